@@ -1,0 +1,56 @@
+"""Derive regression formulas exactly, with units, and check the ones that people print."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symreg.checking import Report, Verdict, check
+    from symreg.errors import (
+        DataError,
+        ExtrapolationWarning,
+        LimitError,
+        ModelError,
+        NotationError,
+        SymregError,
+        UnitError,
+    )
+    from symreg.model import Derivation, Model
+    from symreg.units import Unit
+
+__version__ = "0.1.0"
+__all__ = [
+    "DataError",
+    "Derivation",
+    "ExtrapolationWarning",
+    "LimitError",
+    "Model",
+    "ModelError",
+    "NotationError",
+    "Report",
+    "SymregError",
+    "Unit",
+    "UnitError",
+    "Verdict",
+    "check",
+]
+
+# Names load on first use, because pytest imports our plugin at every start.
+_HOMES = {
+    "checking": ("Report", "Verdict", "check"),
+    "model": ("Derivation", "Model"),
+    "units": ("Unit",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'symreg' has no attribute {name!r}")
+    home = next((home for home, names in _HOMES.items() if name in names), "errors")
+    value = globals()[name] = getattr(import_module(f"symreg.{home}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Decide identities. Agreement needs a proof, and disagreement needs a counterexample."""

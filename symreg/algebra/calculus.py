@@ -1,0 +1,83 @@
+"""Differentiate a tree. The checker uses this, and models use SymPy, so each tests the other."""
+
+from __future__ import annotations
+
+from symreg.algebra import functions
+from symreg.algebra.evaluation import describe
+from symreg.algebra.outcomes import UndecidedError
+from symreg.notation import tree
+from symreg.notation.tree import ONE, ZERO, Function, Negative, Node, Power, Product, Quotient
+
+
+def differentiate(node: Node, variable: str) -> Node:
+    """The derivative. At a knot it has no value, since no case applies there."""
+    if variable not in tree.names(node) and not tree.contains(node, tree.Call, tree.Derivative):
+        return ZERO
+
+    def d(part: Node) -> Node:
+        return differentiate(part, variable)
+
+    match node:
+        case tree.Name():
+            return ONE
+        case tree.Sum(terms):
+            return tree.summed([slope for slope in map(d, terms) if slope is not ZERO])
+        case Negative() | tree.Group() | tree.Percent():
+            return node.map(d)
+        case Product(factors):
+            slopes = [(at, slope) for at, slope in enumerate(map(d, factors)) if slope is not ZERO]
+            return tree.summed([Product((*factors[:at], slope, *factors[at + 1 :])) for at, slope in slopes])
+        case Quotient(numerator, denominator):
+            return d(Product((numerator, Power(denominator, Negative(ONE)))))
+        case Power(base, exponent) if variable not in tree.names(exponent):
+            whole = tree.whole_number(exponent)
+            lower = tree.difference(exponent, ONE) if whole is None else tree.number(whole - 1)
+            return ZERO if whole == 0 else Product((exponent, Power(base, lower), d(base)))
+        case Power(base, exponent):
+            return Product((node, d(Product((exponent, Function("ln", (base,)))))))
+        case tree.Indicator(conditions):
+            return _away_from_knots(ZERO, conditions, variable)
+        case tree.Cases(values, conditions, otherwise):
+            branches = tree.Cases(tuple(map(d, values)), conditions, None if otherwise is None else d(otherwise))
+            return _away_from_knots(branches, conditions, variable)
+        case Function():
+            return _of_function(node, variable)
+        case tree.Series("sum"):
+            return tree.Series("sum", d(node.body), node.index, node.lower, node.upper)
+    raise UndecidedError(f"the derivative of {describe(node)} is not known")
+
+
+def _away_from_knots(slope: Node, conditions: tuple[Node, ...], variable: str) -> Node:
+    knots = [
+        tree.Comparison(pair, ("≠",))
+        for condition in conditions
+        for part in tree.walk(condition)
+        if isinstance(part, tree.Comparison)
+        for pair in zip(part.sides, part.sides[1:], strict=False)
+        if variable in tree.names(*pair)
+    ]
+    return tree.Cases((slope,), (tree.Indicator(tuple(knots)),))
+
+
+def _of_function(node: Function, variable: str) -> Node:
+    if (definition := functions.defined(node)) is not None:
+        return differentiate(definition, variable)
+    first, *others = node.arguments
+    inner = differentiate(first, variable)
+    match node.name:
+        case "ln":
+            return Quotient(inner, first)
+        case "exp":
+            return Product((node, inner))
+        case "sin":
+            return Product((Function("cos", (first,)), inner))
+        case "cos":
+            return Negative(Product((Function("sin", (first,)), inner)))
+        case "abs" | "max" | "min":
+            rival = (
+                Negative(first) if not others else others[0] if len(others) == 1 else Function(node.name, tuple(others))
+            )
+            order = ("<", ">") if node.name == "min" else (">", "<")
+            conditions = tuple(tree.Comparison((first, rival), (sign,)) for sign in order)
+            return tree.Cases((inner, differentiate(rival, variable)), conditions)
+    raise UndecidedError(f"the derivative of {describe(node)} is not known")

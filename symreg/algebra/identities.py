@@ -1,0 +1,157 @@
+"""Prove that two expressions are equal wherever both are defined, or find a point where they differ."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symreg.algebra import intervals
+from symreg.algebra.evaluation import evaluate, holds
+from symreg.algebra.field import MAX_WORK, Ratio
+from symreg.algebra.intervals import Value
+from symreg.algebra.normal_form import FactoringNormalForms, NormalForms
+from symreg.algebra.outcomes import UndecidedError, UndefinedError
+from symreg.algebra.signs import Case, SplitNeeded
+from symreg.errors import LimitError
+from symreg.notation import tree
+from symreg.notation.tree import Node
+
+Point = Mapping[str, Fraction]
+
+_POINTS = 24
+
+
+@dataclass(frozen=True)
+class Proved:
+    pass
+
+
+@dataclass(frozen=True)
+class Refuted:
+    point: Point
+    left: Value
+    right: Value
+
+
+@dataclass(frozen=True)
+class Undecided:
+    reason: str
+    case: Case | None = None  # where the proof failed
+
+
+Outcome = Proved | Refuted | Undecided
+
+
+def compare(left: Node, right: Node, conditions: Sequence[Node] = ()) -> Outcome:
+    """Decide whether left equals right, for all real values that meet the conditions."""
+    variables = tree.names(left, right, *conditions)
+    try:
+        outcome = prove(left, right, conditions, NormalForms(MAX_WORK // 20))
+    except LimitError:  # a long proof is worth trying only if no counterexample is at hand
+        if refuted := refute(left, right, conditions, points(variables, count=3)):
+            return refuted
+        outcome = prove(left, right, conditions, NormalForms())
+    if isinstance(outcome, Proved):
+        return outcome
+    if refuted := refute(left, right, conditions, points(variables, outcome.case)):
+        return refuted
+    has_functions = any(tree.contains(side, tree.Function, tree.Power) for side in (left, right))
+    is_unknown = any(tree.contains(side, tree.Call, tree.Derivative) for side in (left, right))
+    if outcome.case and has_functions and not is_unknown:
+        return prove(left, right, conditions, FactoringNormalForms())
+    return outcome
+
+
+def in_every_case(node: Node, conditions: Sequence[Node], forms: NormalForms) -> Iterator[Ratio]:
+    """A node's normal form in each region where it is defined. Piecewise terms split at their knots."""
+    # Continuous functions that agree on both sides of a knot agree on it too.
+    has_jumps = tree.contains(node, tree.Indicator, tree.Cases)
+    has_jumps |= any(isinstance(c, tree.Comparison) and "=" in c.relations for c in conditions)
+    pending = [Case()]
+    emptiness: str | None = "no values meet the conditions"
+    while pending:
+        forms.case = pending.pop()
+        forms.spend(20)
+        try:
+            if all(map(forms.holds, conditions)):
+                yield forms.settled(forms.of(node))
+                emptiness = None
+        except SplitNeeded as need:
+            pending += forms.case.split(need, with_knot=has_jumps)
+        except UndefinedError as error:
+            emptiness = emptiness and f"a side has no value: {error}"
+    if emptiness:
+        raise UndecidedError(emptiness)
+
+
+def prove(left: Node, right: Node, conditions: Sequence[Node], forms: NormalForms) -> Proved | Undecided:
+    try:
+        if any(gap.content for gap in in_every_case(tree.difference(left, right), conditions, forms)):
+            return Undecided("found neither a proof nor a counterexample", forms.case)
+    except UndecidedError as error:
+        return Undecided(str(error))
+    return Proved()
+
+
+def refute(
+    left: Node, right: Node, conditions: Sequence[Node], candidates: Iterator[Point], *, rounded_inputs: bool = False
+) -> Refuted | None:
+    """The first point at which the sides certainly differ, even if asked to allow for rounded inputs."""
+    for point in candidates:
+        try:
+            if all(holds(condition, point) for condition in conditions):
+                values = evaluate(left, point), evaluate(right, point)
+                if rounded_inputs:
+                    differ = not intervals.overlap(
+                        *(evaluate(side, point, rounded_inputs=True) for side in (left, right))
+                    )
+                else:
+                    differ = intervals.sign(values[0] - values[1]) in (-1, 1)
+                if differ:
+                    return Refuted(point, *values)
+        except (UndefinedError, UndecidedError, LimitError):
+            continue
+    return None
+
+
+def points(variables: Sequence[str], case: Case | None = None, count: int = _POINTS) -> Iterator[Point]:
+    """Points to try, the tidiest first. The same variables always give the same points."""
+    generator = random.Random(0)
+    for attempt in range(count if variables else 1):
+        point = {}
+        for at, variable in enumerate(variables):
+            draw = Fraction(generator.randint(1, 99), 100)
+            choices = [Fraction(2 + at), draw, Fraction(generator.randint(2, 12)), -1 - Fraction(at)]
+            choices += [draw * 1000, draw / 1000, draw * generator.choice((-10, 10)), 10 * draw]
+            point[variable] = choices[attempt % 8 if attempt < 16 else generator.randrange(8)]
+        yield _moved_into(point, case) if case and attempt % 16 < 8 else point
+
+
+def _moved_into(point: dict[str, Fraction], case: Case) -> Point:
+    for variable, (low, high) in case.bounds.items():
+        value = point.get(variable, Fraction(1))
+        if low is not None and high is not None and not low < value < high:
+            point[variable] = low + (high - low) * abs(value) / (2 + abs(value))
+        elif low is not None and value <= low:
+            point[variable] = low + abs(value)
+        elif high is not None and value >= high:
+            point[variable] = high - abs(value)
+    return point | dict(case.values)
+
+
+def solve_for_one(left: Node, right: Node, preferred: Sequence[str]) -> tuple[str, Node] | None:
+    """Solve an equation for the first of some variables in which it is linear with a constant slope."""
+    gap = tree.difference(left, right)
+    for variable in preferred:
+        at_zero, at_one = (tree.substitute(gap, {variable: value}) for value in (tree.ZERO, tree.ONE))
+        forms = NormalForms()
+        try:
+            slope = forms.of(tree.difference(at_one, at_zero))
+            line = tree.Sum((at_zero, tree.Product((tree.number(slope.content), tree.Name(variable)))))
+            if slope.content and not forms.of(tree.difference(gap, line)).content:
+                return variable, tree.Group(tree.Quotient(at_zero, tree.number(-slope.content)))
+        except (SplitNeeded, UndefinedError, UndecidedError):
+            continue
+    return None

@@ -1,0 +1,9 @@
+"""The ways in which evaluating or proving can stop short."""
+
+
+class UndefinedError(Exception):
+    """An expression has no real value here, as when it divides by zero."""
+
+
+class UndecidedError(Exception):
+    """An expression holds something whose value we do not know."""

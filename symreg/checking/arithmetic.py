@@ -1,0 +1,153 @@
+"""Judge a relation between two sides that hold no variable."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symreg.algebra import functions, identities, intervals
+from symreg.algebra.evaluation import evaluate
+from symreg.algebra.intervals import Interval, Value, ends
+from symreg.checking.verdicts import Finding, Verdict, unchecked
+from symreg.notation import numbers, tree
+from symreg.notation.tree import Node
+
+
+@dataclass(frozen=True)
+class Printed:
+    """A lone number as it was printed. Its value is ``digits * scale``, as in 25% or 3.1 × 10^4."""
+
+    digits: Fraction
+    places: int
+    scale: Fraction = Fraction(1)
+    suffix: str = ""
+
+    @property
+    def significant(self) -> int:
+        return numbers.leading_place(self.digits) + 1 + self.places if self.digits else 0
+
+    @property
+    def trailing_zeros(self) -> int:
+        figures = str(self.digits.numerator)
+        return len(figures) - len(figures.rstrip("0")) if self.places == 0 and self.digits else 0
+
+    def is_rounding_of(self, value: Value, places: int) -> bool:
+        return all(numbers.round_half_away(end / self.scale, places) == self.digits for end in ends(value))
+
+    def interval(self, places: int) -> Interval:
+        half = numbers.unit_in_place(places) / 2
+        return Interval((self.digits - half) * self.scale, (self.digits + half) * self.scale)
+
+
+def as_printed(node: Node) -> Printed | None:
+    sign, node = tree.unsigned(node)
+    match node:
+        case tree.Number(value, places) if places is not None:
+            return Printed(sign * value, places)
+        case tree.Percent(operand) if inner := as_printed(operand):
+            return Printed(sign * inner.digits, inner.places, inner.scale / 100, inner.suffix + "%")
+        case tree.Product((first, tree.Power(tree.Number(10), exponent))) if inner := as_printed(first):
+            power = tree.whole_number(exponent)
+            if power is not None and abs(power) <= numbers.MAX_DIGITS:
+                return Printed(sign * inner.digits, inner.places, inner.scale * Fraction(10) ** power, f" × 10^{power}")
+    return None
+
+
+def show(value: Value) -> str:
+    exact = isinstance(value, Fraction) and numbers.is_short(value)
+    return ("" if exact else "about ") + numbers.brief(intervals.middle(value))
+
+
+def judge_numbers(left: Node, right: Node, sign: str, unit: str = "") -> Finding:
+    """``unit`` is the wording of the unit that both sides are in, with its leading space."""
+    values = evaluate(left), evaluate(right)
+    order = intervals.sign(values[0] - values[1])
+    if order is None and isinstance(identities.compare(left, right), identities.Proved):
+        order = 0
+    if sign not in ("=", "≈"):
+        return _judge_inequality(left, right, sign, order, values)
+    if order == 0:
+        return Finding(Verdict.EXACT, "the sides are equal")
+    printed, printed_left = as_printed(right), as_printed(left)
+    # The rounded number may stand first, as in 0.333 = 1/3.
+    is_reversed = printed_left and (not printed or (sign == "≈" and printed_left.places < printed.places))
+    if printed_left and is_reversed and (sign == "=" or printed or judge_rounding(values[1], printed_left, sign)):
+        return _judge_result(right, values[1], printed_left, sign, unit, "right")
+    if printed:
+        return _judge_result(left, values[0], printed, sign, unit, "left")
+    if order is None:
+        return unchecked("the sides agree to 70 digits, but no proof was found")
+    if _rounds_piece_by_piece(left, right, sign):
+        return Finding(Verdict.ROUNDED, "the right side rounds each piece of the left correctly")
+    if sign == "≈":
+        return unchecked("this approximation is no rounding")
+    expected = numbers.brief(intervals.middle(values[0])) + unit
+    message = f"the left side is {show(values[0])}{unit}, and the right side is {show(values[1])}{unit}"
+    if intervals.overlap(*(evaluate(side, rounded_inputs=True) for side in (left, right))):
+        return Finding(Verdict.LOOSE, f"{message}; they agree only if the printed numbers were rounded", expected)
+    return Finding(Verdict.WRONG, message, expected)
+
+
+def _judge_result(formula: Node, value: Value, printed: Printed, sign: str, unit: str, side: str) -> Finding:
+    scaled = value * (1 / printed.scale)
+    unit = printed.suffix + unit
+    is_at = f"the {side} side is {show(scaled)}{unit}"
+    rounding = judge_rounding(value, printed, sign)
+    if rounding is Verdict.ROUNDED:
+        return Finding(Verdict.ROUNDED, f"{is_at}, which rounds to the printed value")
+    middle = intervals.middle(scaled)
+    places = numbers.visible_places(middle, printed.places)
+    expected = numbers.digits_of(middle, places) + unit
+    if rounding is Verdict.LOOSE:
+        return Finding(Verdict.LOOSE, f"{is_at}; '=' hides so coarse a rounding, so write '≈'", show(scaled) + unit)
+    if numbers.round_half_away(middle, places) != middle:
+        is_at += f", which rounds to {expected}"
+    message = f"{is_at}, not {numbers.digits_of(printed.digits, printed.places)}{unit}"
+    if is_truncation(value, printed):
+        return Finding(Verdict.LOOSE, f"{message}; the result was truncated", expected)
+    widest = printed.places - (printed.trailing_zeros if sign == "≈" or abs(printed.digits) >= 10**4 else 0)
+    if intervals.overlap(evaluate(formula, rounded_inputs=True), printed.interval(widest)):
+        return Finding(Verdict.LOOSE, f"{message}; it holds only if the printed inputs were rounded", expected)
+    return Finding(Verdict.WRONG, message, expected)
+
+
+def judge_rounding(value: Value, printed: Printed, sign: str) -> Verdict | None:
+    """Rounded if the printed number rounds the value, loose if too coarsely for '=', and otherwise None."""
+    if printed.is_rounding_of(value, printed.places):
+        return Verdict.ROUNDED if sign == "≈" or printed.significant > 1 else Verdict.LOOSE
+    zeros = printed.trailing_zeros
+    places = next((-k for k in range(1, zeros + 1) if printed.is_rounding_of(value, -k)), None)
+    if places is None or (sign == "=" and abs(printed.digits) < 1000):
+        return None
+    is_large = abs(printed.digits) >= 10**4 and zeros >= 2 and printed.significant + places > 1
+    return Verdict.ROUNDED if sign == "≈" or is_large else Verdict.LOOSE
+
+
+def is_truncation(value: Value, printed: Printed) -> bool:
+    return all(numbers.truncate(end / printed.scale, printed.places) == printed.digits for end in ends(value))
+
+
+def _rounds_piece_by_piece(left: Node, right: Node, sign: str) -> bool:
+    """Whether the sides have one shape, and each piece on the right equals or rounds its partner."""
+    left, right = tree.bare(left), tree.bare(right)
+    value = evaluate(left)
+    if left == right or intervals.sign(value - evaluate(right)) == 0:
+        return True
+    if printed := as_printed(right):
+        return judge_rounding(value, printed, sign) is Verdict.ROUNDED
+    if left.map(lambda _: tree.ZERO) != right.map(lambda _: tree.ZERO) or not left.children:
+        return False
+    return all(_rounds_piece_by_piece(*pair, sign) for pair in zip(left.children, right.children, strict=True))
+
+
+def _judge_inequality(left: Node, right: Node, sign: str, order: int | None, values: tuple[Value, Value]) -> Finding:
+    if order is None:
+        return unchecked("the sides are too close to compare")
+    if order in functions.HOLDS[sign]:
+        return Finding(Verdict.EXACT, "the inequality holds")
+    message = f"the left side is {show(values[0])}, and the right side is {show(values[1])}"
+    expected = {-1: "<", 0: "=", 1: ">"}[order]
+    widened = [evaluate(side, rounded_inputs=True) for side in (left, right)]
+    if any(isinstance(value, Interval) for value in widened) and intervals.overlap(*widened):
+        return Finding(Verdict.LOOSE, f"{message}; it holds only if the printed numbers were rounded", expected)
+    return Finding(Verdict.WRONG, message, expected)

@@ -1,0 +1,203 @@
+"""Walk a chain, taking each relation after its label as a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from symreg.algebra import functions, identities
+from symreg.algebra.outcomes import UndecidedError
+from symreg.checking import labels
+from symreg.checking.arithmetic import as_printed
+from symreg.checking.context import Context, Definition
+from symreg.checking.expansion import Expander
+from symreg.checking.links import is_numeric, judge
+from symreg.checking.substitution import judge_evaluation
+from symreg.checking.verdicts import CheckedStep, Finding, Verdict, doubted, unchecked
+from symreg.errors import NotationError, UnitError
+from symreg.notation import equations, printing, tree
+from symreg.notation.statements import Statement
+from symreg.notation.tree import Node
+
+CLAIMS = frozenset({"≈", *functions.HOLDS})
+
+
+@dataclass(frozen=True)
+class Link:
+    """Two neighbouring sides with their definitions put in, and the conditions that hold between them."""
+
+    left: Node
+    right: Node
+    sign: str
+    conditions: tuple[Node, ...] = ()
+    used: tuple[Definition, ...] = ()
+
+    def judged(self) -> Finding:
+        return judge(self.left, self.right, self.sign, self.conditions)
+
+
+class Chain:
+    """The rules of ``check()``, under which every relation after the label is a claimed identity."""
+
+    is_firm = True
+
+    def __init__(self, statement: Statement, context: Context) -> None:
+        self.statement, self.context, self.relations = statement, context, statement.relations
+        self.sides = _index_free([side or tree.Unreadable(_NO_LEFT) for side in statement.sides], context)
+        self.used: tuple[Definition, ...] = ()
+        self.written = frozenset(
+            part for side in self.sides for part in tree.walk(side) if isinstance(part, tree.Name | tree.Call)
+        )
+
+    def link(self, at: int, *, with_names: bool = True, age: int = 0, start: int | None = None) -> Link:
+        expand = Expander(self.context, self.written, with_names, age)
+        bound, conditions = _bindings([*self.context.conditions, *self.relations[at].conditions], expand)
+        left, right = (expand(self.sides[k], bound) for k in (at if start is None else start, at + 1))
+        relevant = _bearing_on([expand(each, bound) for each in conditions], set(tree.names(left, right)))
+        self.used = tuple(expand.used)
+        return Link(left, right, self.relations[at].sign, relevant, self.used)
+
+    @cached_property
+    def has_label(self) -> bool:
+        if not self.relations or self.relations[0].sign == ":=":
+            return bool(self.relations)
+        link = self.link(0)
+        if labels.is_simple(self.sides[0]) and tree.bare(link.left) != tree.bare(self.sides[0]):
+            return isinstance(tree.bare(link.left), tree.Call) and labels.is_label(link.left, link.right)
+        return labels.is_label(link.left, link.right) and not link.judged().verdict.passes
+
+    def judged(self, at: int) -> Finding | None:
+        """The verdict on a link, or None if it makes no claim."""
+        if at == 0 and self.has_label:
+            return None
+        is_defined = self.has_label or (labels.is_simple(self.sides[0]) and bool(self.link(0).used))
+        return self.claimed(at, is_defined=is_defined)
+
+    def claimed(self, at: int, *, is_defined: bool) -> Finding:
+        """Judge a link as an identity or, if the chain is about a defined quantity, as its evaluation."""
+        link = self.link(at)
+        finding = link.judged()
+        if finding.verdict.passes or not is_defined or link.sign not in ("=", "≈"):
+            return finding
+        if evaluation := judge_evaluation(link.left, link.right, link.sign, link.conditions):
+            return evaluation.finding
+        if is_numeric(link.right) and not is_numeric(link.left) and not is_lone_number(link.right):
+            return unchecked(f"the working does not show the value of {', '.join(tree.names(link.left))}")
+        return finding
+
+    def guarded(self, at: int) -> Finding | None:
+        relation = self.relations[at]
+        if relation.sign not in CLAIMS:
+            return None if relation.sign == ":=" else unchecked(f"symreg does not check '{relation.span.text}'")
+        for side in self.sides[at : at + 2]:
+            if isinstance(side, tree.Unreadable):
+                return unchecked(side.error.problem)
+        try:
+            return self.judged(at)
+        except (UnitError, UndecidedError) as error:
+            return unchecked(error.problem if isinstance(error, UnitError) else str(error))
+
+    def steps(self) -> Iterator[CheckedStep]:
+        unrounded: int | None = None  # the side before the chain's first rounding
+        for at, relation in enumerate(self.relations):
+            self.used = ()
+            finding = self.guarded(at)
+            if finding is None:
+                continue
+            if relation.is_cited and not all(map(is_numeric, self.sides[at : at + 2])):
+                finding = doubted(finding, "it rests on what is written over the sign")
+            definition = self.definition_used()
+            if finding.verdict is Verdict.ROUNDED and unrounded is not None:
+                finding = self.against_unrounded(finding, unrounded, at)
+            if finding.verdict is Verdict.ROUNDED:
+                unrounded = at if unrounded is None else unrounded
+            elif finding.verdict is not Verdict.EXACT or relation.sign not in ("=", "≈"):
+                unrounded = None
+            left, right = map(source_of, self.sides[at : at + 2])
+            yield CheckedStep(left, relation.sign, right, relation.span, finding, definition)
+        self.record()
+
+    def definition_used(self) -> Span | None:
+        return next((used.span for used in self.used if used.span), None)
+
+    def against_unrounded(self, finding: Finding, unrounded: int, at: int) -> Finding:
+        link = self.link(at, start=unrounded)
+        if not (is_numeric(link.left) and is_lone_number(link.right)) or (direct := link.judged()).verdict.passes:
+            return finding
+        message = direct.message.split(";")[0].replace("the left side", "the last unrounded value")
+        return replace(direct, verdict=Verdict.LOOSE, message=f"it was rounded in stages: {message}")
+
+    def record(self) -> None:
+        """Remember what the label names, for the statements that follow."""
+        label = self.sides[0]
+        if not self.relations or self.relations[0].sign not in ("=", ":=") or not labels.is_simple(label):
+            return
+        formula = self.sides[1]
+        if is_numeric(formula) and all(relation.sign in ("=", "≈") for relation in self.relations):
+            formula = self.sides[-1] if is_numeric(self.sides[-1]) else formula
+        if self.defines(formula):
+            self.context.define(label, formula, Definition(formula, span=self.statement.span, is_firm=self.is_firm))
+
+    def defines(self, formula: Node) -> bool:
+        if isinstance(formula, tree.Unreadable) or self.relations[0].conditions:
+            return False
+        try:
+            return self.has_label
+        except (UnitError, UndecidedError):
+            return False
+
+
+_NO_LEFT = NotationError("nothing stands before the sign")
+
+
+def is_lone_number(node: Node) -> bool:
+    node = tree.unsigned(node)[1]
+    return as_printed(node.value if isinstance(node, tree.Quantity) else node) is not None
+
+
+def source_of(side: Node) -> str:
+    if isinstance(side, tree.Unreadable) and side.span is None:
+        return ""
+    return " ".join(side.span.text.split()) if side.span else printing.text(side)
+
+
+def _index_free(sides: list[Node], context: Context) -> list[Node]:
+    """Drop the index from a statement about a model that was defined without it, or with another."""
+    if not context.definitions or any(tree.contains(side, tree.Series) for side in sides):
+        return sides
+    renaming = equations.index_free_names(tree.names(*sides), equations.indices_of(*sides))
+    known = context.scope().values
+    is_known = [name in known for name in renaming]
+    is_about_mean = any(equations.is_expectation(part) for side in sides for part in tree.walk(side))
+    if not any(tree.names(new)[0] in known for new in renaming.values()) or (any(is_known) and not is_about_mean):
+        return sides
+    return [replace(tree.substitute(side, renaming), span=side.span) for side in sides]
+
+
+def _bearing_on(conditions: list[Node], variables: set[str]) -> tuple[Node, ...]:
+    """The conditions that hold one of the variables, or that share a variable with one that does."""
+    for _ in conditions:
+        variables |= set(tree.names(*(each for each in conditions if variables & set(tree.names(each)))))
+    return tuple(each for each in conditions if variables & set(tree.names(each)))
+
+
+def _bindings(conditions: Iterable[Node], expand: Expander) -> tuple[dict[str, Node], list[Node]]:
+    """Turn the conditions that are equations into values to put in, and keep the others."""
+    bound: dict[str, Node] = {}
+    others = []
+    for condition in conditions:
+        if not (isinstance(condition, tree.Comparison) and set(condition.relations) == {"="}):
+            others.append(condition)
+            continue
+        for side in condition.sides[:-1]:
+            left, right = tree.substitute(side, bound), expand(condition.sides[-1], bound)
+            if isinstance(left, tree.Name) and left.id not in tree.names(right):
+                solved: tuple[str, Node] | None = (left.id, tree.Group(right))
+            else:
+                solved = identities.solve_for_one(left, right, tree.names(left, right)[::-1])
+            if solved is None:
+                others.append(tree.Comparison((left, right), ("=",)))
+            else:
+                bound = {name: tree.substitute(value, dict([solved])) for name, value in bound.items()} | dict([solved])
+    return bound, others

@@ -1,0 +1,100 @@
+"""The definitions and conditions in force where a formula is read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from symreg.errors import Span
+from symreg.notation import equations, names, tree
+from symreg.notation.equations import Equation
+from symreg.notation.scope import Scope
+from symreg.notation.tree import Node
+from symreg.units import Unit
+
+REMEMBERED = 3  # definitions of one name, for prose that compares models
+
+
+@dataclass(frozen=True)
+class Definition:
+    formula: Node
+    parameters: tuple[str, ...] = ()
+    span: Span | None = None
+    is_firm: bool = True  # given outright, and not merely met in the prose before
+    is_fitted: bool = False
+    unit: Unit | None = None
+    units: Mapping[str, Unit] = field(default_factory=dict)
+    place: int = 0
+
+
+def function_key(head: str) -> Node:
+    return tree.Call(head, ())
+
+
+def mean_key(response: Node) -> Node:
+    return tree.Call("E", (tree.ungrouped(response),))
+
+
+@dataclass
+class Context:
+    """``place`` says where the reader is, in whatever measure the caller likes."""
+
+    definitions: dict[Node, list[Definition]] = field(default_factory=dict)
+    conditions: list[Node] = field(default_factory=list)
+    indices: frozenset[str] = frozenset()
+    place: int = 0
+
+    def find(self, key: Node, age: int = 0) -> Definition | None:
+        """The newest definition, or one so many older where there is one."""
+        known = self.definitions.get(key)
+        return known[min(age, len(known) - 1)] if known else None
+
+    def record(self, key: Node, definition: Definition) -> None:
+        older = [] if definition.is_firm else self.definitions.get(key, [])
+        older = [old for old in older if old.formula != definition.formula]
+        self.definitions[key] = [replace(definition, place=self.place), *older[: REMEMBERED - 1]]
+
+    def define(self, label: Node, formula: Node, base: Definition) -> None:
+        """Record ``label = formula``. ``base`` supplies all but the formula."""
+        equation = equations.take_apart(label, formula)
+        if not isinstance(label, tree.Call) or not equation.parameters:
+            self.record(tree.ungrouped(label), replace(base, formula=formula, parameters=_predictors(formula)))
+        if tree.names(equation.mean) or equation.parameters:
+            self.define_mean(equation, base)
+
+    def define_mean(self, equation: Equation, base: Definition, predictors: tuple[str, ...] = ()) -> None:
+        left = equation.left
+        parameters = predictors or equation.parameters or _predictors(equation.mean)
+        mean = replace(base, formula=equation.mean, parameters=parameters, is_fitted=equation.is_fitted)
+        self.indices |= equation.indices
+        if isinstance(left, tree.Call) and left.head != "hat" and not equations.is_expectation(left):
+            if len(equation.parameters) == len(left.arguments) and not left.given and not left.primes:
+                self.record(function_key(left.head), mean)
+        elif not equations.is_expectation(left):
+            whole = equation.mean if equation.error is None else tree.Sum((equation.mean, equation.error))
+            self.record(tree.ungrouped(left), replace(mean, formula=whole))
+        if equation.response is not None and not isinstance(left, tree.Derivative):
+            self.record(mean_key(equation.response), mean)
+
+    def forget(self, before: int) -> None:
+        """Drop what the prose defined before a place."""
+        for key, known in list(self.definitions.items()):
+            known[:] = [definition for definition in known if definition.is_firm or definition.place >= before]
+            if not known:
+                del self.definitions[key]
+
+    def scope(self, *, latex: bool = False) -> Scope:
+        values: set[str] = set(tree.names(*self.conditions))
+        functions = set()
+        for key, known in self.definitions.items():
+            if isinstance(key, tree.Call) and not key.arguments:
+                functions.add(key.head)
+            values.update(tree.names(key, known[0].formula))
+        for key, known in self.definitions.items():
+            if isinstance(key, tree.Name) and known[0].is_firm:
+                functions.discard(key.id)
+        return Scope(frozenset(values - functions), frozenset(functions), latex=latex)
+
+
+def _predictors(formula: Node) -> tuple[str, ...]:
+    return tuple(name for name in tree.names(formula) if not names.looks_like_coefficient(name))

@@ -1,0 +1,41 @@
+"""Tell a label, which opens a chain and names what follows, from a side that makes a claim."""
+
+from __future__ import annotations
+
+from symreg.notation import tree
+from symreg.notation.tree import Node
+
+_TRANSFORMS = ("log", "ln", "logit", "sqrt")
+
+
+def is_simple(node: Node) -> bool:
+    """Whether a side names one quantity, as ŷ, R^2, m(x), E(Y | x), dY/dX and log(wage) do."""
+    match tree.bare(node):
+        case tree.Name() | tree.Call() | tree.Constant("pi"):
+            return True
+        case tree.Derivative(operand, variables):
+            return is_simple(operand) and (
+                isinstance(operand, tree.Call) or not set(variables) & set(tree.names(operand))
+            )
+        case tree.Power(tree.Name(), tree.Number(2)):
+            return True
+        case tree.At(operand):
+            return is_simple(operand)
+        case tree.Function(name, (argument, *_)) if name in _TRANSFORMS:
+            return len(tree.names(argument)) == 1 and (isinstance(argument, tree.Name | tree.Quotient))
+    return False
+
+
+def is_label(first: Node, following: Node) -> bool:
+    """Whether a chain's first side, with its definitions put in, is something that has none."""
+    first = tree.bare(first)
+    if isinstance(first, tree.Call | tree.Derivative) or not is_simple(first):
+        unknowns = {tree.ungrouped(part) for part in _outermost_unknowns(first)}
+        return bool(unknowns) and not unknowns & {tree.ungrouped(part) for part in tree.walk(following)}
+    return not set(tree.names(first)) & set(tree.names(following))
+
+
+def _outermost_unknowns(node: Node) -> list[Node]:
+    if isinstance(node, tree.Call | tree.Derivative):
+        return [node]
+    return [found for child in node.children for found in _outermost_unknowns(child)]

@@ -1,0 +1,161 @@
+"""Judge one link of a chain, once its definitions have been put in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symreg.algebra import functions
+from symreg.algebra.outcomes import UndecidedError, UndefinedError
+from symreg.checking import dimensions
+from symreg.checking.arithmetic import as_printed, judge_numbers
+from symreg.checking.symbolic import judge_identity
+from symreg.checking.verdicts import Finding, Verdict, best, doubted, unchecked, worst
+from symreg.errors import UnitError
+from symreg.notation import tree
+from symreg.notation.tree import Node
+
+_UNKNOWNS = (tree.Name, tree.Call, tree.Derivative, tree.Series)
+
+
+def is_numeric(node: Node) -> bool:
+    return not tree.contains(node, *_UNKNOWNS)
+
+
+def judge(left: Node, right: Node, sign: str, conditions: Sequence[Node] = ()) -> Finding:
+    if any(tree.contains(side, tree.PlusMinus, tree.Tuple) for side in (left, right)):
+        return _judge_several(left, right, sign, conditions)
+    try:
+        finding = _judge_quantities(left, right, sign, conditions)
+        return finding if finding.verdict.passes else _with_other_readings(finding, left, right, sign, conditions)
+    except UndefinedError as error:
+        return unchecked(f"a side has no value: {error}")
+    except UndecidedError as error:
+        return unchecked(str(error))
+
+
+def _judge_plain(left: Node, right: Node, sign: str, conditions: Sequence[Node], unit: str = "") -> Finding:
+    if is_numeric(left) and is_numeric(right):
+        return judge_numbers(left, right, sign, unit)
+    return judge_identity(left, right, sign, conditions)
+
+
+def _judge_quantities(left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
+    try:
+        first, second = dimensions.measured(left), dimensions.measured(right)
+    except UnitError as error:
+        units = [part.unit for side in (left, right) for part in tree.walk(side) if isinstance(part, tree.Quantity)]
+        message = f"it adds quantities of different kinds: {error.problem}"
+        return Finding(Verdict.WRONG, message) if all(unit.is_familiar for unit in units) else unchecked(message)
+    doubts = [side.doubt for side in (first, second) if side.doubt]
+    doubt = next((reason for reason in doubts if reason != dimensions.PARTIAL), None)
+    unit = f" {second.unit or first.unit or ''}".rstrip()
+    if first.unit is None or second.unit is None:
+        if (first.unit is None) != (second.unit is None) and is_numeric(left) != is_numeric(right):
+            doubt = doubt or "a formula is set equal to a measured value"
+        finding = _judge_plain(first.number, second.number, sign, conditions, unit)
+        known = first if first.unit is not None else second
+        if not finding.verdict.passes and known.unit is not None and known.unit.is_dimensionless:
+            pure = known.unit**0  # 0.5 = 50 percentage points
+            finding = best([finding, _judge_plain(first.to(pure), second.to(pure), sign, conditions)])
+        return doubted(finding, doubt)
+    if not first.unit.converts_to(second.unit):
+        if doubts:  # a missing unit may make up the difference, but then it may hold a conversion too
+            return unchecked(f"the left side is in {first.unit}, but {doubts[0]}")
+        message = f"the left side is in {first.unit or 'pure numbers'}, which cannot be converted to {second.unit}"
+        is_clear = first.unit.is_familiar or second.unit.is_familiar
+        return Finding(Verdict.WRONG, message, str(first.unit)) if is_clear else unchecked(message)
+    finding = _judge_plain(first.to(second.unit), second.number, sign, conditions, unit)
+    if not finding.verdict.passes and first.unit.offset_to(second.unit):
+        other = _judge_plain(first.to(second.unit, reading=not first.is_reading), second.number, sign, conditions, unit)
+        if other.verdict.passes and first.is_reading and second.is_reading:
+            return replace(finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it holds only for a difference")
+        finding = best([finding, other]) if other.verdict.passes else finding
+    if doubts and first.unit.factor_to(second.unit) != 1 and not finding.verdict.passes:
+        as_written = _judge_plain(first.number, second.number, sign, conditions, unit)
+        doubt = doubt or ("a bare number may be a conversion factor" if as_written.verdict.passes else None)
+    return doubted(finding, doubt)
+
+
+def _with_other_readings(finding: Finding, left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
+    """Try the conventions that authors use without saying so."""
+    parts = [part for side in (left, right) for part in tree.walk(side)]
+
+    def under(first: Node, second: Node) -> Finding:
+        return _judge_quantities(first, second, sign, conditions)
+
+    if any(isinstance(part, tree.Function) and part.name == "log" for part in parts):
+        other = under(functions.in_base_ten(left), functions.in_base_ten(right))
+        if other.verdict.passes or (other.verdict is Verdict.LOOSE and finding.verdict is Verdict.WRONG):
+            return replace(
+                finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it holds only if log is base 10"
+            )
+    if tree.Name("e") in parts:
+        other = under(*(tree.substitute(side, {"e": tree.Constant("e")}) for side in (left, right)))
+        if other.verdict.passes or {*tree.names(left, right)} == {"e"}:
+            return other
+    if tree.contains(left, tree.Percent) != tree.contains(right, tree.Percent):
+        other = under(_without_percent(left), _without_percent(right))
+        if tree.number(100) in [part for part in parts if isinstance(part, tree.Number)] and as_printed(right):
+            has_hundred = any(tree.number(100) in tree.factors_of(part) for part in tree.walk(left))
+            if has_hundred and other.verdict.rank >= finding.verdict.rank:
+                return other  # 0.25 × 100 = 25%, where the sign names the unit of the result
+        is_share = isinstance(tree.unsigned(left)[1], tree.Number | tree.Quotient) and not tree.contains(left, tree.Sum)
+        if (
+            other.verdict in (Verdict.EXACT, Verdict.ROUNDED, Verdict.LOOSE)
+            and not is_share
+            and finding.verdict is Verdict.WRONG
+        ):
+            return replace(
+                finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it holds only if both sides are in percent"
+            )
+    return finding
+
+
+def _without_percent(node: Node) -> Node:
+    return _without_percent(node.operand) if isinstance(node, tree.Percent) else node.map(_without_percent)
+
+
+def _with_sign(node: Node, sign: int) -> Node:
+    if isinstance(node, tree.PlusMinus):
+        return node.operand if sign > 0 else tree.Negative(node.operand)
+    return node.map(lambda child: _with_sign(child, sign))
+
+
+def _members(node: Node) -> list[Node] | None:
+    """The values that an interval, a pair or a ± stands for."""
+    inner = tree.bare(node.value if isinstance(node, tree.Quantity) else node)
+    if isinstance(inner, tree.Tuple):
+        members = [replace(node, value=item) if isinstance(node, tree.Quantity) else item for item in inner.items]
+    elif sum(isinstance(part, tree.PlusMinus) for part in tree.walk(node)) == 1:
+        members = [_with_sign(node, -1), _with_sign(node, 1)]
+    else:
+        return None
+    return None if any(tree.contains(member, tree.PlusMinus, tree.Tuple) for member in members) else members
+
+
+def _centre_and_margin(node: Node) -> list[Node] | None:
+    *centre, margin = tree.terms_of(tree.bare(node))
+    return [tree.summed(centre), margin.operand] if isinstance(margin, tree.PlusMinus) and _members(node) else None
+
+
+def _judge_several(left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
+    def pairwise(firsts: list[Node], seconds: list[Node], labels: Sequence[str]) -> Finding:
+        findings = [judge(first, second, sign, conditions) for first, second in zip(firsts, seconds, strict=True)]
+        found = worst(findings)
+        return (
+            found
+            if found.verdict.passes
+            else replace(found, message=f"{labels[findings.index(found)]}: {found.message}")
+        )
+
+    if (firsts := _centre_and_margin(left)) and (seconds := _centre_and_margin(right)):
+        return pairwise(firsts, seconds, ("the centre", "the margin"))
+    firsts, seconds = _members(left), _members(right)
+    if firsts is None or seconds is None or len(firsts) != len(seconds) or sign not in ("=", "≈"):
+        return unchecked("the sides do not stand for the same number of values")
+    if not any(tree.contains(side, tree.PlusMinus) for side in (left, right)):
+        return pairwise(firsts, seconds, [f"value {k + 1}" for k in range(len(firsts))])
+    labels = ("the lower end", "the upper end")
+    finding = pairwise(firsts, seconds, labels)
+    return finding if finding.verdict.passes else best([finding, pairwise(firsts, seconds[::-1], labels)])

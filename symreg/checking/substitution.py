@@ -1,0 +1,154 @@
+"""Recognise a formula with values put in, such as 12 + 3(4) - 0.5(4^2) for 12 + 3x - 0.5x^2."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from symreg.algebra import polynomials
+from symreg.checking import dimensions
+from symreg.checking.links import is_numeric, judge
+from symreg.checking.verdicts import Finding, Verdict, best
+from symreg.errors import UnitError
+from symreg.notation import printing, tree
+from symreg.notation.tree import Node
+
+_MAX_ATTEMPTS = 8
+
+
+@dataclass
+class _Match:
+    """What was learnt by laying a formula over a line of working."""
+
+    wanted: frozenset[str]
+    values: dict[str, list[Node]] = field(default_factory=dict)
+    agreements: int = 0  # printed numbers that both have in the same place
+    disagreements: int = 0
+    is_whole: bool = True  # every term has a partner
+
+    def bind(self, name: str, value: Node) -> None:
+        if tree.ungrouped(value) not in map(tree.ungrouped, self.values.setdefault(name, [])):
+            self.values[name].append(value)
+
+    def lay(self, formula: Node, working: Node) -> None:
+        formula, working = tree.bare(formula), tree.bare(working)
+        if isinstance(formula, tree.Name) and formula.id in self.wanted:
+            if is_numeric(working):
+                self.bind(formula.id, working)
+        elif isinstance(formula, tree.Number) and isinstance(working, tree.Number):
+            self.agreements += formula == working
+            self.disagreements += formula != working
+        elif isinstance(formula, tree.Sum) and isinstance(working, tree.Sum):
+            self.lay_terms(list(formula.terms), list(working.terms))
+        elif any(isinstance(side, tree.Product | tree.Negative) for side in (formula, working)):
+            self.lay_factors(formula, working)
+        elif isinstance(formula, tree.Power) and isinstance(working, tree.Power):
+            self.lay(formula.base, working.base)
+            if tree.names(formula.exponent):
+                self.lay(formula.exponent, working.exponent)
+        elif type(formula) is type(working) and len(formula.children) == len(working.children):
+            for pair in zip(formula.children, working.children, strict=True):
+                self.lay(*pair)
+        elif isinstance(formula, tree.Sum) and not isinstance(working, tree.Number):
+            self.is_whole = False
+
+    def lay_terms(self, terms: list[Node], partners: list[Node]) -> None:
+        self.is_whole &= len(terms) == len(partners)
+        by_coefficient = [next((p for p in partners if _lead(p) == _lead(t) is not None), None) for t in terms]
+        is_reordered = None not in by_coefficient and len(set(map(id, by_coefficient))) == len(terms)
+        for term, partner in zip(
+            terms, partners if len(terms) == len(partners) and not is_reordered else by_coefficient, strict=True
+        ):
+            if partner is not None:
+                self.lay(term, partner)
+
+    def lay_factors(self, formula: Node, working: Node) -> None:
+        (sign, factors), (other_sign, partners) = _signed_factors(formula), _signed_factors(working)
+        for factor in [factor for factor in factors if not self.wanted & set(tree.names(factor))]:
+            same = next((p for p in partners if tree.ungrouped(p) == tree.ungrouped(factor)), None)
+            if same is not None:
+                self.agreements += isinstance(factor, tree.Number)
+                factors.remove(factor)
+                partners.remove(same)
+        if not partners and len(factors) == 1 and is_numeric(working):
+            partners = [tree.ONE]
+        if len(factors) != len(partners):
+            return
+        for at, (factor, partner) in enumerate(zip(factors, partners, strict=True)):
+            if at == 0 and sign != other_sign and len(_signed_factors(formula)[1]) == len(factors):
+                partner = tree.Negative(partner) if isinstance(factor, tree.Name) else partner  # b = -0.5
+            if factor == formula and partner == working:
+                return
+            self.lay(factor, partner)
+
+
+def _signed_factors(node: Node) -> tuple[int, list[Node]]:
+    sign, magnitude = tree.unsigned(node)
+    factors = [tree.bare(factor) for factor in tree.factors_of(magnitude)]
+    if isinstance(factors[0], tree.Product | tree.Negative):
+        inner_sign, inner = _signed_factors(factors[0])
+        return sign * inner_sign, [*inner, *factors[1:]]
+    return sign, factors
+
+
+def _lead(term: Node) -> Node | None:
+    first = _signed_factors(term)[1][0]
+    return first if isinstance(first, tree.Number) else None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    finding: Finding
+    agreements: int
+    disagreements: int
+    is_whole: bool
+
+
+def judge_evaluation(formula: Node, working: Node, sign: str, conditions: Sequence[Node] = ()) -> Evaluation | None:
+    """Judge ``working`` as ``formula`` at the values that it seems to use, if it shows any."""
+    wanted = frozenset(tree.names(formula)) - frozenset(tree.names(working))
+    try:
+        bare_formula = dimensions.measured(formula).number
+        shown = working.value if isinstance(working, tree.Quantity) else working
+    except UnitError:
+        return None
+    if (
+        not wanted
+        or isinstance(tree.unsigned(bare_formula)[1], tree.Name)
+        or (tree.rational(shown) is not None and isinstance(tree.unsigned(shown)[1], tree.Number))
+    ):
+        return None
+    evaluations = []
+    for shape in (bare_formula, polynomials.simplified(bare_formula)):
+        match = _Match(wanted)
+        if shape is not None:
+            match.lay(shape, shown)
+        if shape is None or set(match.values) != wanted & set(tree.names(shape)) or not match.values:
+            continue
+        findings = []
+        for values in itertools.islice(itertools.product(*match.values.values()), _MAX_ATTEMPTS):
+            point = dict(zip(match.values, values, strict=True))
+            findings.append(
+                _at(
+                    point,
+                    judge(
+                        tree.substitute(formula, {n: tree.Group(v) for n, v in point.items()}),
+                        working,
+                        sign,
+                        conditions,
+                    ),
+                )
+            )
+        finding = best(findings) if any(each.verdict.passes for each in findings) else findings[0]
+        evaluations.append(Evaluation(finding, match.agreements, match.disagreements, match.is_whole))
+        if finding.verdict.passes:
+            return evaluations[-1]
+    return max(evaluations, key=lambda each: each.agreements - each.disagreements, default=None)
+
+
+def _at(point: dict[str, Node], finding: Finding) -> Finding:
+    place = ", ".join(f"{name} = {printing.text(value)}" for name, value in point.items())
+    if finding.verdict is Verdict.EXACT:
+        return replace(finding, message=f"it is the formula at {place}")
+    return replace(finding, message=f"at {place}, {finding.message}")

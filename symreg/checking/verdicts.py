@@ -1,0 +1,116 @@
+"""Verdicts, and the reports that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from symreg.errors import Span, printable
+
+
+class Verdict(StrEnum):
+    """From worst to best. Each compares equal to its name in lower case."""
+
+    WRONG = "wrong"
+    LOOSE = "loose"
+    UNCHECKED = "unchecked"
+    ROUNDED = "rounded"
+    EXACT = "exact"
+
+    @property
+    def passes(self) -> bool:
+        return self in (Verdict.EXACT, Verdict.ROUNDED)
+
+    @property
+    def rank(self) -> int:
+        return _RANKS[self]
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+_RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A verdict with its reason, before it is tied to a place."""
+
+    verdict: Verdict
+    message: str
+    expected: str | None = None
+    counterexample: tuple[tuple[str, Fraction], ...] = ()
+
+
+def worst(findings: Iterable[Finding]) -> Finding:
+    return min(findings, key=lambda finding: finding.verdict.rank)
+
+
+def best(findings: Iterable[Finding]) -> Finding:
+    """The first of the findings that are kindest to the author."""
+    order = (Verdict.EXACT, Verdict.ROUNDED, Verdict.LOOSE, Verdict.UNCHECKED, Verdict.WRONG)
+    return min(findings, key=lambda finding: order.index(finding.verdict))
+
+
+def unchecked(reason: str) -> Finding:
+    return Finding(Verdict.UNCHECKED, reason)
+
+
+def doubted(finding: Finding, reason: str | None) -> Finding:
+    """With a reason for doubt, a step can still be confirmed, but not faulted."""
+    return unchecked(reason) if reason and finding.verdict in (Verdict.WRONG, Verdict.LOOSE) else finding
+
+
+@dataclass(frozen=True)
+class CheckedStep:
+    """One relation between two sides, with its verdict.
+
+    ``span`` is the relation's sign. ``expected`` is the right value, at the printed precision, of a
+    step that is wrong or loose. ``definition`` is the place of a definition that the verdict rests on.
+    """
+
+    left: str
+    relation: str
+    right: str
+    span: Span
+    finding: Finding
+    definition: Span | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict
+
+    @property
+    def message(self) -> str:
+        return self.finding.message
+
+    @property
+    def expected(self) -> str | None:
+        return self.finding.expected
+
+    @property
+    def counterexample(self) -> Mapping[str, Fraction]:
+        return dict(self.finding.counterexample)
+
+    def __repr__(self) -> str:
+        line = f"{self.verdict}: {self.left} {self.relation} {self.right}"
+        return printable(line) + ("" if self.verdict is Verdict.EXACT else f"\n  {printable(self.message)}")
+
+
+@dataclass(frozen=True)
+class Report:
+    """The steps of a formula. It is true only if there is a step and every step is exact or rounded."""
+
+    steps: tuple[CheckedStep, ...]
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(step.finding for step in self.steps).verdict if self.steps else Verdict.UNCHECKED
+
+    def __bool__(self) -> bool:
+        return self.verdict.passes
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self.steps)) or "unchecked: there is no step, only a definition or an expression"

@@ -1,0 +1,62 @@
+"""The command line. Each command's module is loaded only when it runs."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from symreg import __version__
+from symreg.errors import SymregError
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name.strip() and equals and value.strip()):
+        raise argparse.ArgumentTypeError(f"expected NAME=VALUE, as in x=2, but got {text!r}")
+    return name.strip(), value.strip()
+
+
+def _add_pairs(parser: argparse.ArgumentParser, option: str, metavar: str, help: str) -> None:
+    parser.add_argument(option, action="append", default=[], type=_pair, metavar=metavar, help=help)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="symreg", description="Derive regression formulas, and check printed ones.")
+    parser.add_argument("--version", action="version", version=f"symreg {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    derive = commands.add_parser("derive", help="print a model's units, differences, derivatives and special cases")
+    derive.add_argument("model", help="an equation such as 'y = b0 + b1 x + b2 x^2', or a formula such as 'y ~ x * z'")
+    _add_pairs(derive, "--unit", "NAME=UNIT", "a variable's unit, as in x=hours; may be repeated")
+    _add_pairs(derive, "--at", "NAME=VALUE", "a predictor's value, as in x=2 or 'x=30 minutes'; may be repeated")
+    derive.add_argument("--coefficients", metavar="NAMES", help="the coefficients, if not Greek letters, a, b or c")
+    derive.add_argument("--format", choices=("text", "markdown", "latex"), default="text")
+
+    check = commands.add_parser("check", help="check the maths in manuscripts")
+    check.add_argument("paths", nargs="+", metavar="PATH", help="a file, or a folder to walk")
+    check.add_argument(
+        "--strict", action="store_true", help="also fail on loose or unchecked steps, or if nothing is checked"
+    )
+    check.add_argument("--format", choices=("text", "json"), default="text")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    options = _parser().parse_args(arguments)
+    try:
+        return int(import_module(f"symreg.cli.{options.command}").run(options))
+    except SymregError as error:
+        print(f"symreg: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,78 @@
+"""``symreg derive``: what follows from a model's equation."""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from symreg.errors import ModelError
+from symreg.model import Derivation, Model, dimensions, prediction, restrictions, terms
+from symreg.model.documents import Block, Document, Heading, Paragraph
+from symreg.model.grids import Cell, Grid
+from symreg.notation import tree
+
+_MAX_CASES = 12
+
+
+def run(options: argparse.Namespace) -> int:
+    model = Model(options.model, units=dict(options.unit), coefficients=options.coefficients)
+    print(Document(list(_blocks(model, dict(options.at)))).render(options.format))
+    return 0
+
+
+def _blocks(model: Model, point: dict[str, str]) -> Iterator[Block]:
+    form = model.form
+    yield from (Heading("Model"), model.equation, Heading("Coefficients"), _coefficients(model))
+    if point:
+        yield from (Heading("Mean at the given values"), prediction.mean(form).at(point).steps)
+
+    def worked(title: Cell, derive: Callable[[], Derivation], *, unless_zero: bool = False) -> Iterator[Block]:
+        derivation = derive()
+        if not (unless_zero and derivation.expr == 0):
+            yield Heading(title)
+            try:
+                yield derivation.at(point).steps
+            except ModelError as error:  # at a knot, say
+                yield from (derivation.steps, Paragraph(f"{error.problem[0].upper()}{error.problem[1:]}."))
+
+    step = next(letter for letter in ("h", "k", "w", "h_0", "h_00") if letter not in (*form.order, form.outcome))
+    for name in form.predictors:
+        x, h = tree.Name(name), tree.Name(step)
+        yield from worked(("Difference for a step of ", h, " in ", x), partial(model.difference, name, step=step))
+        if point:
+            yield from worked(("Difference for a step of 1 in ", x), partial(model.difference, name))
+        second = ("Second difference in ", x)
+        yield from worked(second, partial(model.second_difference, name, step=step), unless_zero=True)
+        yield from worked(("Derivative in ", x), partial(model.derivative, name))
+        yield from worked(("Second derivative in ", x), partial(model.derivative, name, order=2), unless_zero=True)
+    together = {pair for summand in tree.terms_of(form.mean) for pair in itertools.permutations(tree.names(summand), 2)}
+    for pair in (pair for pair in itertools.combinations(form.predictors, 2) if pair in together):
+        both = (tree.Name(pair[0]), " and ", tree.Name(pair[1]))
+        yield from worked(("Mixed difference in ", both), partial(model.difference, *pair), unless_zero=True)
+        yield from worked(("Mixed derivative in ", both), partial(model.derivative, *pair), unless_zero=True)
+    yield from _special_cases(model)
+
+
+def _coefficients(model: Model) -> Grid:
+    form = model.form
+    own, units = terms.by_coefficient(form), dimensions.coefficient_units(form)
+    columns: dict[str, list[Cell]] = {"coefficient": [tree.Name(name) for name in form.coefficients]}
+    columns["term"] = [own.get(name, "") for name in form.coefficients]
+    if form.known:
+        columns["value"] = [form.values.get(name, "") for name in form.coefficients]
+    if form.given_units:
+        columns["unit"] = [(str(units[name]) or "none") if name in units else "unknown" for name in form.coefficients]
+    alignment = "".join("r" if heading == "value" else "l" for heading in columns)
+    return Grid(list(columns), list(zip(*columns.values(), strict=True)), alignment)
+
+
+def _special_cases(model: Model) -> Iterator[Block]:
+    cases = restrictions.special_cases(model.form)
+    rows: list[list[Cell]] = []
+    for case in cases if len(cases) <= _MAX_CASES else cases[: _MAX_CASES - 2] + cases[-2:]:
+        zeros = tree.Comparison((*map(tree.Name, case), tree.ZERO), ("=",) * len(case))
+        rows.append([zeros, model.restrict(dict.fromkeys(case, 0)).equation])
+    if rows:
+        yield from (Heading("Nested special cases"), Grid(["restriction", "model"], rows, "ll"))

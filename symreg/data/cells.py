@@ -1,0 +1,162 @@
+"""Turn a column's cells into exact numbers or into levels, and find the missing ones."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symreg.data.columns import Column
+from symreg.data.floats import decimals_of
+from symreg.data.wide import Wide
+from symreg.errors import DataError, LimitError
+from symreg.notation import numbers
+
+MAX_LEVELS = 200
+MISSING = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", ".", "#N/A", "<NA>", "NaT"})
+NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+_NUMBER = re.compile(NUMBER)
+_PLAIN_LINES = re.compile(r"[-+0-9.\n]*")
+_DECORATED = re.compile(r"[-+(<>~]?\s*[$€£¥]?\s*[-+]?\d[\d\s.,'/:-]*(?:%|\)|[$€£¥]|\s[^\W\d]{1,3})?")
+_FLOAT_NOISE = 2.0**-52
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """A categorical column: each row's position among the levels."""
+
+    levels: tuple[str, ...]
+    codes: NDArray[np.intp]
+
+    def __getitem__(self, rows: Mask) -> Levels:
+        present, codes = np.unique(self.codes[rows], return_inverse=True)
+        return Levels(tuple(self.levels[code] for code in present), codes)
+
+    def indicator(self, level: str) -> Column:
+        is_level = self.codes == self.levels.index(level) if level in self.levels else self.codes < -1
+        return Column(Wide(is_level.astype(np.int64)[np.newaxis], 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A column as it came. ``order`` lists the levels of one that its data frame calls categorical."""
+
+    heading: str
+    values: NDArray[Any]
+    row_numbers: Sequence[int]
+    order: tuple[str, ...] | None = None
+
+    def error(self, at: int, problem: str, hint: str) -> DataError:
+        cell = str(self.values[at])[:40]
+        return DataError(f"row {self.row_numbers[at]} of column {self.heading} holds {cell!r}, {problem}", hint=hint)
+
+    def read(self, *, categorical: bool = False) -> tuple[Column | Levels, Mask | None]:
+        """The values, and which rows are missing, if any is."""
+        kind = self.values.dtype.kind
+        if categorical or self.order is not None:
+            return self.as_levels([_label(cell) for cell in self.values.tolist()], declared=True)
+        if kind in "biu":
+            return Column(Wide.of(self.values.astype(object if self.values.dtype == np.uint64 else np.int64))), None
+        if kind == "f":
+            return self.of_floats(self.values)
+        if kind not in "OUST":
+            raise DataError(
+                f"column {self.heading} holds {self.values.dtype}, not numbers", hint="Convert it to numbers first."
+            )
+        return self.of_objects(self.values.tolist())
+
+    def of_floats(self, values: NDArray[Any]) -> tuple[Column, Mask | None]:
+        missing = None
+        if (found := decimals_of(values)) is None:
+            if len(infinite := np.flatnonzero(np.isinf(values))):
+                raise self.error(int(infinite[0]), "which is not finite", "Correct it, or leave the row out.")
+            missing = np.isnan(values)
+            found = decimals_of(np.where(missing, 0, values).astype(values.dtype))
+        assert found is not None
+        whole, places, is_full = found
+        noise = (
+            float(np.finfo(values.dtype).eps) if values.dtype != np.float64 else _FLOAT_NOISE * _is_long(whole, is_full)
+        )
+        return Column(whole, 10**places, noise=noise), missing
+
+    def of_objects(self, cells: list[Any]) -> tuple[Column | Levels, Mask | None]:
+        kinds = set(map(type, cells))
+        if kinds == {float}:
+            return self.of_floats(np.array(cells))
+        if kinds == {str} and max(map(len, cells)) <= 15 and _PLAIN_LINES.fullmatch("\n".join(cells)):
+            try:  # at most 15 digits, so that each float stands for just one decimal
+                return self.of_floats(np.array([float(cell) if cell else np.nan for cell in cells]))
+            except ValueError:
+                pass  # the loop below names the cell
+        values = [_number(cell) for cell in cells]
+        labels = [_label(cell) if value is None else "0" for cell, value in zip(cells, values, strict=True)]
+        words = [at for at, value in enumerate(values) if value is None and labels[at] not in MISSING]
+        if words and any(value is not None for value in values):
+            hint = f"Correct it. If the column is categorical, write C({self.heading}) in the formula."
+            raise self.error(words[0], "which is not a number", hint)
+        if words:
+            return self.as_levels(labels, declared=False)
+        column = Column.of_fractions([value or Fraction(0) for value in values])
+        if column is None:
+            raise LimitError(f"the common denominator of column {self.heading} is limited to 1,200 digits")
+        noise = _FLOAT_NOISE * (_is_long(column.numerators, False) and column.denominator % 10 == 0)
+        missing = np.array([value is None for value in values])
+        return Column(column.numerators, column.denominator, noise=noise), missing if missing.any() else None
+
+    def as_levels(self, labels: list[str], *, declared: bool) -> tuple[Levels, Mask | None]:
+        found = set(labels) - (MISSING - set(self.order or ()))
+        if not declared:
+            self.require_plainly_categorical(labels, found)
+        if len(found) > MAX_LEVELS:
+            raise LimitError(f"column {self.heading} has {len(found):,} levels, and the limit is {MAX_LEVELS}")
+        is_numbered = all(map(_NUMBER.fullmatch, found))
+        ordered = sorted(found, key=lambda level: (float(level) if is_numbered else 0, level.casefold(), level))
+        levels = tuple(level for level in self.order or ordered if level in found)
+        positions = {level: at for at, level in enumerate(levels)}
+        codes = np.array([positions.get(label, -1) for label in labels], dtype=np.intp)
+        return Levels(levels, codes), codes < 0 if (codes < 0).any() else None
+
+    def require_plainly_categorical(self, labels: list[str], found: set[str]) -> None:
+        as_levels = f"If they are levels, write C({self.heading}) in the formula."
+        if all(map(_DECORATED.fullmatch, found)):
+            at = next(at for at, label in enumerate(labels) if label in found)
+            raise self.error(at, "which is not a plain number", f"Save the column as plain numbers. {as_levels}")
+        spellings: dict[str, str] = {}
+        for label in dict.fromkeys(labels):
+            if (first := spellings.setdefault(label.casefold(), label)) != label and label in found:
+                raise self.error(
+                    labels.index(label), f"which differs from {first!r} only in case", f"Spell them alike. {as_levels}"
+                )
+
+
+def _is_long(whole: Wide, is_full: bool) -> bool:
+    """Whether values have so many digits that they may be the results of floating-point arithmetic."""
+    return is_full or whole.bound >= 10**14
+
+
+def _label(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None else " ".join(str(cell).split())
+
+
+def _number(cell: object) -> Fraction | None:
+    if isinstance(cell, np.bool_):
+        return Fraction(int(cell))
+    if not isinstance(cell, str):
+        if (exact := numbers.exact(cell)) is not None or not hasattr(cell, "is_Number"):
+            return exact
+        cell = str(cell)
+    text = cell.strip().replace("−", "-")
+    if not _NUMBER.fullmatch(text):
+        return None
+    magnitude, _ = numbers.read_decimal(text.lstrip("+-"))
+    return -magnitude if text.startswith("-") else magnitude

@@ -1,0 +1,234 @@
+"""An exact column of numbers, and the value of a formula over such columns."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symreg.algebra import functions, intervals
+from symreg.algebra.evaluation import evaluate
+from symreg.algebra.outcomes import UndecidedError, UndefinedError
+from symreg.data.wide import MAX_BITS, Wide
+from symreg.errors import DataError
+from symreg.notation import printing, tree
+from symreg.notation.tree import Node
+
+CHUNK = 8192  # rows, so that a sum of products of 20-bit digits stays below 2^53
+_MAX_EXACT_ROWS = 2000  # for roots and ratios, which are tried row by row
+_NUMPY = {"ln": np.log, "exp": np.exp, "sin": np.sin, "cos": np.cos}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Whole numbers over one denominator.
+
+    ``is_exact`` is false for values such as log x, which have a float's precision. ``noise`` is the
+    relative error that the values may carry from floating-point arithmetic, ours or the user's.
+    """
+
+    numerators: Wide
+    denominator: int = 1
+    is_exact: bool = True
+    noise: float = 0.0
+
+    @staticmethod
+    def constant(value: Fraction) -> Column:
+        return Column(Wide.constant(value.numerator), value.denominator)
+
+    @staticmethod
+    def of_fractions(values: Sequence[Fraction]) -> Column | None:
+        """None if their common denominator is too long."""
+        denominator = 1
+        for each in {value.denominator for value in values}:
+            denominator = math.lcm(denominator, each)
+            if denominator.bit_length() > MAX_BITS // 5:
+                return None
+        whole = [value.numerator * (denominator // value.denominator) for value in values]
+        return Column(Wide.of(np.array(whole, dtype=object)), denominator)
+
+    @staticmethod
+    def approximating(values: NDArray[np.float64]) -> Column:
+        """Keep 79 bits, counted from the largest value's first."""
+        shift = 79 - math.frexp(float(np.abs(values).max(initial=0)))[1]
+        high = np.floor(np.ldexp(values, shift - 40))
+        low = np.floor(np.ldexp(values, shift) - np.ldexp(high, 40))
+        whole = Wide.of(high.astype(np.int64)).times(1 << 40) + Wide.of(low.astype(np.int64))
+        return Column(whole.times(1 << max(0, -shift)), 1 << max(0, shift), is_exact=False, noise=2.0**-52)
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def __getitem__(self, rows: slice | NDArray[Any]) -> Column:
+        return replace(self, numerators=self.numerators[rows])
+
+    def item(self, at: int) -> Fraction:
+        return Fraction(self.numerators.item(at), self.denominator)
+
+    def floats(self) -> NDArray[np.float64]:
+        return self.numerators.over(self.denominator)
+
+    def extremes(self) -> tuple[Fraction, Fraction]:
+        rows = self.numerators.rows
+        order = (rows[0].argmin(), rows[0].argmax()) if len(rows) == 1 else np.lexsort(rows)[[0, -1]]
+        return self.item(int(order[0])), self.item(int(order[1]))
+
+    def _with(self, other: Column, numerators: Wide, denominator: int) -> Column:
+        return Column(numerators, denominator, self.is_exact and other.is_exact, max(self.noise, other.noise))
+
+    def __add__(self, other: Column) -> Column:
+        common = math.lcm(self.denominator, other.denominator)
+        total = self.numerators.times(common // self.denominator) + other.numerators.times(common // other.denominator)
+        return self._with(other, total, common)
+
+    def __mul__(self, other: Column) -> Column:
+        return self._with(other, self.numerators * other.numerators, self.denominator * other.denominator)
+
+    def __neg__(self) -> Column:
+        return replace(self, numerators=self.numerators.times(-1))
+
+    def affine(self, factor: Fraction, offset: Fraction) -> Column:
+        scaled = self if factor == 1 else self * Column.constant(factor)
+        return scaled + Column.constant(offset) if offset else scaled
+
+
+def _ones_where(truth: NDArray[Any]) -> Column:
+    return Column(Wide(truth.astype(np.int64)[np.newaxis], 1))
+
+
+class Calculator:
+    """Evaluates formulas over columns. Polynomials, hinges and indicators are always exact."""
+
+    def __init__(self, columns: Mapping[str, Column], length: int, row_numbers: Sequence[int] | None = None) -> None:
+        self.length, self.row_numbers = length, row_numbers or range(1, length + 1)
+        self.known: dict[Node, Column] = {tree.Name(name): column for name, column in columns.items()}
+
+    def chunks(self, formulas: Sequence[Node]) -> Iterator[list[Column]]:
+        """The formulas' values, some rows at a time. Each formula keeps one denominator throughout."""
+        for formula in formulas:
+            self.settle(formula)
+        for at in range(0, self.length, CHUNK):
+            part = Calculator({}, min(CHUNK, self.length - at))
+            part.known = {
+                node: column[at : at + CHUNK] if len(column) > 1 else column for node, column in self.known.items()
+            }
+            yield [part.value(formula) for formula in formulas]
+
+    def settle(self, node: Node) -> None:
+        """Work out, over all rows, each part that is no polynomial."""
+        if node not in self.known and not _is_polynomial_step(node):
+            self.value(node)
+        elif node not in self.known:
+            for child in node.children:
+                self.settle(child)
+
+    def value(self, node: Node) -> Column:
+        if node not in self.known:
+            self.known[node] = self.compute(node)
+        return self.known[node]
+
+    def compute(self, node: Node) -> Column:
+        match node:
+            case tree.Number(value):
+                return Column.constant(value)
+            case tree.Group(inner):
+                return self.value(inner)
+            case tree.Negative(operand):
+                return -self.value(operand)
+            case tree.Percent(operand):
+                return self.value(operand) * Column.constant(Fraction(1, 100))
+            case tree.Sum((first, *rest)):
+                return sum(map(self.value, rest), self.value(first))
+            case tree.Product((first, *rest)):
+                return math.prod(map(self.value, rest), start=self.value(first))
+            case tree.Quotient(numerator, denominator) if divisor := tree.rational(denominator):
+                return self.value(numerator) * Column.constant(1 / divisor)
+            case tree.Power(base, exponent) if (k := tree.whole_number(exponent) or 0) > 0:
+                if k == 1:
+                    return self.value(base)
+                lower = k - 1 if k % 2 or tree.Power(base, tree.number(k - 1)) in self.known else k // 2
+                return self.value(tree.Power(base, tree.number(lower))) * self.value(
+                    tree.Power(base, tree.number(k - lower))
+                )
+            case tree.Indicator(conditions):
+                return self.value(tree.multiplied(conditions))
+            case tree.Comparison(sides, relations):
+                signs = (
+                    self.value(tree.difference(*sides[at : at + 2])).numerators.signs() for at in range(len(relations))
+                )
+                truths = [
+                    np.isin(sign, functions.HOLDS[relation]) for sign, relation in zip(signs, relations, strict=True)
+                ]
+                return _ones_where(np.logical_and.reduce(np.broadcast_arrays(*truths)))
+            case tree.Function("abs", (operand,)):
+                return self.value(tree.Function("max", (operand, tree.Negative(operand))))
+            case tree.Function("max" | "min" as name, (first, *rest)):
+                best = self.value(first)
+                for rival in map(self.value, rest):
+                    gap = rival + -best
+                    best += gap * _ones_where(gap.numerators.signs() == (1 if name == "max" else -1))
+                return best
+        return self.row_by_row(node) or self.approximate(node)
+
+    def row_by_row(self, node: Node) -> Column | None:
+        """Exact values of a root or a ratio, where every row has one and there are few."""
+        columns = {name: self.value(tree.Name(name)) for name in tree.names(node)}
+        if self.length > _MAX_EXACT_ROWS or not all(column.is_exact for column in columns.values()):
+            return None
+        values = []
+        for at in range(self.length):
+            try:
+                value = evaluate(node, {name: column.item(at) for name, column in columns.items()})
+            except (UndefinedError, UndecidedError):
+                return None
+            if not isinstance(value, Fraction):
+                return None
+            values.append(value)
+        column = Column.of_fractions(values)
+        return column and replace(column, noise=max((own.noise for own in columns.values()), default=0.0))
+
+    def approximate(self, node: Node) -> Column:
+        with np.errstate(all="ignore"):
+            values = np.broadcast_to(self.floats(node), self.length)
+        if len(bad := np.flatnonzero(~np.isfinite(values))):
+            point = ", ".join(f"{name} = {self.value(tree.Name(name)).floats()[bad[0]]:g}" for name in tree.names(node))
+            problem = f"{printing.text(node)} has no finite value in row {self.row_numbers[bad[0]]}, where {point}"
+            raise DataError(problem, hint="Leave out such rows, or change the term.")
+        return Column.approximating(values)
+
+    def floats(self, node: Node) -> Any:
+        if not tree.names(node):
+            return np.array([float(intervals.middle(evaluate(node)))])
+        if _is_polynomial_step(node) or isinstance(node, tree.Name):
+            return self.value(node).floats()
+        match node:
+            case tree.Quotient(numerator, denominator):
+                return self.floats(numerator) / self.floats(denominator)
+            case tree.Power(tree.Constant("e"), exponent):
+                return np.exp(self.floats(exponent))
+            case tree.Power(base, exponent):
+                return self.floats(base) ** self.floats(exponent)
+            case tree.Function("tanh", (operand,)):
+                return np.tanh(self.floats(operand))
+            case tree.Function("expit", (operand,)):
+                return 1 / (1 + np.exp(-self.floats(operand)))
+            case tree.Function(name, (operand, *_)):
+                definition = functions.defined(node)
+                return _NUMPY[name](self.floats(operand)) if definition is None else self.floats(definition)
+        raise DataError(f"cannot evaluate {printing.text(node)} on data")
+
+
+def _is_polynomial_step(node: Node) -> bool:
+    match node:
+        case tree.Quotient(_, denominator):
+            return bool(tree.rational(denominator))
+        case tree.Power(_, exponent):
+            return (tree.whole_number(exponent) or 0) > 0
+        case tree.Function(name):
+            return name in ("abs", "max", "min")
+    return not isinstance(node, tree.Constant)

@@ -1,0 +1,199 @@
+"""Find named columns in a mapping, a data frame or a file, and read the rows that are complete."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from symreg.data.cells import Cells, Levels
+from symreg.data.columns import Column
+from symreg.errors import DataError, UnitError
+from symreg.notation import indices
+from symreg.notation.statements import canonical_name
+from symreg.units import Unit, is_familiar
+from symreg.units.pint_units import is_quantity
+
+_BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]+)[)\]]\s*")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Columns by their headings. ``cells`` reads one, with the unit that it carries."""
+
+    headings: tuple[str, ...]
+    cells: Callable[[int], tuple[Cells, Unit | None]]
+
+    def find(self, name: str) -> int:
+        found = matching(name, self.headings)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            problem = f"more than one column could be {name}: {', '.join(repr(self.headings[at]) for at in found)}"
+            raise DataError(problem, hint="Give the columns different headings.")
+        shown = ", ".join(self.headings[:30]) + (", ..." if len(self.headings) > 30 else "")
+        raise DataError(f"the data have no column {name}", hint=f"The columns are: {shown}.")
+
+
+def _loosely(text: str) -> str:
+    return re.sub(r"[\s_.\-]+", "", canonical_name(text.strip())).casefold()
+
+
+def matching(name: str, headings: Sequence[str]) -> list[int]:
+    """The headings that best match a name. Case, spaces and a unit in brackets matter only to break a tie."""
+    tests: list[Callable[[str], bool]] = [
+        lambda heading: heading == name,
+        lambda heading: indices.without_index(canonical_name(heading.strip()), frozenset("i")) == name,
+        lambda heading: _loosely(heading) == _loosely(name),
+        lambda heading: (parts := _BRACKETED.fullmatch(heading)) is not None and _loosely(parts[1]) == _loosely(name),
+    ]
+    found = ([at for at, heading in enumerate(headings) if len(heading) < 200 and test(heading)] for test in tests)
+    return next(filter(None, found), [])
+
+
+def unit_in(heading: str) -> Unit | None:
+    parts = _BRACKETED.fullmatch(heading)
+    return Unit(parts[2]) if parts and is_familiar(parts[2]) else None
+
+
+def source_of(data: object) -> Source:
+    if isinstance(data, Source):
+        return data
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        data = {name: data[name] for name in data.dtype.names}
+    if isinstance(data, Mapping):
+        headings, columns = tuple(map(str, data)), list(data.values())
+        return Source(headings, lambda at: _cells(headings[at], columns[at]))
+    import narwhals
+
+    try:
+        frame = narwhals.from_native(data, eager_only=True)  # type: ignore[call-overload]
+    except (TypeError, narwhals.exceptions.DuplicateError) as error:
+        hint = "Give a mapping from names to columns, a data frame with distinct headings, or a file's path."
+        raise DataError(f"cannot read data from this {type(data).__name__}", hint=hint) from error
+    headings = tuple(map(str, frame.columns))
+    return Source(headings, lambda at: _cells(headings[at], frame.get_column(frame.columns[at]).to_native()))
+
+
+def _cells(heading: str, column: Any) -> tuple[Cells, Unit | None]:
+    unit, order = unit_in(heading), None
+    if hasattr(column, "dtype") and hasattr(column.dtype, "units"):  # a column of pint-pandas
+        column = column.array.quantity
+    if is_quantity(column):
+        unit, column = Unit.of_quantity(column)[0], column.magnitude
+    if type(column).__name__ == "Series":
+        column, order = _of_series(column)
+    if isinstance(column, np.ma.MaskedArray):
+        column = column.tolist()
+    if not isinstance(column, np.ndarray):
+        if isinstance(column, str | Mapping | set) or not hasattr(column, "__iter__"):
+            raise DataError(
+                f"column {heading} is not a list of values", hint="Give a list or an array for each column."
+            )
+        cells = list(column)
+        if cells and all(map(is_quantity, cells)):
+            unit = Unit.of_quantity(cells[0])[0]
+            cells = [cell.to(cells[0].units).magnitude for cell in cells]
+        column = np.fromiter(cells, dtype=object, count=len(cells))
+    if column.ndim != 1:
+        raise DataError(f"column {heading} has {column.ndim} dimensions", hint="Give a flat array for each column.")
+    return Cells(heading, column, range(1, len(column) + 1), order), unit
+
+
+def _of_series(native: Any) -> tuple[Any, tuple[str, ...] | None]:
+    import narwhals
+
+    series = narwhals.from_native(native, series_only=True)
+    order = None
+    if series.dtype in (narwhals.Categorical, narwhals.Enum):
+        order = tuple(str(level) for level in series.cat.get_categories().to_list())
+        if series.implementation.is_polars() and series.dtype == narwhals.Categorical:
+            order = tuple(sorted(order, key=str.casefold))  # Polars keeps these in no useful order
+    elif series.dtype.is_temporal():
+        raise DataError(
+            f"column {series.name} holds dates or times", hint="Convert it to a number, such as days since the start."
+        )
+    if order is None and series.dtype.is_numeric() and (series.dtype.is_float() or not series.null_count()):
+        return series.to_numpy(), None
+    return [
+        None if is_null else cell for cell, is_null in zip(series.to_list(), series.is_null().to_list(), strict=True)
+    ], order
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The complete rows of some columns."""
+
+    numbers: dict[str, Column]
+    levels: dict[str, Levels]
+    units: dict[str, Unit]
+    row_numbers: Sequence[int]
+    dropped: tuple[int, ...] = field(default=())
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+
+def read_rows(
+    source: Source,
+    names: Sequence[str],
+    units: Mapping[str, Unit],
+    *,
+    categorical: Collection[str] = (),
+    drop: bool = False,
+) -> Rows:
+    """Read columns, converting those that carry a unit to the one in ``units``."""
+    rows = Rows({}, {}, dict(units), ())
+    masks, positions = {}, {name: source.find(name) for name in names}
+    if len(set(positions.values())) < len(positions):
+        shared = [name for name, at in positions.items() if list(positions.values()).count(at) > 1]
+        raise DataError(
+            f"{' and '.join(shared)} would be the same column", hint="Spell each name as its heading is spelled."
+        )
+    for name, at in positions.items():
+        cells, unit = source.cells(at)
+        if not len(cells.values):
+            raise DataError("the data have no rows")
+        if rows.row_numbers and len(cells.values) != len(rows):
+            raise DataError(f"column {name} has {len(cells.values):,} rows, but column {names[0]} has {len(rows):,}")
+        rows = replace(rows, row_numbers=cells.row_numbers)
+        values, mask = cells.read(categorical=name in categorical)
+        if mask is not None:
+            masks[name] = mask
+        if isinstance(values, Levels):
+            rows.levels[name] = values
+        else:
+            rows.numbers[name] = _converted(name, values, unit, rows.units)
+    return _complete(rows, masks, drop=drop) if masks else rows
+
+
+def _converted(name: str, column: Column, unit: Unit | None, units: dict[str, Unit]) -> Column:
+    if unit is None:
+        return column
+    target = units.setdefault(name, unit)
+    try:
+        return column.affine(unit.factor_to(target), unit.offset_to(target))
+    except UnitError as error:
+        raise UnitError(f"{name} is measured in {target}: {error.problem}", hint=error.hint) from None
+
+
+def _complete(rows: Rows, masks: Mapping[str, Any], *, drop: bool) -> Rows:
+    numbered = np.asarray(rows.row_numbers)
+    if not drop:
+        places = []
+        for name, mask in masks.items():
+            first, count = numbered[mask][:10].tolist(), int(mask.sum())
+            more = f" and {count - len(first):,} more" if count > len(first) else ""
+            places.append(f"{name} is missing in row{'s' * (count > 1)} {', '.join(map(str, first))}{more}")
+        raise DataError(
+            "; ".join(places), hint='Fill them in, or fit without those rows: missing="drop", or --missing drop.'
+        )
+    kept = ~np.logical_or.reduce(list(masks.values()))
+    if not kept.any():
+        raise DataError("every row has a missing value")
+    numbers = {name: column[kept] for name, column in rows.numbers.items()}
+    levels = {name: column[kept] for name, column in rows.levels.items()}
+    return Rows(numbers, levels, rows.units, numbered[kept].tolist(), tuple(numbered[~kept].tolist()))

@@ -1,0 +1,112 @@
+"""Errors, and the source spans that say where they are."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import dataclass
+
+_EXCERPT_MARGIN = 60
+
+
+def printable(text: str) -> str:
+    """Replace control characters, so that a user's text cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(
+        letter if letter.isprintable() else " " if letter.isspace() else "\N{REPLACEMENT CHARACTER}" for letter in text
+    )
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(letter) else 2 if unicodedata.east_asian_width(letter) in "WF" else 1
+        for letter in text
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The characters ``source[start:end]``."""
+
+    source: str
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        """The line on which the span starts, counted from 1."""
+        return self.source.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        """The character of that line at which the span starts, counted from 1."""
+        return self.start - self.source.rfind("\n", 0, self.start)
+
+    def through(self, other: Span) -> Span:
+        return Span(self.source, self.start, other.end)
+
+    def underlined(self) -> str:
+        """The source line, cut if it is long, with carets under the span.
+
+        >>> print(Span("y = b0 + * x", 9, 10).underlined())
+            y = b0 + * x
+                     ^
+        """
+        line_start = self.start - self.column + 1
+        line_end = self.source.find("\n", self.start)
+        if line_end < 0:
+            line_end = len(self.source)
+        end = min(self.end, line_end, self.start + _EXCERPT_MARGIN)
+        first, last = max(line_start, self.start - _EXCERPT_MARGIN), min(line_end, end + _EXCERPT_MARGIN)
+        before = ("..." if first > line_start else "") + printable(self.source[first : self.start]).lstrip()
+        culprit = printable(self.source[self.start : end])
+        after = printable(self.source[end:last]) + ("..." if last < line_end else "")
+        carets = " " * _width(before) + "^" * max(1, _width(culprit))
+        return f"    {(before + culprit + after).rstrip()}\n    {carets}"
+
+    def __repr__(self) -> str:
+        return f"Span({self.text!r} at {self.start})"
+
+
+class SymregError(Exception):
+    """The base of our errors: what is wrong, where, and what to write instead."""
+
+    def __init__(self, problem: str, span: Span | None = None, hint: str = "") -> None:
+        super().__init__(problem, span, hint)  # all three, so that it pickles
+        self.problem, self.span, self.hint = problem, span, hint
+
+    def __str__(self) -> str:
+        lines = [printable(self.problem), self.span.underlined() if self.span else "", printable(self.hint)]
+        return "\n".join(line for line in lines if line)
+
+
+class NotationError(SymregError, ValueError):
+    """Text that is malformed, or that has more than one reading."""
+
+
+class UnsupportedNotationError(NotationError):
+    """Sound mathematics that symreg does not read, such as an integral."""
+
+
+class UnitError(SymregError, ValueError):
+    """A unit that cannot be read, or a quantity of the wrong dimension."""
+
+
+class ModelError(SymregError, ValueError):
+    """A model that makes no sense, or a question that it cannot answer."""
+
+
+class DataError(SymregError, ValueError):
+    """Data that are missing, malformed or unable to determine a fit."""
+
+
+class LimitError(SymregError):
+    """Input that is past one of the limits on size."""
+
+
+class ExtrapolationWarning(UserWarning):
+    """A predictor's value lies outside the range on which the model was fitted."""

@@ -1,0 +1,1 @@
+"""Find the maths in a document, and check it."""

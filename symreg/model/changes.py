@@ -1,0 +1,129 @@
+"""Differences and derivatives of a mean function."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+import sympy
+
+from symreg.errors import LimitError, ModelError
+from symreg.model import inputs, piecewise
+from symreg.model.collecting import collected, tidied
+from symreg.model.derivation import Derivation, with_point
+from symreg.model.form import Form, listing
+from symreg.model.steps import Rule, Step, extended
+from symreg.notation import tree
+from symreg.notation.from_sympy import from_sympy
+from symreg.notation.to_sympy import to_sympy
+from symreg.notation.tree import Node
+
+MAX_ORDER = 100
+_MAX_SIZE = 60_000  # parts in the first line of a difference, and operations in a derivative
+
+
+def _counted(form: Form, predictors: Sequence[object], order: int) -> Counter[str]:
+    if not predictors and len(form.predictors) != 1:
+        raise ModelError("name the predictor that changes", hint=f"The predictors are {listing(form.predictors)}.")
+    if not isinstance(order, int) or order < 1:
+        raise ModelError(f"the order must be a whole number from 1 up, but got {order!r}")
+    if order * max(1, len(predictors)) > MAX_ORDER:
+        raise LimitError(f"the order of a difference or derivative is limited to {MAX_ORDER}")
+    return Counter(form.predictor(name) for name in predictors or form.predictors for _ in range(order))
+
+
+def _step_sizes(form: Form, counts: Counter[str], step: object) -> dict[str, inputs.Input]:
+    given = (
+        {form.predictor(name): size for name, size in step.items()}
+        if isinstance(step, Mapping)
+        else dict.fromkeys(counts, step)
+    )
+    if extra := given.keys() - counts.keys():
+        raise ModelError(f"a step is given for {min(extra)}, which does not change")
+    sizes = {
+        name: inputs.read_input(
+            f"the step in {name}", given.get(name, 1), form.predictor_units.get(name), reading=False
+        )
+        for name in counts
+    }
+    for size in sizes.values():
+        if taken := set(tree.names(size.value)) & {*form.coefficients, form.outcome, *form.predictors}:
+            raise ModelError(
+                f"the step holds {min(taken)}, which is already a name in the model", hint="Use another letter."
+            )
+    return sizes
+
+
+def difference(form: Form, predictors: Sequence[object], step: object, order: int, *, central: bool) -> Derivation:
+    """The sum over k of (-1)^(order - k) C(order, k) m(x + k h), and its like for several predictors."""
+    counts = _counted(form, predictors, order)
+    sizes = _step_sizes(form, counts, step)
+    if math.prod(count + 1 for count in counts.values()) * len(list(tree.walk(form.mean))) > _MAX_SIZE:
+        raise LimitError(
+            "this difference has too many terms to write out", hint="Use a lower order, or fewer predictors."
+        )
+    symbols = tuple((symbol, name) for name, size in sizes.items() for symbol in tree.names(size.value))
+    ranking = (*form.order, *(symbol for symbol, _ in symbols))
+    labels, formulas = [], []
+    for shifts in itertools.product(*(range(count, -1, -1) for count in counts.values())):
+        weight, point = 1, {}
+        for (name, count), k in zip(counts.items(), shifts, strict=True):
+            weight *= (-1) ** (count - k) * math.comb(count, k)
+            shift = to_sympy(sizes[name].value) * sympy.Rational(k - Fraction(count, 2) * central)
+            if shift != 0:
+                point[name] = tree.Sum((tree.Name(name), *tree.terms_of(from_sympy(shift, ranking))))
+        labels.append(_weighted(weight, form.mean_at(point)))
+        formulas.append(_weighted(weight, tree.Group(with_point(form.mean, point))))
+    expr = to_sympy(form.mean)
+    for name, count in counts.items():  # one difference at a time keeps the expansion small
+        symbol, size = sympy.Symbol(name), to_sympy(sizes[name].value)
+        for _ in range(count):
+            back = size / 2 if central else 0
+            result = collected(
+                expr.xreplace({symbol: symbol + size - back}) - expr.xreplace({symbol: symbol - back}),
+                form.coefficients,
+                ranking,
+            )
+            expr = to_sympy(result)
+    conversions = tuple(each for size in sizes.values() for each in size.conversion)
+    steps = extended(
+        (*conversions, Step(Rule.FORMULA, tree.summed(formulas), tree.summed(labels))), Step(Rule.COLLECT, result)
+    )
+    return Derivation(steps, form.response_unit, form, step_sizes=symbols)
+
+
+def _weighted(weight: int, node: Node) -> Node:
+    magnitude = node if abs(weight) == 1 else tree.Product((tree.number(abs(weight)), node))
+    return tree.Negative(magnitude) if weight < 0 else magnitude
+
+
+def derivative(form: Form, predictors: Sequence[object], order: int) -> Derivation:
+    variables = tuple(_counted(form, predictors, order).elements())
+    unit, result, stages = form.response_unit, form.mean, []
+    for name in variables:
+        stages.append((result, name))
+        if len(list(tree.walk(result))) > _MAX_SIZE // 10:
+            raise LimitError("this derivative has too many terms to write out", hint="Use a lower order.")
+        result = tidied(piecewise.derivative(to_sympy(result), sympy.Symbol(name)), form.coefficients, form.order)
+        own = form.predictor_units.get(name)
+        unit = None if unit is None or own is None else unit / own
+    label, is_partial = form.label, len(form.predictors) > 1
+    if (
+        isinstance(label, tree.Call)
+        and form.equation.response is None
+        and form.predictors == variables[:1]
+        and len(variables) < 4
+    ):
+        left: Node = tree.Call(label.head, label.arguments, primes=len(variables))
+    else:
+        left = tree.Derivative(
+            label if isinstance(label, tree.Name | tree.Call) else form.mean_at({}), variables, is_partial
+        )
+    steps = (
+        Step(Rule.FORMULA, tree.Derivative(form.mean, variables, is_partial), left),
+        Step(Rule.DIFFERENTIATE, result),
+    )
+    return Derivation(steps, unit, form, differentiated=tuple(stages))

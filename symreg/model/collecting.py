@@ -1,0 +1,66 @@
+"""Write a result as a textbook would: multiplied out, and collected by coefficient."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import sympy
+
+from symreg.algebra import polynomials
+from symreg.errors import LimitError
+from symreg.notation import tree
+from symreg.notation.from_sympy import from_sympy
+from symreg.notation.to_sympy import to_sympy
+from symreg.notation.tree import Node
+
+MAX_TERMS = 3000
+_BUDGET = 100_000
+_SMALL = 60  # operations in a ratio that is worth factoring
+
+
+def expanded(expr: sympy.Expr, order: Sequence[str]) -> sympy.Expr:
+    """Multiply out, but not inside functions or denominators."""
+    if expr.is_Atom:
+        return expr
+    terms = polynomials.expanded(from_sympy(expr, order), _BUDGET)
+    if len(terms) > MAX_TERMS:
+        raise LimitError(
+            f"a result is limited to {MAX_TERMS:,} terms", hint="Use a lower degree, or a number as the step."
+        )
+    parts = {part: to_sympy(part) for term in terms for part, _ in term}
+    return sympy.Add(*(sympy.Mul(sympy.Rational(c), *(parts[p] ** k for p, k in term)) for term, c in terms.items()))
+
+
+def collected(expr: sympy.Expr, coefficients: Sequence[str], order: Sequence[str]) -> Node:
+    """``order`` ranks every name, the coefficients first."""
+    ranks = {sympy.Symbol(name): at for at, name in enumerate(coefficients)}
+    groups: dict[sympy.Expr, list[sympy.Expr]] = {}
+    for term in sympy.Add.make_args(expanded(expr, order)):
+        factors = sympy.Mul.make_args(term)
+        own = [factor for factor in factors if factor.free_symbols and factor.free_symbols <= ranks.keys()]
+        groups.setdefault(sympy.Mul(*own), []).append(sympy.Mul(*(f for f in factors if f not in own)))
+    written: list[Node] = []
+    for head in sorted(
+        groups, key=lambda head: (sorted(ranks[s] for s in head.free_symbols) or [len(ranks)], head.sort_key())
+    ):
+        total = sympy.Add(*groups[head])
+        if head == 1:
+            written += tree.terms_of(from_sympy(total, order, rising=True))
+        elif not total.is_Add:
+            written.append(from_sympy(head * total, order))
+        else:
+            is_negative = all(term.could_extract_minus_sign() for term in total.args)
+            inside = tree.Group(from_sympy(-total if is_negative else total, order))
+            product = tree.Product((*tree.factors_of(from_sympy(head, order)), inside))
+            written.append(tree.Negative(product) if is_negative else product)
+    return tree.summed(written)
+
+
+def tidied(expr: sympy.Expr, coefficients: Sequence[str], order: Sequence[str]) -> Node:
+    """As ``collected``, but a small ratio goes over one denominator where that is shorter."""
+    node = collected(expr, coefficients, order)
+    has_long_denominator = any(power.exp.is_negative and power.base.is_Add for power in expr.atoms(sympy.Pow))
+    is_low = all(abs(power.exp) <= 4 for power in expr.atoms(sympy.Pow) if power.exp.is_Rational)
+    if has_long_denominator and is_low and expr.count_ops() < _SMALL and not expr.has(sympy.Piecewise, sympy.exp):
+        return min(node, from_sympy(sympy.factor(expr), order), key=lambda each: len(list(tree.walk(each))))
+    return node

@@ -1,0 +1,136 @@
+"""All that a model knows, as one frozen value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from symreg.errors import ModelError
+from symreg.notation import equations, indices, names, tree
+from symreg.notation.equations import Equation
+from symreg.notation.statements import canonical_name
+from symreg.notation.tree import Node
+from symreg.units import Unit
+
+
+@dataclass(frozen=True)
+class Form:
+    """``equation.mean`` names every coefficient, even those whose values are known."""
+
+    equation: Equation
+    predictors: tuple[str, ...]
+    coefficients: tuple[str, ...]
+    known: tuple[tuple[str, Node], ...] = ()
+    given_units: tuple[tuple[str, Unit], ...] = ()
+    dropped: tuple[str, ...] = ()  # predictors that a restriction took out, which may still be given values
+
+    @property
+    def values(self) -> dict[str, Node]:
+        return dict(self.known)
+
+    @property
+    def units(self) -> dict[str, Unit]:
+        return dict(self.given_units)
+
+    @property
+    def free(self) -> tuple[str, ...]:
+        """The coefficients that have no value."""
+        return tuple(name for name in self.coefficients if name not in self.values)
+
+    @cached_property
+    def mean(self) -> Node:
+        return with_values(self.equation.mean, self.values)
+
+    def equation_with_values(self) -> Equation:
+        return replace(self.equation, mean=self.mean)
+
+    @property
+    def outcome(self) -> str:
+        """The name of what is measured: wage for log(wage), and m for m(x)."""
+        left, response = self.equation.left, self.equation.response
+        return left.head if response is None and isinstance(left, tree.Call) else tree.names(response or left)[0]
+
+    @property
+    def predictor_units(self) -> dict[str, Unit]:
+        return {name: unit for name, unit in self.given_units if name != self.outcome}
+
+    @cached_property
+    def response_unit(self) -> Unit | None:
+        from symreg.model.dimensions import unit_of_response
+
+        return unit_of_response(self.equation.response or tree.Name(self.outcome), self.units)
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """The order in which names are written within a term."""
+        return self.coefficients + self.predictors
+
+    def spelled(self, written: object) -> str:
+        """The model's own spelling of a name that a user gives as text or as a symbol."""
+        text = str(getattr(written, "name", written))
+        own = (self.outcome, *self.order, *self.dropped)
+        name = text if text in own else canonical_name(text)
+        for candidate in (name, indices.without_index(name, self.equation.indices | {"i"})):
+            if candidate in own:
+                return candidate
+            if names.without_hat(candidate) == self.outcome:
+                return self.outcome
+        return name
+
+    def predictor(self, written: object) -> str:
+        name = self.spelled(written)
+        if name not in self.predictors + self.dropped:
+            raise ModelError(
+                f"the model has no predictor {name}", hint=f"Its predictors are {listing(self.predictors)}."
+            )
+        return name
+
+    def mean_at(self, arguments: Mapping[str, Node]) -> Node:
+        """What a textbook calls the mean at some arguments: m(x + h), ŷ(x + h) or E(Y | x + h)."""
+        left, response = self.equation.left, self.equation.response
+        listed = tuple(arguments.get(name, tree.Name(name)) for name in self.predictors)
+        if response is None:
+            return tree.Call(self.outcome, listed)
+        is_fitted = self.equation.is_fitted or (
+            not self.free and self.equation.left == response and not self.equation.error
+        )
+        if is_fitted and isinstance(response, tree.Name) and listed and not names.looks_like_coefficient(response.id):
+            return tree.Call(names.with_accent(response.id, "hat"), listed)
+        if isinstance(left, tree.Call) and equations.is_expectation(left):
+            return replace(left, given=listed)
+        return tree.Call("E", (response,), listed)
+
+    @property
+    def label(self) -> Node:
+        """What the mean is called."""
+        return self.mean_at({}) if self.equation.error else self.equation.left
+
+
+def listing(items: Iterable[object], conjunction: str = "and") -> str:
+    *most, last = [str(item) for item in items] or ["none"]
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def with_values(node: Node, values: Mapping[str, Node]) -> Node:
+    """Put numbers in for coefficients as a textbook does: 12 + 3x - 0.5x^2, and never '+ -'."""
+    if not values:
+        return node
+    match node:
+        case tree.Name(name):
+            return values.get(name, node)
+        case tree.Negative(operand):
+            return tree.negated(with_values(operand, values))
+        case tree.Quotient(numerator, denominator):
+            top = with_values(numerator, values)
+            quotient = tree.Quotient(
+                top.operand if isinstance(top, tree.Negative) else top, with_values(denominator, values)
+            )
+            return tree.Negative(quotient) if isinstance(top, tree.Negative) else quotient
+        case tree.Product((first, *rest)):
+            lead = with_values(first, values)
+            magnitude = lead.operand if isinstance(lead, tree.Negative) else lead
+            others = [with_values(factor, values) for factor in rest]
+            product = tree.multiplied(others if magnitude == tree.ONE and first != tree.ONE else [magnitude, *others])
+            return tree.Negative(product) if isinstance(lead, tree.Negative) else product
+    return node.map(lambda child: with_values(child, values))

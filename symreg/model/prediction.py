@@ -1,0 +1,87 @@
+"""Coefficients, terms, fitted values and residuals, each as a derivation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from symreg.errors import ModelError
+from symreg.model import dimensions, inputs, terms
+from symreg.model.derivation import Derivation, evaluation_steps, is_intercept, with_point
+from symreg.model.form import Form, listing
+from symreg.model.steps import Rule, Step, extended
+from symreg.notation import tree
+from symreg.notation.from_sympy import from_sympy
+from symreg.notation.to_sympy import to_sympy
+
+
+def coefficient(form: Form, key: object) -> Derivation:
+    name = terms.find_coefficient(form, key)
+    step = Step(Rule.FORMULA, form.values.get(name, tree.Name(name)), tree.Name(name))
+    return Derivation((step,), dimensions.coefficient_units(form).get(name), form, is_reading=is_intercept(form, name))
+
+
+def term(form: Form, key: object) -> Derivation:
+    name = terms.find_coefficient(form, key)
+    node = terms.by_coefficient(form).get(name)
+    if node is None:
+        raise ModelError(f"{name} multiplies no term, as the model is not linear in it")
+    unit = dimensions.unit_of(node, form.predictor_units | dimensions.coefficient_units(form))
+    return Derivation((Step(Rule.FORMULA, node, node),), unit, form, is_reading=isinstance(node, tree.Name))
+
+
+def mean(form: Form) -> Derivation:
+    return Derivation((Step(Rule.FORMULA, form.mean, form.label),), form.response_unit, form, is_reading=True)
+
+
+def require_all(form: Form, values: Mapping[object, object]) -> None:
+    given = {form.spelled(name) for name in values}
+    if unknown := given - {*form.predictors, *form.dropped, *form.free}:
+        raise ModelError(
+            f"the model has no predictor {min(unknown)}", hint=f"Its predictors are {listing(form.predictors)}."
+        )
+    if missing := [name for name in form.predictors if name not in given]:
+        hint = (
+            f"Give each predictor a number, or a symbol such as {missing[0]}='{missing[0]}' to keep it in the formula."
+        )
+        raise ModelError(f"no value is given for {listing(missing)}", hint=hint)
+
+
+def predict(form: Form, values: Mapping[object, object]) -> Derivation:
+    if values:
+        require_all(form, values)
+    return mean(form).at(values)
+
+
+def residual(form: Form, values: Mapping[object, object]) -> Derivation:
+    others = {name: value for name, value in values.items() if form.spelled(name) != form.outcome}
+    if len(others) != len(values) - 1:
+        raise ModelError("a residual needs the observed response", hint=f"Give it as {form.outcome}=...")
+    (value,) = (value for name, value in values.items() if name not in others)
+    observed = inputs.read_input(form.outcome, value, form.units.get(form.outcome), reading=True)
+    require_all(form, others)
+    fitted = mean(form).at(others)
+    response = form.equation.response or tree.Name(form.outcome)
+    label = tree.Name("residual" if "e" in (*form.order, form.outcome) else "e")
+    level = with_point(response, {form.outcome: observed.value})
+    gap = tree.difference(
+        level, tree.Group(fitted.answer) if isinstance(fitted.answer, tree.Negative) else fitted.answer
+    )
+    steps = extended((Step(Rule.FORMULA, gap, label),), *evaluation_steps(gap, {}, form.coefficients, form.order)[-1:])
+    return replace(fitted, working=(*observed.conversion, *fitted.working, *steps), is_reading=False)
+
+
+def with_coefficients(form: Form, values: Mapping[object, object]) -> Form:
+    known = form.values
+    for key, value in values.items():
+        name = terms.find_coefficient(form, key)
+        unit = dimensions.coefficient_units(form).get(name)
+        node = inputs.read_input(name, value, unit, reading=is_intercept(form, name)).value
+        if tree.names(node):
+            raise ModelError(
+                f"{name} needs a number, but got {value}", hint="To tie it to other coefficients, use restrict()."
+            )
+        known[name] = node if tree.rational(node) is not None else from_sympy(to_sympy(node))
+    changed = replace(form, known=tuple((name, known[name]) for name in form.coefficients if name in known))
+    to_sympy(changed.mean)
+    return changed

@@ -1,0 +1,94 @@
+"""A table of fitted values and their successive differences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+import sympy
+
+from symreg.errors import LimitError, ModelError
+from symreg.model import display, prediction
+from symreg.model.collecting import collected, expanded
+from symreg.model.derivation import Derivation
+from symreg.model.form import Form
+from symreg.model.grids import Cell, Grid, Rendered
+from symreg.notation import tree
+from symreg.notation.to_sympy import to_sympy
+from symreg.units import Unit
+from symreg.units.pint_units import is_quantity
+
+MAX_ROWS = 2000
+
+
+@dataclass(frozen=True, repr=False)
+class Table(Rendered):
+    """Exact values of one predictor, the fitted values there, and their differences."""
+
+    form: Form
+    predictor: str
+    values: tuple[sympy.Expr, ...]
+    fitted: tuple[sympy.Expr, ...]
+
+    def differences(self, order: int = 1) -> tuple[sympy.Expr, ...]:
+        column = self.fitted
+        for _ in range(order):
+            column = tuple(expanded(later - earlier, self.form.order) for earlier, later in pairwise(column))
+        return column
+
+    @property
+    def first_differences(self) -> tuple[sympy.Expr, ...]:
+        return self.differences(1)
+
+    @property
+    def second_differences(self) -> tuple[sympy.Expr, ...]:
+        return self.differences(2)
+
+    @property
+    def unit(self) -> Unit | None:
+        """The unit of the fitted values and of their differences."""
+        return self.form.response_unit
+
+    def render(self, format: str) -> str:
+        def cells(column: tuple[sympy.Expr, ...]) -> list[Cell]:
+            shown = [display.displayed(collected(value, self.form.coefficients, self.form.order)) for value in column]
+            return [*[""] * (len(self.values) - len(column)), *shown]
+
+        header: list[Cell] = [
+            (tree.Name(self.predictor), in_brackets(self.form.predictor_units.get(self.predictor))),
+            ("fitted", in_brackets(self.unit)),
+        ]
+        columns = map(cells, (self.values, self.fitted, self.first_differences, self.second_differences))
+        return Grid(
+            [*header, "first difference", "second difference"], list(zip(*columns, strict=True)), "rrrr"
+        ).render(format)
+
+
+def in_brackets(unit: Unit | None) -> str:
+    return f" ({unit})" if unit is not None and str(unit) else ""
+
+
+def _is_list(value: object) -> bool:
+    inner = value.magnitude if is_quantity(value) else value  # type: ignore[attr-defined]
+    return isinstance(inner, Iterable) and not isinstance(inner, str)
+
+
+def table(form: Form, values: Mapping[object, object]) -> Table:
+    varying = [name for name, value in values.items() if _is_list(value)]
+    if len(varying) != 1:
+        raise ModelError(
+            "a table needs a list of values for exactly one predictor", hint="Write table(x=[0, 1, 2, 3])."
+        )
+    name = form.predictor(varying[0])
+    answers: list[Derivation] = []
+    for value in values[varying[0]]:  # type: ignore[attr-defined]
+        if len(answers) == MAX_ROWS:
+            raise LimitError(f"a table is limited to {MAX_ROWS:,} rows", hint="Use fitted() for more.")
+        answers.append(prediction.predict(form, {**values, varying[0]: value}))
+    return Table(
+        form,
+        name,
+        tuple(to_sympy(dict(answer.point)[name]) for answer in answers),
+        tuple(answer.expr for answer in answers),
+    )

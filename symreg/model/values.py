@@ -1,0 +1,169 @@
+"""A formula's values over data: exact when indexed, and floats when made an array."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, overload
+
+import numpy as np
+import sympy
+from numpy.typing import NDArray
+
+from symreg.data.columns import Calculator
+from symreg.data.sources import Rows, read_rows, source_of
+from symreg.errors import DataError, ModelError, UnitError
+from symreg.model import dimensions, display, terms
+from symreg.model.form import Form, listing
+from symreg.model.grids import Cell, Grid, Rendered
+from symreg.model.tables import in_brackets
+from symreg.notation import printing, tree
+from symreg.notation.to_sympy import to_sympy
+from symreg.notation.tree import Node
+from symreg.units import Unit
+
+_SHOWN = 12  # rows
+_LONG = 4096  # rows, past which the array is computed from coefficients cut to _KEPT_BITS
+_KEPT_BITS = 128
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Values(Sequence[sympy.Expr]):
+    """One value for each row, as a SymPy number or formula."""
+
+    formula: Node
+    rows: Rows
+    unit: Unit | None = None
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def node(self, at: int) -> Node:
+        at = range(len(self))[at]
+        present = (name for name in tree.names(self.formula) if name in self.rows.numbers)
+        return tree.substitute(self.formula, {name: tree.number(self.rows.numbers[name].item(at)) for name in present})
+
+    @overload
+    def __getitem__(self, at: int) -> sympy.Expr: ...
+    @overload
+    def __getitem__(self, at: slice) -> tuple[sympy.Expr, ...]: ...
+    def __getitem__(self, at: int | slice) -> sympy.Expr | tuple[sympy.Expr, ...]:
+        if isinstance(at, slice):
+            return tuple(self[k] for k in range(len(self))[at])
+        return to_sympy(self.node(at))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        if free := [name for name in tree.names(self.formula) if name not in self.rows.numbers]:
+            raise ModelError(
+                f"the values depend on {listing(free)}, so they make no array", hint="Use with_coefficients() first."
+            )
+        formula = _shortened(self.formula) if len(self) > _LONG else self.formula
+        chunks = calculator(self.rows).chunks([formula])
+        floats = np.concatenate([column.floats() for (column,) in chunks])
+        return np.resize(floats, len(self)).astype(dtype or np.float64, copy=False)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence | np.ndarray):
+            return NotImplemented
+        return len(self) == len(other) and all(own == _exactly(value) for own, value in zip(self, other, strict=True))
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def shown(self) -> list[Cell]:
+        """The values as they are displayed, without the middle of a long column."""
+        positions = range(len(self)) if len(self) <= _SHOWN else (*range(_SHOWN // 2), None, *range(-3, 0))
+        return ["..." if at is None else display.of_expr(self[at]) for at in positions]
+
+    def __repr__(self) -> str:
+        cells = (cell if isinstance(cell, str) else printing.text(cell) for cell in self.shown())  # type: ignore[arg-type]
+        return f"[{', '.join(cells)}] {self.unit or ''}".rstrip()
+
+
+def _exactly(value: object) -> object:
+    return sympy.Rational(repr(float(value))) if isinstance(value, float) else value
+
+
+def _shortened(node: Node) -> Node:
+    """Cut long fractions to _KEPT_BITS, which leaves 20 digits more than a float can show."""
+    if isinstance(node, tree.Comparison):
+        return node
+    value = tree.rational(node)
+    if value is None:
+        return node.map(_shortened)
+    if value.denominator.bit_length() <= 64:
+        return node
+    scale = Fraction(2) ** (_KEPT_BITS - value.numerator.bit_length() + value.denominator.bit_length())
+    return tree.number(round(value * scale) / scale)
+
+
+def calculator(rows: Rows) -> Calculator:
+    return Calculator(rows.numbers, len(rows), rows.row_numbers)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Design(Rendered):
+    """A design matrix. ``design["x^2"]`` is a column, ``design[0]`` a row and ``design[0, 2]`` an entry."""
+
+    form: Form
+    columns: tuple[Values, ...]
+
+    @property
+    def terms(self) -> tuple[sympy.Expr, ...]:
+        return tuple(to_sympy(column.formula) for column in self.columns)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), len(self.columns)
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def __iter__(self) -> Iterator[tuple[sympy.Expr, ...]]:
+        return zip(*self.columns, strict=True)
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, tuple):
+            row, column = key
+            return (self.columns[column] if isinstance(column, int) else self[column])[row]
+        if isinstance(key, int):
+            return tuple(column[key] for column in self.columns)
+        return self.columns[self.form.coefficients.index(terms.find_coefficient(self.form, key))]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.column_stack([np.asarray(column, dtype) for column in self.columns])
+
+    def _sympy_(self) -> sympy.ImmutableMatrix:
+        return sympy.ImmutableMatrix(list(self))
+
+    def render(self, format: str) -> str:
+        header: list[Cell] = [(column.formula, in_brackets(column.unit)) for column in self.columns]
+        rows = list(zip(*(column.shown() for column in self.columns), strict=True))
+        return Grid(header, rows, "r" * len(header)).render(format)
+
+
+def rows_for(form: Form, data: object, *, with_response: bool = False) -> Rows:
+    """The columns that a model needs, in the model's units."""
+    source = source_of(data)
+    wanted = (*([form.outcome] if with_response else []), *form.predictors)
+    rows = read_rows(source, wanted or source.headings[:1], form.units)
+    if words := [name for name in rows.levels if name in wanted]:
+        raise DataError(
+            f"column {words[0]} holds words, but the model needs numbers", hint="Code it as numbers, or use fit()."
+        )
+    if unknown := [name for name in wanted if name in rows.units and name not in form.units and str(rows.units[name])]:
+        problem = f"{unknown[0]} is given in {rows.units[unknown[0]]}, but the model has no unit for it"
+        raise UnitError(problem, hint="Give its unit in units=, or pass plain numbers.")
+    return rows
+
+
+def design(form: Form, rows: Rows) -> Design:
+    linear = terms.linear_terms(form)
+    if not linear:
+        raise ModelError("only a model that is linear in its coefficients has a design matrix")
+    units = form.predictor_units
+    return Design(form, tuple(Values(term, rows, dimensions.unit_of(term, units)) for term in linear.values()))
+
+
+def fitted(form: Form, rows: Rows) -> Values:
+    return Values(form.mean, rows, form.response_unit)

@@ -1,0 +1,116 @@
+"""Indices in subscripts: find them, give them values, and write out sums and ellipses."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from symreg.errors import LimitError
+from symreg.notation import names, tree
+from symreg.notation.tree import Node
+
+MAX_TERMS = 500
+
+_INDEX_RUN = re.compile(r"[ijklmnpqrst]{1,3}")
+
+
+@lru_cache(maxsize=4096)
+def pieces(name: str) -> tuple[str, ...]:
+    """A name's subscript in pieces, so that the i of x_{1i} stands alone and that of x_{min} does not."""
+    found: list[str] = []
+    for piece in re.findall(r"\d+|[^\W\d_]+|.", names.parts(name).subscript):
+        found += piece if _INDEX_RUN.fullmatch(piece) and piece != "min" else [piece]
+    return tuple(found)
+
+
+def has_index(name: str, index: str) -> bool:
+    return name == index or index in pieces(name)
+
+
+def _with_pieces(name: str, new: list[str]) -> str:
+    subscript = re.sub(r"(?<!\w)(\d+)([-+]\d+)(?!\w)", lambda m: str(int(m[1]) + int(m[2])), "".join(new))
+    return replace(names.parts(name), subscript=subscript).id
+
+
+def renamed(name: str, index: str, value: str) -> str:
+    """The name with another index, or a number, in an index's place."""
+    own = pieces(name)
+    return _with_pieces(name, [value if piece == index else piece for piece in own]) if index in own else name
+
+
+def without_index(name: str, indices: frozenset[str]) -> str:
+    """x_i is x, and x_{1i} is x_1. A shifted index, as in x_{t-1}, stays."""
+    own = pieces(name)
+    if not indices.intersection(own) or {"+", "-"}.intersection(own):
+        return name
+    return _with_pieces(name, ["".join(piece for piece in own if piece not in indices).strip(",_").replace(",,", ",")])
+
+
+def at_index(node: Node, index: str, value: Node) -> Node:
+    """A node with a whole number or another name in an index's place, subscripts included."""
+    if isinstance(node, tree.Name):
+        written = value.id if isinstance(value, tree.Name) else str(tree.whole_number(value))
+        return value if node.id == index else replace(node, id=renamed(node.id, index, written))
+    if isinstance(node, tree.Series) and node.index == index:
+        return node
+    return node.map(lambda child: at_index(child, index, value))
+
+
+def written_out(node: Node, room: int = MAX_TERMS) -> Node:
+    """Write out each sum or product whose limits are numbers, and each ellipsis between like terms."""
+    if isinstance(node, tree.Series) and node.index:
+        lower, upper = tree.whole_number(node.lower), tree.whole_number(node.upper)
+        if lower is not None and upper is not None and lower <= upper:
+            count = upper - lower + 1
+            _require_room(count, room, node)
+            copies = (at_index(node.body, node.index, tree.number(k)) for k in range(lower, upper + 1))
+            parts = [written_out(_without_idle_powers(copy), room // count) for copy in copies]
+            return tree.Group((tree.summed if node.kind == "sum" else tree.multiplied)(parts), span=node.span)
+    if isinstance(node, tree.Sum) and tree.Dots() in node.terms[1:-1]:
+        at = node.terms.index(tree.Dots(), 1)
+        between = _between(node.terms[max(0, at - 2) : at], node.terms[at + 1], room)
+        if between is not None:
+            return written_out(replace(node, terms=(*node.terms[:at], *between, *node.terms[at + 1 :])), room)
+    return node.map(lambda child: written_out(child, room))
+
+
+def _without_idle_powers(node: Node) -> Node:
+    """b_0 x^0 is b_0, and x^1 is x."""
+    node = node.map(_without_idle_powers)
+    if isinstance(node, tree.Power) and node.exponent in (tree.ZERO, tree.ONE):
+        return node.base if node.exponent == tree.ONE else tree.ONE
+    return tree.multiplied([f for f in node.factors if f is not tree.ONE]) if isinstance(node, tree.Product) else node
+
+
+def _require_room(count: int, room: int, node: Node) -> None:
+    if count > room:
+        raise LimitError(f"a sum that is written out is limited to {MAX_TERMS} terms", node.span)
+
+
+def _counters(node: Node) -> set[int]:
+    found = {int(p) for name in tree.names(node) for p in pieces(name) if p.isascii() and p.isdigit()}
+    return found | {int(part.value) for part in tree.walk(node) if isinstance(part, tree.Number)}
+
+
+def _recounted(node: Node, old: int, new: int) -> Node:
+    if isinstance(node, tree.Name):
+        return tree.Name(renamed(node.id, str(old), str(new)))
+    if node == tree.number(old):
+        return tree.number(new, 0)
+    changed = node.map(lambda child: _recounted(child, old, new))
+    return changed.base if isinstance(changed, tree.Power) and changed.exponent == tree.ONE else changed
+
+
+def _between(before: tuple[Node, ...], last: Node, room: int) -> list[Node] | None:
+    """The terms that an ellipsis stands for, if they count up by one to the last."""
+    if not any(pieces(name) for name in tree.names(last)):
+        return None  # 1 + 3 + ... + 9 may count by anything
+    for end in _counters(last):
+        for start in _counters(before[-1]):
+            if start < end and _recounted(last, end, start) == before[-1]:
+                if any(_recounted(last, end, start - step) == before[0] for step in (2, 3, 4, 5)):
+                    return None
+                _require_room(end - start, room, last)
+                return [_recounted(last, end, k) for k in range(start + 1, end)]
+    return None

@@ -1,0 +1,550 @@
+"""A Pratt parser from the tokens of one expression to its tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from symreg.errors import NotationError, Span, UnsupportedNotationError
+from symreg.notation import names, tree
+from symreg.notation.lexer import MAX_DEPTH, too_deep
+from symreg.notation.numbers import read_decimal
+from symreg.notation.scope import Scope
+from symreg.notation.tokens import CLOSERS, Kind, Token
+from symreg.notation.tree import Node
+from symreg.units import Unit
+
+_STARTS = (Kind.NUMBER, Kind.NAME, Kind.FUNCTION, Kind.OPEN, Kind.COMMAND, Kind.UNKNOWN)
+_OPERATORS = frozenset({"Var", "var", "Cov", "cov", "Cor", "Corr", "cor", "tr", "Pr", "det", "Phi", "Gamma"})
+_CURRENCIES = {"$": "dollars", "€": "euros", "£": "£"}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the rest of a formula says about how to read one part of it."""
+
+    scope: Scope
+    values: frozenset[str]  # names that stand somewhere without a bracket after them
+    is_e_a_variable: bool
+    read: Callable[[Span], Node]  # reads the inside of a subscript
+
+
+def setting_of(tokens: list[Token], scope: Scope, read: Callable[[Span], Node]) -> Setting:
+    values, is_e_a_variable = set(), "e" in scope.values
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        if token.kind is Kind.NAME and not (following and (following.text in ("(", "[", "'"))):
+            values.add(token.text)
+            is_e_a_variable |= token.text == "e" and not (following and following.text == "^")
+    return Setting(scope, frozenset(values), is_e_a_variable, read)
+
+
+def parse(tokens: list[Token], setting: Setting, place: Span) -> Node:
+    """Read one expression, or one condition, from all of the tokens."""
+    parser = _Parser(tokens, setting, place)
+    node = parser.comparison()
+    if parser.token is not parser.end:
+        raise parser.unexpected()
+    return node
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token], setting: Setting, place: Span) -> None:
+        self.tokens, self.setting, self.scope = [], setting, setting.scope
+        in_grid = [False]
+        for token in tokens:  # rows and tabs matter only inside a matrix or cases
+            if token.kind is Kind.OPEN:
+                in_grid.append(token.text in ("matrix", "cases"))
+            elif token.kind is Kind.CLOSE and len(in_grid) > 1:
+                in_grid.pop()
+            if token.kind not in (Kind.BREAK, Kind.TAB) or (in_grid[-1] and token.text != "gap"):
+                self.tokens.append(token)
+        self.end = Token(Kind.STOP, "", self.tokens[-1].span if self.tokens else place)
+        self.tokens += [self.end, self.end]
+        self.at = self.depth = 0
+        self.in_bars = self.in_call = self.in_series = False
+
+    @property
+    def token(self) -> Token:
+        return self.tokens[self.at]
+
+    def take(self) -> Token:
+        token = self.token
+        self.at += token is not self.end
+        return token
+
+    def accept(self, kind: Kind, *texts: str) -> bool:
+        token = self.tokens[self.at]
+        found = token.kind is kind and token.text in texts
+        self.at += found
+        return found
+
+    def since(self, start: int) -> Span:
+        return self.tokens[start].span.through(self.tokens[max(start, self.at - 1)].span)
+
+    def unexpected(self) -> NotationError:
+        token = self.token
+        if token is self.end:
+            return NotationError("the formula stops short here", token.span, "Write a value after it.")
+        if token.kind in (Kind.UNKNOWN, Kind.SUBSCRIPT, Kind.STOP, Kind.BAR, Kind.UNIT, Kind.COMMAND):
+            hint = "See docs/notation.md for the notation that symreg reads."
+            return UnsupportedNotationError(f"symreg does not read '{token.span.text[:40]}' here", token.span, hint)
+        if token.kind is Kind.CLOSE and token.span.text:
+            return NotationError("this bracket has no partner, or holds nothing", token.span, "Check the brackets.")
+        return NotationError(
+            f"a value is missing before '{token.span.text}'", token.span, "Write one, or remove the sign."
+        )
+
+    def comparison(self) -> Node:
+        start = self.at
+        sides, relations = [self.sum()], []
+        while self.token.kind is Kind.RELATION:
+            relations.append(self.take().text)
+            sides.append(self.sum())
+        return tree.Comparison(tuple(sides), tuple(relations), span=self.since(start)) if relations else sides[0]
+
+    def sum(self) -> Node:
+        start = self.at
+        terms = [self.signed(self.product)]
+        while self.token.is_(Kind.OPERATOR, "+", "-", "±"):
+            terms.append(self.signed(self.product))
+        node = tree.Sum(tuple(terms), span=self.since(start)) if len(terms) > 1 else terms[0]
+        if self.accept(Kind.COMMAND, "over"):
+            self.descend()
+            node = tree.Quotient(node, self.sum(), span=self.since(start))
+            self.depth -= 1
+        if self.token.is_(Kind.UNIT, "whole") and (unit := self.take().unit):
+            node = tree.Quantity(node, unit, span=self.since(start))
+        return node
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise too_deep(self.token.span)
+
+    def signed(self, read: Callable[[], Node]) -> Node:
+        start = self.at
+        signs = []
+        while self.token.is_(Kind.OPERATOR, "+", "-", "±"):
+            signs.append(self.take().text)
+        if len(signs) > MAX_DEPTH:
+            raise too_deep(self.since(start))
+        node = read()
+        for sign in reversed(signs):
+            if sign != "+":
+                node = (tree.Negative if sign == "-" else tree.PlusMinus)(node, span=self.since(start))
+        return node
+
+    def starts_factor(self) -> bool:
+        token = self.token
+        if token.is_(Kind.BAR, "|"):
+            if self.in_bars or self.tokens[self.at + 1].kind is Kind.SUBSCRIPT:
+                return False
+            return not self.in_call and any(later.kind is Kind.BAR for later in self.tokens[self.at + 1 :])
+        return (token.kind in _STARTS and token.text != "over") or token.is_(Kind.OPERATOR, "$")
+
+    def product(self) -> Node:
+        start, depth = self.at, self.depth
+        factors = [self.power()]
+        while True:
+            if self.accept(Kind.OPERATOR, "*"):
+                factors.append(self.signed(self.power))
+            elif self.token.is_(Kind.OPERATOR, "/"):
+                self.descend()
+                numerator = tree.Product(tuple(factors), span=self.since(start)) if len(factors) > 1 else factors[0]
+                slash = self.take()
+                factors = [tree.Quotient(numerator, self.signed(self.power), span=self.since(start))]
+                if self.starts_factor():
+                    raise self.ambiguous_slash(start, slash)
+            elif self.starts_factor():
+                factors.append(self.juxtaposed(factors[-1]))
+            else:
+                break
+        self.depth = depth
+        return tree.Product(tuple(factors), span=self.since(start)) if len(factors) > 1 else factors[0]
+
+    def ambiguous_slash(self, start: int, slash: Token) -> NotationError:
+        source = slash.span.source
+        top = source[self.tokens[start].span.start : slash.span.start].strip()
+        bottom = source[slash.span.end : self.token.span.start].strip()
+        following = self.power().span
+        rest = following.text if following else ""
+        hint = f"Write ({top}/{bottom}) {rest} or {top}/({bottom} {rest})."
+        return NotationError("it is unclear how far the '/' reaches", self.since(start), hint)
+
+    def juxtaposed(self, previous: Node) -> Node:
+        start = self.at
+        follows_number = self.tokens[start - 1].kind is Kind.NUMBER and isinstance(previous, tree.Number)
+        if follows_number and self.token.kind is Kind.NUMBER:
+            span = self.tokens[start - 1].span.through(self.token.span)
+            raise NotationError("two numbers stand side by side", span, "Put a sign between them, or join them.")
+        factor = self.power()
+        if follows_number and isinstance(factor, tree.Quotient) and self.tokens[start].text == "fraction":
+            pieces = [previous, factor.numerator, factor.denominator]
+            whole = [piece.value for piece in pieces if isinstance(piece, tree.Number) and piece.places == 0]
+            if len(whole) == 3 and whole[1] < whole[2]:
+                hint = "Write {0} + {1}/{2} or {0} × {1}/{2}.".format(*whole)
+                raise NotationError("this could be a mixed number or a product", self.since(start - 1), hint)
+        return factor
+
+    def power(self) -> Node:
+        start, depth = self.at, self.depth
+        self.descend()
+        node = self.primary()
+        while (applied := self.postfix(node)) is not None:
+            node = replace(applied, span=self.since(start))
+            self.descend()
+        self.depth = depth
+        return node
+
+    def postfix(self, node: Node) -> Node | None:
+        token = self.token
+        if self.accept(Kind.OPERATOR, "^"):
+            return self.raised(node)
+        if self.accept(Kind.OPERATOR, "'") or self.accept(Kind.COMMAND, "transpose"):
+            return tree.Transpose(node)
+        if self.accept(Kind.OPERATOR, "%"):
+            return node if isinstance(node, tree.Name) else tree.Percent(node)
+        if self.accept(Kind.OPERATOR, "!"):
+            return tree.Function("factorial", (node,))
+        if token.is_(Kind.UNIT, "") and token.unit:
+            self.take()
+            if isinstance(node, tree.Quantity):  # '$5 million' and '$3 per hour'
+                return tree.Quantity(node.value, Unit(f"{node.unit} {token.unit}"))
+            return tree.Quantity(node, token.unit)
+        if self.accept(Kind.SUBSCRIPT, "+"):
+            return tree.Function("max", (tree.ZERO, tree.bare(node)))
+        is_bar = token.is_(Kind.BAR, "|") and not self.in_bars
+        script = self.tokens[self.at + is_bar]
+        if script.kind is Kind.SUBSCRIPT and "=" in script.text:
+            self.at += 1 + is_bar
+            return self.evaluated(node, script)
+        return None
+
+    def evaluated(self, node: Node, script: Token) -> Node:
+        read = self.setting.read(script.span)
+        point = {}
+        for item in read.items if isinstance(read, tree.Tuple) else (read,):
+            match item:
+                case tree.Comparison((tree.Name(variable), value), ("=",)):
+                    point[variable] = value
+                case _:
+                    raise NotationError("this is no point to evaluate at", script.span, "Write it as x = 3.")
+        return tree.At(node, tuple(point), tuple(point.values()))
+
+    def exponent(self) -> Node:
+        start = self.at
+        self.descend()
+        node = self.signed(self.bare_exponent)
+        if self.accept(Kind.OPERATOR, "^"):
+            node = tree.Power(node, self.exponent(), span=self.since(start))
+        self.depth -= 1
+        return tree.bare(node)
+
+    def bare_exponent(self) -> Node:
+        token = self.token
+        return tree.Name(self.take().text, span=token.span) if token.kind is Kind.NAME else self.primary()
+
+    def raised(self, base: Node) -> Node:
+        texts = [token.text for token in self.tokens[self.at : self.at + 3]]
+        is_braced = texts[0] == "{" and texts[2:] == ["}"]
+        sign = texts[is_braced]
+        is_variable = "T" in self.scope.values or (base == tree.Name("e") and not self.setting.is_e_a_variable)
+        if sign == "transpose" or (sign == "T" and not is_variable and not isinstance(base, tree.Number)):
+            self.at += 3 if is_braced else 1
+            return tree.Transpose(base)
+        exponent = self.exponent()
+        if base == tree.Name("e"):
+            is_residual = exponent == tree.TWO and (self.setting.is_e_a_variable or self.in_series)
+            if not is_residual and "e" not in self.scope.values:
+                base = tree.Constant("e", span=base.span)
+        return tree.Power(base, exponent)
+
+    def primary(self) -> Node:
+        start, token = self.at, self.token
+        if token.kind is Kind.NUMBER:
+            self.take()
+            return tree.Number(*read_decimal(token.text, token.span), span=token.span)
+        if token.kind is Kind.NAME:
+            node = self.named()
+        elif token.kind is Kind.FUNCTION:
+            node = self.function()
+        elif token.kind is Kind.OPEN:
+            node = self.bracketed()
+        elif token.kind is Kind.COMMAND and token.text not in ("over", "transpose"):
+            node = self.command()
+        elif self.accept(Kind.BAR, "|"):
+            node = tree.Function("abs", tuple(self.enclosed(token, self.sum_alone)))
+        elif self.accept(Kind.OPERATOR, *_CURRENCIES):
+            self.descend()
+            node = tree.Quantity(self.signed(self.primary), Unit(_CURRENCIES[token.text]))
+        else:
+            raise self.unexpected()
+        return node if node.span and token.text == "{" else replace(node, span=self.since(start))
+
+    def sum_alone(self) -> list[Node]:
+        return [self.sum()]
+
+    def enclosed(self, opener: Token, read: Callable[[], list[Node]], *, call: bool = False) -> list[Node]:
+        """Read up to the bracket that closes the one just taken."""
+        outer = self.in_bars, self.in_call
+        self.in_bars, self.in_call = opener.kind is Kind.BAR, call
+        items = read()
+        self.in_bars, self.in_call = outer
+        if not self.accept(Kind.BAR if opener.kind is Kind.BAR else Kind.CLOSE, CLOSERS[opener.text]):
+            if self.token is self.end or self.token.kind is Kind.CLOSE:
+                raise NotationError("this bracket is never closed", opener.span, "Add the bracket that matches it.")
+            raise self.unexpected()
+        return items
+
+    def listed(self) -> list[Node]:
+        items = [self.condition()]
+        while self.accept(Kind.COMMA, ",", ";"):
+            items.append(self.condition())
+        return items
+
+    def condition(self) -> Node:
+        start = self.at
+        conditions = [self.comparison()]
+        while isinstance(conditions[-1], tree.Comparison) and self.accept(Kind.STOP, "and"):
+            conditions.append(self.comparison())
+        return tree.Indicator(tuple(conditions), span=self.since(start)) if len(conditions) > 1 else conditions[0]
+
+    def bracketed(self) -> Node:
+        opener = self.take()
+        if opener.text in ("matrix", "cases"):
+            return self.enclosed(opener, self.matrix if opener.text == "matrix" else self.cases)[0]
+        items = self.enclosed(opener, self.listed)
+        if opener.text == "|" and len(items) == 1:
+            return tree.Function("abs", tuple(items))
+        if all(isinstance(item, tree.Comparison) for item in items):
+            return tree.Indicator(tuple(items))
+        if len(items) > 1:
+            return tree.Tuple(tuple(items))
+        return items[0] if opener.text == "{" or isinstance(items[0], tree.Matrix) else tree.Group(items[0])
+
+    def matrix(self) -> list[Node]:
+        start = self.at
+        rows = []
+        while self.token.kind is not Kind.CLOSE:
+            rows.append([self.sum()])
+            while self.accept(Kind.TAB, "&"):
+                rows[-1].append(self.sum())
+            if not self.accept(Kind.BREAK, "row"):
+                break
+        if len({len(row) for row in rows}) != 1:
+            raise NotationError("the rows of this matrix differ in length", self.since(start), "Fill in every entry.")
+        return [tree.Matrix(tuple(entry for row in rows for entry in row), len(rows[0]))]
+
+    def cases(self) -> list[Node]:
+        values, conditions, otherwise = [], [], None
+        while self.token.kind is not Kind.CLOSE and otherwise is None:
+            value = self.sum()
+            words = []
+            while self.token is not self.end and self.token.kind in (Kind.TAB, Kind.COMMA, Kind.STOP):
+                words.append(self.take().text)
+            if "otherwise" in words or "else" in words:
+                otherwise = value
+            else:
+                values.append(value)
+                conditions.append(self.condition())
+            while self.accept(Kind.COMMA, ",", ";") or self.accept(Kind.STOP, "."):
+                pass
+            if not self.accept(Kind.BREAK, "row"):
+                break
+        return [tree.Cases(tuple(values), tuple(conditions), otherwise)]
+
+    def inside_next_bracket(self, at: int) -> list[Token]:
+        """The tokens just inside the bracket that opens at a position, without deeper ones."""
+        inside, depth = [], 0
+        for k in range(at, len(self.tokens)):
+            token = self.tokens[k]
+            depth += (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE)
+            if depth <= 0:
+                break
+            if depth == 1 and k > at:
+                inside.append(token)
+        return inside
+
+    def named(self) -> Node:
+        head = self.take().text
+        if head.startswith("I_{") and re.search(r"[<>=≤≥]|ge|le", head) and self.tokens[self.at - 1].span.text:
+            return self.indicator_of(
+                self.tokens[self.at - 1].span, skip=self.tokens[self.at - 1].span.text.index("_") + 1
+            )
+        primes = 0
+        while self.tokens[self.at + primes].is_(Kind.OPERATOR, "'"):
+            primes += 1
+        opener = self.tokens[self.at + primes]
+        if opener.is_(Kind.OPEN, "(", "[", "⦃"):
+            inside = self.inside_next_bracket(self.at + primes)
+            is_condition = any(token.kind is Kind.RELATION for token in inside)
+            if head in ("I", "Ind", "ind", "Ibm") and is_condition:
+                return self.bracketed()
+            if self.is_call(head, inside, primes=primes, is_condition=is_condition):
+                self.at += primes + 1
+                return replace(self.call(head, opener), primes=primes)
+        if head == "pi" and head not in self.scope.values:
+            return tree.Constant("pi")
+        return tree.Name(head)
+
+    def is_call(self, head: str, inside: list[Token], *, primes: int, is_condition: bool) -> bool:
+        bars = [token.text for token in inside if token.kind is Kind.BAR]
+        if "given" in bars or len(bars) % 2 or head in self.scope.functions:
+            return True
+        if any(token.kind is Kind.COMMA for token in inside) and not is_condition:
+            return True
+        if head in self.setting.values and (primes or head not in _OPERATORS):
+            return False
+        own = names.parts(head)
+        is_fitted = "hat" in own.accents and not names.looks_like_coefficient(head)
+        if primes or is_fitted:
+            return not (primes and head[0].isupper() and head not in self.scope.values)  # X'(y - Xb)
+        if head in self.scope.values or head == "pi":
+            return False
+        is_factor = own.stem in ("a", "b", "c", "alpha", "beta") or (own.subscript and own.stem != "phi")
+        return not (is_factor and names.looks_like_coefficient(head))
+
+    def call(self, head: str, opener: Token) -> tree.Call:
+        given: list[Node] = []
+
+        def arguments() -> list[Node]:
+            items = self.listed()
+            if self.accept(Kind.BAR, "|", "given"):
+                given.extend(self.listed())
+            return items
+
+        return tree.Call(head, tuple(self.enclosed(opener, arguments, call=True)), tuple(given))
+
+    def indicator_of(self, span: Span, skip: int = 0) -> Node:
+        inner = tree.bare(self.setting.read(Span(span.source, span.start + skip, span.end)))
+        conditions = inner.conditions if isinstance(inner, tree.Indicator) else (inner,)
+        if not all(isinstance(condition, tree.Comparison) for condition in conditions):
+            return tree.Name("1bm_" + names.tidy_subscript(span.text[skip:]))  # a vector of ones
+        return tree.Indicator(conditions)
+
+    def function(self) -> Node:
+        start, token = self.at, self.take()
+        name = token.text
+        if name == "indicator":
+            if self.token.kind is Kind.SUBSCRIPT:
+                return self.indicator_of(self.take().span)
+            is_applied = any(each.kind is Kind.RELATION for each in self.inside_next_bracket(self.at))
+            return self.bracketed() if is_applied else tree.Name("1bm")
+        exponent = self.exponent() if self.accept(Kind.OPERATOR, "^") else None
+        arguments = self.arguments(name, start)
+        if exponent is not None and tree.unsigned(exponent) == (-1, tree.ONE):
+            if name != "logit":
+                raise UnsupportedNotationError("symreg does not read this inverse function", self.since(start))
+            name, exponent = "expit", None
+        if token.subscript and token.subscript != "e":
+            script = token.subscript
+            detail = tree.Number(*read_decimal(script)) if script.isascii() and script.isdigit() else tree.Name(script)
+            if name == "sqrt":
+                return tree.Power(tree.Group(arguments[0]), tree.Quotient(tree.ONE, detail))
+            if name != "log":
+                raise UnsupportedNotationError(f"symreg does not read a subscript on {name}", token.span)
+            arguments.append(detail)
+        elif token.subscript:
+            name = "ln"
+        allowed = range(2, 1000) if name in ("max", "min") else (1, 2) if name == "log" else (1,)
+        if len(arguments) not in allowed:
+            hint = f"Write {name}(0, x - 3), for example." if name in ("max", "min") else f"Write {name}(x)."
+            raise UnsupportedNotationError(f"{name} has the wrong number of arguments", self.since(start), hint)
+        node = tree.Function(name, tuple(arguments), span=self.since(start))
+        return node if exponent is None else tree.Power(node, exponent)
+
+    def arguments(self, name: str, start: int) -> list[Node]:
+        if self.token.is_(Kind.OPEN, "(", "[", "{", "⦃"):
+            return [tree.bare(item) for item in self.enclosed(self.take(), self.listed)]
+        first = self.at
+        factors = [self.signed(self.power)]
+        while self.token.kind in (Kind.NAME, Kind.NUMBER) and name != "sqrt":
+            factors.append(self.juxtaposed(factors[-1]))
+        is_conventional = name in ("sin", "cos", "tan") or isinstance(factors[0], tree.Number)
+        if (len(factors) > 1 and not is_conventional) or (self.token.text == "/" and name in ("sin", "cos")):
+            texts = [factor.span.text for factor in factors if factor.span]
+            rest = " ".join(texts[1:]) or "/ ..."
+            hint = f"Write {name}({texts[0]}) {rest} or {name}({texts[0]} {rest})."
+            raise NotationError(f"it is unclear how far '{name}' reaches", self.since(start), hint)
+        return [tree.Product(tuple(factors), span=self.since(first)) if len(factors) > 1 else factors[0]]
+
+    def command(self) -> Node:
+        word = self.take().text
+        if word == "fraction":
+            if self.tokens[self.at + 1].is_(Kind.COMMAND, "partial"):
+                return self.derivative(stacked=True)
+            return tree.Quotient(self.primary(), self.primary())
+        if word == "partial":
+            self.at -= 1
+            return self.derivative(stacked=False)
+        if word in ("sum", "product"):
+            return self.series(word)
+        if word == "binomial":
+            return tree.Function("binomial", (self.primary(), self.primary()))
+        if word in ("dots", "infinity"):
+            return tree.Dots() if word == "dots" else tree.Constant("infinity")
+        return tree.Call(word, (self.primary(),))  # an accent over an expression
+
+    def order(self) -> int:
+        if not self.accept(Kind.OPERATOR, "^"):
+            return 1
+        start = self.at
+        order = self.exponent()
+        if not (isinstance(order, tree.Number) and order.value.denominator == 1 and 1 <= order.value <= 100):
+            raise UnsupportedNotationError("a derivative's order is a whole number up to 100", self.since(start))
+        return int(order.value)
+
+    def require(self, kind: Kind, text: str) -> None:
+        if not self.accept(kind, text):
+            raise self.unexpected()
+
+    def derivative(self, *, stacked: bool) -> Node:
+        start = self.at
+        self.at += 1 + stacked
+        order = self.order()
+        operand = (self.product() if stacked else self.power()) if self.starts_factor() else None
+        self.require(*((Kind.CLOSE, "}") if stacked else (Kind.OPERATOR, "/")))
+        opener = self.take() if self.token.kind is Kind.OPEN else None
+        variables: list[str] = []
+        while len(variables) < order and self.accept(Kind.COMMAND, "partial"):
+            is_bracketed = self.accept(Kind.OPEN, "(")
+            if self.token.kind is not Kind.NAME:
+                raise UnsupportedNotationError("a derivative is taken with respect to a name", self.token.span)
+            variable = self.take().text
+            if is_bracketed:
+                self.require(Kind.CLOSE, ")")
+            variables += [variable] * self.order()
+        if len(variables) != order:
+            hint = "Give the same order above and below the line."
+            raise UnsupportedNotationError("the order of this derivative is unclear", self.since(start), hint)
+        if opener:
+            self.require(Kind.CLOSE, CLOSERS[opener.text])
+        if operand is None:
+            operand = self.power() if self.token.kind is Kind.OPEN else self.product()
+        return tree.Derivative(tree.bare(operand), tuple(variables))
+
+    def series(self, kind: str) -> Node:
+        sign = self.tokens[self.at - 1]
+        limits = upper = None
+        if sign.subscript:
+            limits = self.setting.read(Span(sign.subscript, 0, len(sign.subscript)))
+        for _ in range(2):
+            if self.token.kind is Kind.SUBSCRIPT:
+                script = self.take()
+                limits = self.setting.read(
+                    script.span if script.span.text.isascii() else Span(script.text, 0, len(script.text))
+                )
+            elif self.accept(Kind.OPERATOR, "^"):
+                upper = self.exponent()
+        outer, self.in_series = self.in_series, True
+        body = self.signed(self.product)
+        self.in_series = outer
+        match limits:
+            case None:
+                return tree.Series(kind, body, upper=upper)
+            case tree.Name(index):
+                return tree.Series(kind, body, index, upper=upper)
+            case tree.Comparison((tree.Name(index), lower), ("=",)):
+                return tree.Series(kind, body, index, lower, upper)
+        raise UnsupportedNotationError(f"symreg does not read the limits of this {kind}", sign.span, "Write i = 1.")

@@ -1,0 +1,439 @@
+"""Print a tree as plain text or as LaTeX, in a form that reads back as the same tree."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from functools import lru_cache
+
+from symreg.errors import SymregError, printable
+from symreg.notation import names, tree
+from symreg.notation.lexer import tokenize
+from symreg.notation.numbers import digits_of, terminating_places
+from symreg.notation.scope import Scope
+from symreg.notation.statements import whole
+from symreg.notation.tree import Node
+from symreg.notation.words import resolve_words
+from symreg.units import Unit, is_familiar
+
+_LATEX_ESCAPES = {letter: "\\" + letter for letter in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+}
+_LATEX_SIGNS = {"≈": r"\approx", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "~": r"\sim", "∈": r"\in"}
+_PROSE_SIGNS = (
+    _LATEX_SIGNS
+    | {letter: "\\" + name for letter, name in names.GREEK_LETTERS.items() if name != "omicron"}
+    | {
+        "−": "-",
+        "∞": r"\infty",
+        "ŷ": r"\hat{y}",
+        "ȳ": r"\bar{y}",
+        "℃": r"{}^\circ\mathrm{C}",
+        "℉": r"{}^\circ\mathrm{F}",
+    }
+    | {letter: f"{{}}_{{{plain}}}" for letter, plain in names.SUBSCRIPTS.items()}
+    | {letter: f"{{}}^{plain}" for letter, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-", strict=True)}
+)
+del _PROSE_SIGNS["~"]
+_PLAIN_SIGNS = {"≤": "<=", "≥": ">=", "≠": "!="}
+_LATEX_ACCENTS = {"bm": "boldsymbol", "cal": "mathcal"}
+_LATEX_FUNCTIONS = frozenset({"log", "ln", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "max", "min"})
+
+
+def text(node: Node, quoted: frozenset[str] = frozenset()) -> str:
+    """Plain text, such as ``beta_1 h + beta_2 (2 x h + h^2)``. The ``quoted`` names go in backticks."""
+    return _Printer(node, quoted).show(node)
+
+
+def latex(node: Node, quoted: frozenset[str] = frozenset()) -> str:
+    return _LatexPrinter(node, quoted).show(node)
+
+
+def latex_text(words: str) -> str:
+    """Someone's words, escaped so that LaTeX sets them as they are."""
+    return "".join(_LATEX_ESCAPES.get(letter, letter) for letter in printable(words))
+
+
+def latex_prose(words: str) -> str:
+    """As ``latex_text``, for use outside maths, with the signs that pdflatex lacks set as maths."""
+    return "".join(f"${_PROSE_SIGNS[letter]}$" if letter in _PROSE_SIGNS else latex_text(letter) for letter in words)
+
+
+def latex_sign(sign: str) -> str:
+    return _LATEX_SIGNS.get(sign, sign)
+
+
+def _maths_text(words: str) -> str:
+    r"""Words inside maths. MathJax, KaTeX and pdflatex agree on only a few escapes within \text."""
+    pieces = []
+    for piece in re.split(r"(\^(?:-?\d+|\(-?\d+/\d+\))|[⁰¹²³⁴-⁹⁻]+|[°×µμ])", printable(words)):
+        if piece in ("°", "×", "µ", "μ"):
+            pieces.append({"°": r"{}^\circ", "×": r"\times"}.get(piece, r"\mu"))
+        elif re.fullmatch(r"\^[-(\d].*|[⁰¹²³⁴-⁹⁻]+", piece):
+            pieces.append("^{" + piece.strip("^()").translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")) + "}")
+        elif piece:
+            pieces.append(rf"\text{{{latex_text(piece)}}}")
+    return "".join(pieces)
+
+
+@lru_cache(maxsize=4096)
+def _reads_back(name: str, letters: frozenset[str]) -> bool:
+    scope = Scope(values=letters, units=False)
+    try:
+        tokens = resolve_words(tokenize(whole(f"2 {name} + 1"), scope), scope)
+    except SymregError:
+        return False
+    return len(tokens) == 4 and tokens[1].text == name and name not in ("pi", "Delta")
+
+
+def is_numeral(node: Node) -> bool:
+    return tree.rational(node) is not None
+
+
+class _Printer:
+    times = " * "
+
+    def __init__(self, root: Node, quoted: frozenset[str] = frozenset()) -> None:
+        self.quoted = quoted
+        self.letters = frozenset(name for name in tree.names(root) if len(name) == 1)
+
+    def show(self, node: Node) -> str:
+        match node:
+            case tree.Number(value, places):
+                if places is None and terminating_places(value) is None:
+                    return self.quotient(tree.number(value.numerator), tree.number(value.denominator))
+                return self.digits(digits_of(value, places))
+            case tree.Name(name):
+                return self.name(name)
+            case tree.Sum(terms):
+                return self.leading(terms[0]) + "".join(map(self.following, terms[1:]))
+            case tree.Negative(operand):
+                return "-" + self.term(operand)
+            case tree.PlusMinus(operand):
+                return f"{self.symbol('±')} {self.term(operand)}"
+            case tree.Product(factors):
+                return self.product(factors)
+            case tree.Quotient(numerator, denominator):
+                return self.quotient(numerator, denominator)
+            case tree.Power(base, exponent):
+                return self.base(base) + self.exponent(exponent)
+            case tree.Group(inner):
+                return self.brackets(self.show(inner))
+            case tree.Function(name, arguments):
+                return self.function(name, arguments)
+            case tree.Call():
+                return self.call(node)
+            case tree.Quantity(value, unit):
+                return self.quantity(value, unit)
+            case tree.Percent(operand):
+                return self.base(operand) + self.symbol("%")
+            case tree.Comparison(sides, relations):
+                rest = (
+                    f" {self.sign(sign)} {self.show(side)}" for sign, side in zip(relations, sides[1:], strict=True)
+                )
+                return self.show(sides[0]) + "".join(rest)
+            case tree.Indicator(conditions):
+                return self.indicator(self.listed(conditions))
+            case tree.Derivative(operand, variables, is_partial):
+                return self.derivative(operand, variables, is_partial=is_partial)
+            case tree.At(operand, variables, values):
+                point = [
+                    tree.Comparison((tree.Name(v), value), ("=",)) for v, value in zip(variables, values, strict=True)
+                ]
+                return self.at(operand, self.listed(tuple(point)))
+            case tree.Series():
+                return self.series(node)
+            case tree.Transpose(operand):
+                return self.base(operand) + self.symbol("transpose")
+            case tree.Tuple(items):
+                return self.brackets(self.listed(items))
+            case tree.Matrix(entries, columns):
+                return self.matrix(
+                    [[self.show(e) for e in entries[k : k + columns]] for k in range(0, len(entries), columns)]
+                )
+            case tree.Cases():
+                return self.cases(node)
+            case tree.Constant(name):
+                return self.symbol(name)
+            case tree.Dots():
+                return self.symbol("...")
+        return self.name(node.span.text if node.span else "?")
+
+    def symbol(self, name: str) -> str:
+        return {"infinity": "∞", "transpose": "^T", "sum": "Σ", "product": "∏"}.get(name, name)
+
+    def sign(self, sign: str) -> str:
+        return _PLAIN_SIGNS.get(sign, sign)
+
+    def digits(self, digits: str) -> str:
+        return digits
+
+    def name(self, name: str) -> str:
+        is_plain = (name.isalpha() and name.isascii() and len(name) == 1) or _reads_back(name, self.letters)
+        return name if is_plain and name not in self.quoted else f"`{printable(name)}`"
+
+    def brackets(self, inside: str) -> str:
+        return f"({inside})"
+
+    def listed(self, items: tuple[Node, ...]) -> str:
+        return ", ".join(map(self.show, items))
+
+    def term(self, node: Node) -> str:
+        shown = self.show(node)
+        is_annotated = isinstance(node, tree.Quantity) and not is_numeral(node.value)
+        return self.brackets(shown) if isinstance(node, tree.Sum) or shown[0] == "-" or is_annotated else shown
+
+    def leading(self, node: Node) -> str:
+        return self.term(node) if isinstance(node, tree.Sum) else self.show(node)
+
+    def following(self, node: Node) -> str:
+        if isinstance(node, tree.PlusMinus):
+            return " " + self.show(node)
+        return f" - {self.term(node.operand)}" if isinstance(node, tree.Negative) else f" + {self.term(node)}"
+
+    def is_slashed(self, node: Node) -> bool:
+        """Whether a node prints with a slash, after which nothing may be juxtaposed."""
+        is_fraction = isinstance(node, tree.Number) and node.places is None and terminating_places(node.value) is None
+        return is_fraction or isinstance(node, tree.Quotient)
+
+    def factor(self, node: Node, *, last: bool) -> str:
+        is_open_ended = isinstance(node, tree.Series | tree.Derivative) and not last
+        if self.is_slashed(node) or is_open_ended or isinstance(node, tree.Quantity | tree.Product):
+            return self.brackets(self.show(node))
+        return self.term(node)
+
+    def product(self, factors: tuple[Node, ...]) -> str:
+        shown = self.factor(factors[0], last=False)
+        for at, (previous, factor) in enumerate(itertools.pairwise(factors), 2):
+            piece = self.factor(factor, last=at == len(factors))
+            is_bracket = piece.startswith(("(", r"\left("))
+            looks_like_head = isinstance(previous, tree.Name) and not _is_plainly_a_factor(previous.id)
+            is_after_digits = isinstance(previous, tree.Number)
+            if (
+                piece[0].isdigit()
+                or (is_bracket and looks_like_head)
+                or (is_after_digits and piece.startswith(r"\frac"))
+            ):
+                shown += self.times + piece
+            else:
+                is_tight = is_bracket and (is_after_digits or shown.endswith(")") or is_numeral(factor))
+                shown += piece if is_tight else self.space(previous, factor) + piece
+        return shown
+
+    def space(self, previous: Node, factor: Node) -> str:
+        return " "
+
+    def quotient(self, numerator: Node, denominator: Node) -> str:
+        top = self.term(numerator)
+        if self.is_slashed(numerator) or isinstance(numerator, tree.Series | tree.Derivative | tree.Quantity):
+            top = self.brackets(top)
+        return f"{top}/{self.show(denominator) if isinstance(denominator, tree.Power) else self.base(denominator)}"
+
+    def base(self, node: Node) -> str:
+        shown = self.show(node)
+        is_whole = isinstance(node, tree.Name | tree.Constant | tree.Group | tree.Call | tree.Matrix | tree.Function)
+        is_digits = isinstance(node, tree.Number) and re.fullmatch(r"[\d.]+", shown)
+        return shown if is_whole or is_digits or isinstance(node, tree.Indicator) else self.brackets(shown)
+
+    def exponent(self, node: Node) -> str:
+        is_letter = isinstance(node, tree.Name) and len(node.id) == 1 and node.id != "T"
+        return "^" + (
+            self.base(node) if isinstance(node, tree.Number) or is_letter else f"({self.show(tree.bare(node))})"
+        )
+
+    def function(self, name: str, arguments: tuple[Node, ...]) -> str:
+        if name == "factorial":
+            return self.base(arguments[0]) + "!"
+        if name == "log" and arguments[1:] in ((tree.TWO,), (tree.number(10),)):
+            return f"log{self.show(arguments[1])}({self.show(tree.bare(arguments[0]))})"
+        return f"{name}({self.listed(tuple(map(tree.bare, arguments)))})"
+
+    def call(self, node: tree.Call) -> str:
+        given = f" {self.symbol('|')} {self.listed(node.given)}" if node.given else ""
+        return self.name(node.head) + "'" * node.primes + self.brackets(self.listed(node.arguments) + given)
+
+    def quantity(self, value: Node, unit: Unit) -> str:
+        magnitude = tree.unsigned(value)[1]
+        if not str(unit):
+            return self.show(value)
+        if isinstance(magnitude, tree.Number) and not self.is_slashed(magnitude):
+            words = unit.wording(singular=magnitude.value == 1 and not magnitude.places)
+            if not re.match(r"[\d(]", words) and (len(words) > 1 or is_familiar(words)):
+                return self.show(value) + self.unit(words)
+        return self.show(value) + self.annotation(str(unit))
+
+    def unit(self, words: str) -> str:
+        return " " + printable(words)
+
+    def annotation(self, words: str) -> str:
+        return f"  [{printable(words)}]"
+
+    def indicator(self, conditions: str) -> str:
+        return f"I({conditions})"
+
+    def differential(self, node: Node) -> str:
+        shown = self.show(node)
+        return shown if re.fullmatch(r"[a-eg-zA-Z](?:_\d+)?", shown) else f"({shown})"
+
+    def derivative(self, operand: Node, variables: tuple[str, ...], *, is_partial: bool) -> str:
+        counts = {variable: variables.count(variable) for variable in variables}
+        below = " ".join(f"d{self.differential(tree.Name(v))}{f'^{k}' * (k > 1)}" for v, k in counts.items())
+        below = f"({below})" if len(counts) > 1 else below
+        order = f"^{len(variables)}" * (len(variables) > 1)
+        if isinstance(operand, tree.Name | tree.Call):
+            shown = self.differential(operand)
+            return f"d{order}{' ' * bool(order and shown[0] != '(')}{shown}/{below}"
+        return f"d{order}/{below} ({self.show(tree.bare(operand))})"
+
+    def at(self, operand: Node, point: str) -> str:
+        return f"{self.base(operand)}|_{{{point}}}"
+
+    def series(self, node: tree.Series) -> str:
+        lower = "" if node.lower is None else f"={self.show(node.lower)}"
+        limits = f"_{{{node.index}{lower}}}" if node.index else ""
+        limits += "" if node.upper is None else self.exponent(node.upper)
+        return f"{self.symbol(node.kind)}{limits} {self.term(node.body)}"
+
+    def matrix(self, rows: list[list[str]]) -> str:
+        return "[" + "; ".join(", ".join(row) for row in rows) + "]"
+
+    def cases(self, node: tree.Cases) -> str:
+        rows = [f"{self.show(v)} if {self.show(c)}" for v, c in zip(node.values, node.conditions, strict=True)]
+        rows += [] if node.otherwise is None else [f"{self.show(node.otherwise)} otherwise"]
+        return "{" + "; ".join(rows) + "}"
+
+
+def _is_plainly_a_factor(name: str) -> bool:
+    own = names.parts(name)
+    is_numbered = bool(own.subscript) and own.stem != "phi"
+    return names.looks_like_coefficient(name) and (own.stem in ("a", "b", "c", "alpha", "beta") or is_numbered)
+
+
+class _LatexPrinter(_Printer):
+    times = r" \cdot "
+
+    def symbol(self, name: str) -> str:
+        symbols = {"±": r"\pm", "%": r"\%", "|": r"\mid", "...": r"\cdots", "pi": r"\pi", "infinity": r"\infty"}
+        return (symbols | {"transpose": r"^{\top}", "sum": r"\sum", "product": r"\prod"}).get(name, name)
+
+    def sign(self, sign: str) -> str:
+        return latex_sign(sign)
+
+    def digits(self, digits: str) -> str:
+        mantissa, _, power = digits.partition("e")
+        return rf"{mantissa} \times 10^{{{power}}}" if power else digits
+
+    def name(self, name: str) -> str:
+        if name in self.quoted:
+            return rf"\text{{{latex_text(name)}}}"
+        if name.startswith(names.CHANGE) and len(name) > 1:
+            return rf"\Delta {self.name(name[1:])}"
+        own = names.parts(name)
+        is_tidy = re.fullmatch(r"[A-Za-z0-9,+\-()=]*", own.subscript)
+        if not is_tidy or (not own.is_letter and len(own.subscript) > 2 and own.subscript.isalpha()):
+            own = names.Parts(name) if not own.accents or own.subscript else own
+        if own.stem in names.GREEK and own.stem != "omicron":
+            shown = r"\varepsilon" if own.stem == "epsilon" else "\\" + own.stem
+        elif len(own.stem) == 1 and own.stem.isascii() and own.stem.isalnum():
+            shown = own.stem
+        elif re.fullmatch(r"[A-Za-z0-9_]+", own.stem):
+            shown = rf"\mathit{{{latex_text(own.stem)}}}"
+        else:
+            shown = rf"\text{{{latex_text(own.stem)}}}"
+        for accent in own.accents:
+            if accent in ("star", "prime"):
+                shown += "^*" if accent == "star" else "'"
+            else:
+                wide = {"hat": "widehat", "bar": "overline", "tilde": "widetilde"} if not own.is_letter else {}
+                shown = rf"\{(_LATEX_ACCENTS | wide).get(accent, accent)}{{{shown}}}"
+        script = "\\" + own.subscript if own.subscript in names.GREEK - {"omicron"} else own.subscript
+        return shown + (f"_{script}" if len(script) == 1 else f"_{{{script}}}" if script else "")
+
+    def brackets(self, inside: str) -> str:
+        return rf"\left({inside}\right)" if re.search(r"\\(?:frac|sum|prod|left)", inside) else f"({inside})"
+
+    def is_slashed(self, node: Node) -> bool:
+        return False
+
+    def factor(self, node: Node, *, last: bool) -> str:
+        shown = super().factor(node, last=last)
+        return self.brackets(shown) if isinstance(node, tree.Number) and "times" in shown else shown
+
+    def space(self, previous: Node, factor: Node) -> str:
+        while isinstance(factor, tree.Power):
+            factor = factor.base
+        words = [not names.parts(node.id).is_letter for node in (previous, factor) if isinstance(node, tree.Name)]
+        return r" \cdot " if any(words) else " "
+
+    def quotient(self, numerator: Node, denominator: Node) -> str:
+        return rf"\frac{{{self.show(tree.bare(numerator))}}}{{{self.show(tree.bare(denominator))}}}"
+
+    def base(self, node: Node) -> str:
+        shown = super().base(node)
+        is_raised = isinstance(node, tree.Name) and "^" in shown
+        return self.brackets(shown) if is_raised or (isinstance(node, tree.Function) and node.name != "abs") else shown
+
+    def exponent(self, node: Node) -> str:
+        shown = self.show(tree.bare(node))
+        if isinstance(node, tree.Quotient) and is_numeral(node):
+            shown = f"{self.show(node.numerator)}/{self.show(node.denominator)}"
+        return f"^{shown}" if shown.isdigit() and len(shown) == 1 else "^{1 T}" if shown == "T" else f"^{{{shown}}}"
+
+    def function(self, name: str, arguments: tuple[Node, ...]) -> str:
+        shown = [self.show(tree.bare(argument)) for argument in arguments]
+        if name == "sqrt":
+            return rf"\sqrt{{{shown[0]}}}"
+        if name == "abs":
+            return rf"\left|{shown[0]}\right|"
+        if name == "binomial":
+            return rf"\binom{{{shown[0]}}}{{{shown[1]}}}"
+        if name == "factorial":
+            return super().function(name, arguments)
+        if name == "log" and len(shown) == 2:
+            return rf"\log_{{{shown[1]}}}{self.brackets(shown[0])}"
+        head = "\\" + name if name in _LATEX_FUNCTIONS else rf"\operatorname{{{name}}}"
+        return head + self.brackets(", ".join(shown))
+
+    def call(self, node: tree.Call) -> str:
+        if node.head in ("hat", "bar", "tilde") and len(node.arguments) == 1:
+            command = "overline" if node.head == "bar" else "wide" + node.head
+            return rf"\{command}{{{self.show(node.arguments[0])}}}"
+        return super().call(node).replace(rf"\mathit{{{node.head}}}", rf"\operatorname{{{node.head}}}", 1)
+
+    def unit(self, words: str) -> str:
+        if re.search(r"[°×µμ(]|\^\(", words) and not re.fullmatch(r"°[CF]", words):
+            return self.annotation(words)
+        return _maths_text(words) if words[0] == "°" else " " + _maths_text(" " + words)
+
+    def annotation(self, words: str) -> str:
+        return rf"\;[{_maths_text(words)}]"
+
+    def indicator(self, conditions: str) -> str:
+        return "I" + self.brackets(conditions)
+
+    def derivative(self, operand: Node, variables: tuple[str, ...], *, is_partial: bool) -> str:
+        counts = {variable: variables.count(variable) for variable in variables}
+        d = r"\partial" if is_partial or len(counts) > 1 or "d" in self.letters else "d"
+        below = r" \, ".join(f"{d} {self.name(v)}{f'^{{{k}}}' * (k > 1)}" for v, k in counts.items())
+        d += f"^{{{len(variables)}}}" * (len(variables) > 1)
+        if isinstance(operand, tree.Name | tree.Call):
+            return rf"\frac{{{d} {self.show(operand)}}}{{{below}}}"
+        return rf"\frac{{{d}}}{{{below}}} \left({self.show(tree.bare(operand))}\right)"
+
+    def at(self, operand: Node, point: str) -> str:
+        shown = self.show(operand) if isinstance(operand, tree.Derivative) else self.base(operand)
+        return rf"\left. {shown} \right|_{{{point}}}"
+
+    def matrix(self, rows: list[list[str]]) -> str:
+        return r"\begin{pmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{pmatrix}"
+
+    def cases(self, node: tree.Cases) -> str:
+        rows = [f"{self.show(v)} & {self.show(c)}" for v, c in zip(node.values, node.conditions, strict=True)]
+        rows += [] if node.otherwise is None else [rf"{self.show(node.otherwise)} & \text{{otherwise}}"]
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"

@@ -1,0 +1,137 @@
+"""Build the SymPy expression for a tree. Size is bounded first, as SymPy cannot be stopped."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+
+import sympy
+
+from symreg.errors import LimitError, ModelError, UnsupportedNotationError
+from symreg.notation import printing, tree
+from symreg.notation.tree import Node
+
+MAX_POWER = 1000  # of anything that holds a variable
+MAX_BITS = 20_000
+_RELATIONS = {"=": sympy.Eq, "≠": sympy.Ne, "<": sympy.Lt, ">": sympy.Gt, "≤": sympy.Le, "≥": sympy.Ge}
+_FUNCTIONS = {"ln": sympy.log, "abs": sympy.Abs} | {
+    name: getattr(sympy, name) for name in ("log", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh")
+}
+_NOT_REAL = (sympy.zoo, sympy.nan, sympy.oo, -sympy.oo, sympy.I)
+
+
+def to_sympy(node: Node) -> sympy.Expr:
+    """Symbols are plain, without assumptions. A value that is not real raises ModelError."""
+    match node:
+        case tree.Number(value):
+            return sympy.Rational(value.numerator, value.denominator)
+        case tree.Name(name):
+            return sympy.Symbol(name)
+        case tree.Constant("pi" | "e" as name):
+            return sympy.pi if name == "pi" else sympy.E
+        case tree.Sum(terms):
+            return sympy.Add(*map(to_sympy, terms))
+        case tree.Negative(tree.Product(factors)):
+            return _product([sympy.S.NegativeOne, *map(to_sympy, factors)], node)
+        case tree.Negative(operand):
+            return _product([sympy.S.NegativeOne, to_sympy(operand)], node)
+        case tree.Product(factors):
+            return _product([to_sympy(factor) for factor in factors], node)
+        case tree.Group(inner):
+            return to_sympy(inner)
+        case tree.Percent(operand):
+            return to_sympy(operand) / 100
+        case tree.Quotient(numerator, denominator):
+            return _product([to_sympy(numerator), _power(to_sympy(denominator), sympy.S.NegativeOne, node)], node)
+        case tree.Power(base, exponent):
+            return _power(to_sympy(base), to_sympy(exponent), node)
+        case tree.Function():
+            return _real(_function(node), node)
+        case tree.Indicator():
+            return sympy.Piecewise((1, _condition(node)), (0, True))
+    raise UnsupportedNotationError(f"{printing.text(node)[:60]} cannot be part of a model", node.span)
+
+
+def _is_long_root(expr: sympy.Expr) -> bool:
+    return bool(expr.is_Pow and expr.base.is_Rational and expr.exp.is_Rational and _bits(expr.base) > 64)
+
+
+def _bits(number: sympy.Rational) -> int:
+    return max(int(number.p).bit_length(), int(number.q).bit_length())
+
+
+def _product(factors: list[sympy.Expr], node: Node) -> sympy.Expr:
+    if sum(_bits(factor.as_coeff_Mul()[0]) for factor in factors) > 10 * MAX_BITS:
+        raise _too_large(node)
+    roots = [factor for factor in factors if _is_long_root(factor)]
+    rest = sympy.Mul(*(factor for factor in factors if not _is_long_root(factor)))
+    return rest if not roots or rest == 0 else sympy.Mul(*([] if rest == 1 else [rest]), *roots, evaluate=False)
+
+
+def _too_large(node: Node) -> LimitError:
+    problem = f"a value is limited to 6,000 digits, and a power of a variable to {MAX_POWER}"
+    return LimitError(problem, node.span, "Work with its logarithm, or give it a symbol.")
+
+
+def _power(base: sympy.Expr, exponent: sympy.Expr, node: Node) -> sympy.Expr:
+    if exponent.is_number and base not in (0, 1, -1):
+        size = abs(exponent if exponent.is_Rational else exponent.evalf(5))
+        inner = max((abs(p.exp) for p in base.atoms(sympy.Pow) if p.exp.is_Rational), default=1)
+        bits = max(map(_bits, base.atoms(sympy.Rational)), default=2)
+        if size > 1 and (size * bits * inner > MAX_BITS or (not base.is_number and size * inner > MAX_POWER)):
+            raise _too_large(node)
+        if base.is_number and not exponent.is_Integer and base.is_negative:
+            raise _no_value(node)
+        if base.is_Rational and exponent.is_Rational and not exponent.is_Integer:
+            return _root(base, exponent)
+    return _real(sympy.Pow(base, exponent), node)
+
+
+@lru_cache(maxsize=256)
+def _root(base: sympy.Rational, exponent: sympy.Rational) -> sympy.Expr:
+    """SymPy tries to factor what is under a root, which takes far too long for large numbers."""
+    if _bits(base) <= 64 and exponent.q <= 12:
+        return sympy.Pow(base, exponent)
+    if exponent.q == 2 and all(math.isqrt(int(part)) ** 2 == part for part in (base.p, base.q)):
+        return sympy.Rational(math.isqrt(int(base.p)), math.isqrt(int(base.q))) ** exponent.p
+    return sympy.Pow(base, exponent, evaluate=False)
+
+
+def _no_value(node: Node) -> ModelError:
+    return ModelError(
+        f"{printing.text(node)[:80]} has no real value", hint="Use a value at which the model is defined."
+    )
+
+
+def _real(expr: sympy.Expr, node: Node) -> sympy.Expr:
+    if expr.has(*_NOT_REAL):
+        raise _no_value(node)
+    return expr
+
+
+def _function(node: tree.Function) -> sympy.Expr:
+    values = [to_sympy(argument) for argument in node.arguments]
+    x = values[0]
+    if node.name in ("exp", "expit", "sinh", "cosh") and x.is_number and abs(x.evalf(5)) > MAX_BITS * math.log(2):
+        raise _too_large(node)
+    match node.name:
+        case "sqrt":
+            return _power(x, sympy.S.Half, node)
+        case "logit":
+            return sympy.log(x / (1 - x))
+        case "expit":
+            return 1 / (1 + sympy.exp(-x))
+        case "max" | "min":
+            return (sympy.Max if node.name == "max" else sympy.Min)(*values)
+        case name if name in _FUNCTIONS:
+            return _FUNCTIONS[name](*values)
+    raise UnsupportedNotationError(f"{node.name} cannot be part of a model", node.span)
+
+
+def _condition(node: Node) -> sympy.Basic:
+    if isinstance(node, tree.Indicator):
+        return sympy.And(*map(_condition, node.conditions))
+    if isinstance(node, tree.Comparison) and set(node.relations) <= _RELATIONS.keys():
+        sides = [to_sympy(side) for side in node.sides]
+        return sympy.And(*(_RELATIONS[sign](*sides[at : at + 2]) for at, sign in enumerate(node.relations)))
+    raise UnsupportedNotationError("this condition cannot be part of a model", node.span, "Write it with < or >.")

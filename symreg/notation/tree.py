@@ -1,0 +1,336 @@
+"""The tree that a formula is read into, and printed from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Self, TypeVar
+
+from symreg.errors import Span, SymregError
+from symreg.units import Unit
+
+
+@dataclass(frozen=True)
+class Node:
+    """A piece of a formula. Where it was written is no part of its identity."""
+
+    span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        found: tuple[Node, ...] = ()
+        for name in _CHILD_FIELDS[type(self)]:
+            value = getattr(self, name)
+            found += value if isinstance(value, tuple) else () if value is None else (value,)
+        return found
+
+    def map(self, change: Callable[[Node], Node]) -> Self:
+        """A copy with each child changed."""
+        changed: dict[str, Any] = {}
+        for name in _CHILD_FIELDS[type(self)]:
+            value = getattr(self, name)
+            if value is not None:
+                changed[name] = tuple(map(change, value)) if isinstance(value, tuple) else change(value)
+        return replace(self, **changed) if changed else self
+
+
+_CHILD_FIELDS: dict[type, tuple[str, ...]] = {}
+_Kind = TypeVar("_Kind", bound=type)
+
+
+def _children(*names: str) -> Callable[[_Kind], _Kind]:
+    def register(kind: _Kind) -> _Kind:
+        _CHILD_FIELDS[kind] = names
+        return kind
+
+    return register
+
+
+@_children()
+@dataclass(frozen=True)
+class Number(Node):
+    """A number that is not negative. ``places`` counts its printed decimals; None marks it exact."""
+
+    value: Fraction
+    places: int | None = field(default=None, compare=False)
+
+
+@_children()
+@dataclass(frozen=True)
+class Name(Node):
+    """A variable, by its one canonical spelling."""
+
+    id: str
+
+
+@_children()
+@dataclass(frozen=True)
+class Constant(Node):
+    """'pi', 'e' or 'infinity'."""
+
+    name: str
+
+
+@_children()
+@dataclass(frozen=True)
+class Dots(Node):
+    """An ellipsis."""
+
+
+@_children()
+@dataclass(frozen=True)
+class Unreadable(Node):
+    """A side of a relation that could not be read, with the reason."""
+
+    error: SymregError
+
+
+@_children("terms")
+@dataclass(frozen=True)
+class Sum(Node):
+    terms: tuple[Node, ...]
+
+
+@_children("operand")
+@dataclass(frozen=True)
+class Negative(Node):
+    operand: Node
+
+
+@_children("operand")
+@dataclass(frozen=True)
+class PlusMinus(Node):
+    operand: Node
+
+
+@_children("factors")
+@dataclass(frozen=True)
+class Product(Node):
+    factors: tuple[Node, ...]
+
+
+@_children("numerator", "denominator")
+@dataclass(frozen=True)
+class Quotient(Node):
+    numerator: Node
+    denominator: Node
+
+
+@_children("base", "exponent")
+@dataclass(frozen=True)
+class Power(Node):
+    base: Node
+    exponent: Node
+
+
+@_children("inner")
+@dataclass(frozen=True)
+class Group(Node):
+    """Brackets, as they were written."""
+
+    inner: Node
+
+
+@_children("arguments")
+@dataclass(frozen=True)
+class Function(Node):
+    """A function whose meaning we know. A second argument of 'log' is its base."""
+
+    name: str
+    arguments: tuple[Node, ...]
+
+
+@_children("arguments", "given")
+@dataclass(frozen=True)
+class Call(Node):
+    """A value of one of the author's functions, such as m(x + h), m'(2) or E(Y | x)."""
+
+    head: str
+    arguments: tuple[Node, ...]
+    given: tuple[Node, ...] = ()
+    primes: int = 0
+
+
+@_children("value")
+@dataclass(frozen=True)
+class Quantity(Node):
+    value: Node
+    unit: Unit
+
+
+@_children("operand")
+@dataclass(frozen=True)
+class Percent(Node):
+    operand: Node
+
+
+@_children("sides")
+@dataclass(frozen=True)
+class Comparison(Node):
+    """Relations inside brackets, such as 2 < x <= 5. They make a condition, not a claim."""
+
+    sides: tuple[Node, ...]
+    relations: tuple[str, ...]
+
+
+@_children("conditions")
+@dataclass(frozen=True)
+class Indicator(Node):
+    """1 where all of the conditions hold, and 0 elsewhere."""
+
+    conditions: tuple[Node, ...]
+
+
+@_children("values", "conditions", "otherwise")
+@dataclass(frozen=True)
+class Cases(Node):
+    """The value beside the first condition that holds. With none, ``otherwise``, or undefined."""
+
+    values: tuple[Node, ...]
+    conditions: tuple[Node, ...]
+    otherwise: Node | None = None
+
+
+@_children("operand")
+@dataclass(frozen=True)
+class Derivative(Node):
+    operand: Node
+    variables: tuple[str, ...]
+    is_partial: bool = field(default=False, compare=False)
+
+
+@_children("operand", "values")
+@dataclass(frozen=True)
+class At(Node):
+    """An expression evaluated at a point, as written with a bar."""
+
+    operand: Node
+    variables: tuple[str, ...]
+    values: tuple[Node, ...]
+
+
+@_children("body", "lower", "upper")
+@dataclass(frozen=True)
+class Series(Node):
+    """A 'sum' or a 'product' over an index. Whatever the author left out is None."""
+
+    kind: str
+    body: Node
+    index: str | None = None
+    lower: Node | None = None
+    upper: Node | None = None
+
+
+@_children("operand")
+@dataclass(frozen=True)
+class Transpose(Node):
+    operand: Node
+
+
+@_children("entries")
+@dataclass(frozen=True)
+class Matrix(Node):
+    """Entries, row by row."""
+
+    entries: tuple[Node, ...]
+    columns: int
+
+
+@_children("items")
+@dataclass(frozen=True)
+class Tuple(Node):
+    items: tuple[Node, ...]
+
+
+ZERO, ONE, TWO = (Number(Fraction(value)) for value in range(3))
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """A node and all below it, in written order."""
+    stack = [node]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(reversed(node.children))
+
+
+def contains(node: Node, *kinds: type) -> bool:
+    return any(isinstance(part, kinds) for part in walk(node))
+
+
+def names(*nodes: Node) -> tuple[str, ...]:
+    """The variables in some nodes, once each, in written order."""
+    return tuple(dict.fromkeys(part.id for node in nodes for part in walk(node) if isinstance(part, Name)))
+
+
+def substitute(node: Node, values: Mapping[str, Node]) -> Node:
+    """Replace variables, all at once."""
+    if isinstance(node, Name):
+        return values.get(node.id, node)
+    return node.map(lambda child: substitute(child, values))
+
+
+def bare(node: Node) -> Node:
+    """A node without the brackets around it."""
+    while isinstance(node, Group):
+        node = node.inner
+    return node
+
+
+def ungrouped(node: Node) -> Node:
+    """A node without any of the brackets that its structure makes redundant."""
+    return bare(node).map(ungrouped)
+
+
+def number(value: Fraction | int, places: int | None = None) -> Node:
+    magnitude = Number(abs(Fraction(value)), places)
+    return Negative(magnitude) if value < 0 else magnitude
+
+
+def negated(node: Node) -> Node:
+    return node.operand if isinstance(node, Negative) else Negative(node)
+
+
+def summed(terms: Sequence[Node]) -> Node:
+    return Sum(tuple(terms)) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def multiplied(factors: Sequence[Node]) -> Node:
+    return Product(tuple(factors)) if len(factors) > 1 else factors[0] if factors else ONE
+
+
+def difference(left: Node, right: Node) -> Node:
+    return Sum((left, Negative(right)))
+
+
+def terms_of(node: Node) -> tuple[Node, ...]:
+    return node.terms if isinstance(node, Sum) else (node,)
+
+
+def factors_of(node: Node) -> tuple[Node, ...]:
+    return node.factors if isinstance(node, Product) else (node,)
+
+
+def unsigned(node: Node) -> tuple[int, Node]:
+    """A node's sign, and what is left without it and without brackets."""
+    sign = 1
+    while isinstance(node := bare(node), Negative):
+        sign, node = -sign, node.operand
+    return sign, node
+
+
+def rational(node: Node) -> Fraction | None:
+    """The value of a number as people write one: digits or a fraction, with any sign."""
+    sign, magnitude = unsigned(node)
+    match magnitude:
+        case Number(value):
+            return sign * value
+        case Quotient(Number(top), Number(bottom)) if bottom:
+            return sign * top / bottom
+    return None
+
+
+def whole_number(node: Node | None) -> int | None:
+    value = None if node is None else rational(node)
+    return int(value) if value is not None and value.denominator == 1 else None

@@ -1,0 +1,145 @@
+"""Our two private Pint registries. Pint is imported only when one of them is needed.
+
+The first is Pint's default one, which supplies exact factors for the physical units that we
+allow. The second holds the quantities that we hand out: it has only those units and the
+user's nouns, so that a 'point' is never a length.
+"""
+
+from __future__ import annotations
+
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any
+
+from symreg.errors import UnitError
+from symreg.units import vocabulary
+from symreg.units.phrases import LOGARITHM, Meaning
+
+_DEFINING = threading.Lock()
+_SCALE_WORDS = {Fraction(scale): word for word, scale in vocabulary.SCALES.items()} | {Fraction(1, 100): "percent"}
+_NOUNS: dict[str, str] = {}  # each noun's name in the second registry
+
+
+@cache
+def _reference() -> Any:
+    import pint
+
+    return pint.UnitRegistry(non_int_type=Fraction)
+
+
+@cache
+def _in_base_units(name: str) -> Meaning:
+    factor, base = _reference().get_base_units(name, check_nonmult=False)
+    return Meaning.of(Fraction(factor), (1 * base).unit_items())
+
+
+@cache
+def zero_in_kelvin(temperature: str) -> Fraction:
+    return Fraction(_reference().Quantity(Fraction(0), temperature).to("kelvin").magnitude)
+
+
+@lru_cache(maxsize=4096)
+def reduced(meaning: Meaning) -> Meaning:
+    """The same unit in base units and nouns."""
+    result = Meaning(meaning.scale)
+    for atom, power in meaning.atoms:
+        if atom in vocabulary.PHYSICAL:
+            result *= _in_base_units(atom) ** power
+        elif atom[0].isdigit():
+            result *= Meaning(Fraction(atom)) ** power
+        elif not atom.startswith(LOGARITHM):
+            result *= Meaning.of(1, [(atom, power)])
+    return result
+
+
+def _closed(operation: str) -> Any:
+    def method(*operands: Any) -> Any:
+        result = getattr(Fraction, operation)(*operands)
+        return _Printable(result) if isinstance(result, Fraction) else result
+
+    return method
+
+
+class _Printable(Fraction):
+    """Pint formats exponents with 'n', which Fraction refuses. These stay printable through arithmetic."""
+
+    __add__, __radd__, __sub__, __rsub__ = map(_closed, ("__add__", "__radd__", "__sub__", "__rsub__"))
+    __mul__, __rmul__, __neg__, __abs__ = map(_closed, ("__mul__", "__rmul__", "__neg__", "__abs__"))
+
+    def __format__(self, spec: str) -> str:
+        return str(self) if spec in ("", "n") else format(float(self), spec)
+
+
+@cache
+def _quantities() -> Any:
+    import pint
+
+    registry: Any = pint.UnitRegistry(None, non_int_type=_Printable)
+    bases = {atom for name in vocabulary.PHYSICAL for atom, _ in _in_base_units(name).atoms}
+    for base in bases - vocabulary.PHYSICAL.keys():
+        registry.define(f"{base} = [{base}]")
+    for name in sorted(vocabulary.PHYSICAL, key=lambda name: name not in bases):
+        meaning = _in_base_units(name)
+        definition = " * ".join([str(meaning.scale), *(f"{atom} ** {power}" for atom, power in meaning.atoms)])
+        if name in bases:
+            dimension = dict(_reference().get_dimensionality(name))
+            definition = next(iter(dimension))
+        elif name in vocabulary.TEMPERATURES:
+            definition += f"; offset: {zero_in_kelvin(name)}"
+        symbols = [symbol for symbol in vocabulary.PHYSICAL[name][1].split() if symbol.isidentifier()]
+        registry.define(" = ".join([name, definition, *symbols]))
+    for scale, word in _SCALE_WORDS.items():
+        registry.define(f"{word} = {scale}")
+    return registry
+
+
+def quantity(magnitude: Any, factors: Iterable[tuple[Meaning, Fraction]], *, reading: bool) -> Any:
+    """A Pint quantity. A temperature that is not a reading becomes one of Pint's delta units."""
+    registry = _quantities()
+    powers: defaultdict[str, Fraction] = defaultdict(Fraction)
+    for meaning, outer in factors:
+        if meaning.scale in _SCALE_WORDS:
+            powers[_SCALE_WORDS[meaning.scale]] += outer
+        elif meaning.scale != 1:
+            magnitude *= meaning.scale**outer
+        for atom, power in meaning.atoms:
+            if atom[0].isdigit():
+                magnitude *= Fraction(atom) ** (power * outer)
+            elif atom in vocabulary.TEMPERATURES - {"kelvin"} and not reading:
+                powers["delta_" + atom] += power * outer
+            elif not atom.startswith(LOGARITHM):
+                powers[atom if atom in vocabulary.PHYSICAL else _noun(registry, atom)] += power * outer
+    units = registry.UnitsContainer({name: _Printable(power) for name, power in powers.items() if power})
+    return registry.Quantity(_Printable(magnitude) if isinstance(magnitude, Fraction) else magnitude, units)
+
+
+def _noun(registry: Any, noun: str) -> str:
+    """Define a noun as a dimension. Only ASCII letters and digits of it reach Pint."""
+    with _DEFINING:
+        if noun not in _NOUNS:
+            name = re.sub(r"[^A-Za-z0-9]", lambda match: f"u{ord(match[0]):x}", noun)
+            while name in _NOUNS.values() or name.lower() in ("nan", "inf", "dimensionless", "per"):
+                name += "_"
+            registry.define(f"{name} = [noun_{name}]")
+            _NOUNS[noun] = name
+        return _NOUNS[noun]
+
+
+def is_quantity(value: object) -> bool:
+    return hasattr(value, "to_tuple") and hasattr(value, "magnitude")
+
+
+def foreign_atoms(value: Any) -> list[tuple[str, Fraction, bool]]:
+    """The unit of a quantity from any registry: each name, its power, and whether it is a difference."""
+    atoms = []
+    for name, power in value.to_tuple()[1]:
+        if not isinstance(name, str):
+            raise UnitError(f"cannot read the unit of {value!r}")
+        plain = name.removeprefix("delta_")
+        noun = next((noun for noun, own in _NOUNS.items() if own == plain), plain)
+        atoms.append((noun, Fraction(power).limit_denominator(1000), plain != name))
+    return atoms

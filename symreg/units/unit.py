@@ -1,0 +1,228 @@
+"""A unit that keeps its author's wording."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from symreg.errors import UnitError
+from symreg.units import pint_units, vocabulary
+from symreg.units.phrases import LOGARITHM, Meaning, Phrase, read_phrase
+
+_Factor = tuple[Phrase, Fraction]
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Unit:
+    """A unit, read from the words that authors use.
+
+    Units are equal when their dimensions and scales agree. They keep their wording all the same.
+
+    >>> Unit("minutes") / Unit("hours") ** 2
+    Unit('minutes per squared hour')
+    >>> Unit("points") / Unit("points")
+    Unit('points per point')
+    >>> Unit("$1000s") == Unit("thousands of dollars")
+    True
+    """
+
+    _factors: tuple[_Factor, ...]
+    _meaning: Meaning
+
+    def __init__(self, text: str | Unit = "") -> None:
+        if isinstance(text, Unit):
+            self._set(text._factors)
+        elif isinstance(text, str):
+            phrase = read_phrase(text)
+            self._set(((phrase, Fraction(1)),) if phrase.text not in ("", "1") else ())
+        elif pint_units.is_quantity(quantity := _times_one(text)):
+            self._set(Unit.of_quantity(quantity)[0]._factors)
+        else:
+            raise UnitError(f"{text!r} is not a unit", hint="Give its name as text, such as 'hours'.")
+
+    def _set(self, factors: tuple[_Factor, ...]) -> None:
+        meaning = Meaning()
+        for phrase, power in factors:
+            meaning *= phrase.meaning**power
+        object.__setattr__(self, "_factors", factors)
+        object.__setattr__(self, "_meaning", meaning)
+
+    @staticmethod
+    def _of(factors: tuple[_Factor, ...]) -> Unit:
+        merged: dict[tuple[Phrase, bool], Fraction] = {}
+        for phrase, power in factors:
+            key = phrase, power > 0  # the same words above and below the line do not cancel
+            merged[key] = merged.get(key, Fraction(0)) + power
+        unit = Unit()
+        unit._set(tuple((phrase, power) for (phrase, _), power in merged.items() if power))
+        return unit
+
+    @staticmethod
+    def of_quantity(quantity: Any) -> tuple[Unit, bool]:
+        """The unit of a Pint quantity from any registry, and whether Pint calls it a difference."""
+        unit, is_difference = Unit(), False
+        for name, power, delta in pint_units.foreign_atoms(quantity):
+            words, symbols = vocabulary.PHYSICAL.get(name, (name.replace("_", " "), ""))
+            unit *= Unit((words or symbols).split(",")[0]) ** power
+            is_difference |= delta
+        return unit, is_difference
+
+    def __mul__(self, other: Unit) -> Unit:
+        return Unit._of(self._factors + other._factors)
+
+    def __truediv__(self, other: Unit) -> Unit:
+        return self * other**-1
+
+    def __pow__(self, power: int | Fraction) -> Unit:
+        return Unit._of(tuple((phrase, own * power) for phrase, own in self._factors))
+
+    def cancelled(self) -> Unit:
+        """The same unit, without the words that stand both above and below the line."""
+        totals = {phrase: sum(k for own, k in self._factors if own == phrase) for phrase, _ in self._factors}
+        return Unit._of(tuple((phrase, Fraction(power)) for phrase, power in totals.items()))
+
+    def logarithm(self, base: str = "") -> Unit:
+        """The unit of a logarithm, such as 'log dollars'. It has no dimension."""
+        return Unit(f"log{base} {_bracketed(str(self))}") if self._factors else self
+
+    def scaled(self, factor: str) -> Unit:
+        """A multiple of this unit, such as '4 hours'."""
+        return Unit(f"{factor} {_bracketed(str(self))}")
+
+    def _origin(self) -> object:
+        """What zero means, for units whose zero is a convention."""
+        if self.is_temperature:
+            return pint_units.zero_in_kelvin(self._meaning.atoms[0][0]) or None
+        atoms = self._meaning.atoms
+        return atoms[0][0] if len(atoms) == 1 and atoms[0][0].startswith(LOGARITHM) else None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Unit):
+            return NotImplemented
+        if self._meaning == other._meaning:
+            return True
+        same_size = pint_units.reduced(self._meaning) == pint_units.reduced(other._meaning)
+        origins = self._origin(), other._origin()
+        if not (self.is_temperature and other.is_temperature) and None in origins:
+            return same_size
+        return same_size and origins[0] == origins[1]
+
+    def __hash__(self) -> int:
+        return hash(pint_units.reduced(self._meaning))
+
+    @property
+    def is_temperature(self) -> bool:
+        atoms = self._meaning.atoms
+        return len(atoms) == 1 and atoms[0][0] in vocabulary.TEMPERATURES and atoms[0][1] == 1
+
+    @property
+    def is_dimensionless(self) -> bool:
+        return not self._meaning.atoms or not pint_units.reduced(self._meaning).atoms
+
+    @property
+    def is_physical(self) -> bool:
+        """Whether it is made only of physical units, so that its dimension is beyond doubt."""
+        return all(atom in vocabulary.PHYSICAL for atom, _ in self._meaning.atoms)
+
+    @property
+    def is_familiar(self) -> bool:
+        """Whether every noun in it is on our list, so that none is likely to be a variable's name."""
+        known = vocabulary.PHYSICAL.keys() | vocabulary.FAMILIAR_NOUNS
+        return all(atom in known for atom, _ in self._meaning.atoms)
+
+    def factor_to(self, target: Unit) -> Fraction:
+        """How many of the target make one of this unit, for a step or a difference."""
+        ratio = self._meaning * target._meaning**-1
+        logarithms = [atom for atom, _ in ratio.atoms if atom.startswith(LOGARITHM)]
+        if ratio.atoms:
+            ratio = pint_units.reduced(ratio)
+        if any(atom[0].isdigit() for atom, _ in ratio.atoms):
+            raise UnitError(f"the factor from {self} to {target} is irrational")
+        if ratio.atoms or len(logarithms) > 1:
+            raise UnitError(
+                f"cannot convert {str(self) or 'a pure number'} to {str(target) or 'a pure number'}",
+                hint=f"Give the value in {target}, or in a unit of the same kind." if str(target) else "",
+            )
+        return ratio.scale
+
+    def converts_to(self, target: Unit) -> bool:
+        try:
+            self.factor_to(target)
+        except UnitError:
+            return False
+        return True
+
+    def offset_to(self, target: Unit) -> Fraction:
+        """What this unit's zero reads on the target's scale. Only temperatures have an offset."""
+        if not (self.is_temperature and target.is_temperature) or self._meaning == target._meaning:
+            return Fraction(0)
+        own, other = (pint_units.zero_in_kelvin(unit._meaning.atoms[0][0]) for unit in (self, target))
+        return (own - other) * Unit("kelvin").factor_to(target)
+
+    def quantity(self, magnitude: object, *, reading: bool = True) -> Any:
+        """So many of this unit, as a Pint quantity."""
+        factors = [(phrase.meaning, power) for phrase, power in self._factors]
+        return pint_units.quantity(magnitude, factors, reading=reading and self.is_temperature)
+
+    def wording(self, *, singular: bool = False) -> str:
+        above = [factor for factor in self._factors if factor[1] > 0]
+        below = [(phrase, -power) for phrase, power in self._factors if power < 0]
+        if below and len(above) == 1 and above[0][1] == 1:
+            top = above[0][0].singular if singular else above[0][0].text
+        else:
+            top = _joined(above, " × ", singular=singular, alone=len(self._factors) == 1)
+        return f"{top} per {_joined(below, ' per ', singular=True)}".strip() if below else top
+
+    def __str__(self) -> str:
+        return self.wording()
+
+    def __repr__(self) -> str:
+        return f"Unit({str(self)!r})"
+
+
+def _times_one(value: Any) -> object:
+    return 1 * value if hasattr(value, "dimensionality") and not hasattr(value, "magnitude") else None
+
+
+def _bracketed(text: str) -> str:
+    return text if re.fullmatch(r"[^\W\d_]+|.", text) else f"({text})"
+
+
+def _is_ratio(phrase: Phrase) -> bool:
+    return re.search(r"/|\bper\b", phrase.text) is not None
+
+
+def _raised(phrase: Phrase, power: Fraction, *, singular: bool) -> str:
+    text = phrase.singular if singular else phrase.text
+    if power == 1:
+        return f"({text})" if _is_ratio(phrase) else text
+    prefix = {Fraction(2): "squared", Fraction(3): "cubed", Fraction(1, 2): "square root"}.get(power)
+    if prefix and len(text) > 2 and not re.search(r"[/^(×]|\bper\b|\bof\b", phrase.singular):
+        try:
+            if read_phrase(f"{prefix} {text}").meaning == phrase.meaning**power:
+                return f"{prefix} {text}"
+        except UnitError:
+            pass  # too long to read back with the prefix, so it gets an exponent
+    return f"{_bracketed(text)}^{power if power.denominator == 1 else f'({power})'}"
+
+
+def _joined(factors: list[_Factor], separator: str, *, singular: bool, alone: bool = False) -> str:
+    """Word a product: 'hour-year', 'degree-Celsius percentage-point', or factor by factor."""
+    if alone and factors and factors[0][1] == 1:
+        return factors[0][0].singular if singular else factors[0][0].text
+    last = len(factors) - 1
+    words = [_raised(*factor, singular=singular or at < last) for at, factor in enumerate(factors)]
+    if len(words) > 1 and all(
+        power == 1 and phrase.meaning.scale <= 1 and re.fullmatch(r"[^\W\d_]+(?:[ -][^\W\d_]+)?|°[CF]", phrase.text)
+        for phrase, power in factors
+    ):
+        all_long = all(re.search("[ -]", word) for word in words)
+        compound = (" " if all_long else "-").join(word.replace(" ", "-") for word in words)
+        product = Meaning()
+        for phrase, _ in factors:
+            product *= phrase.meaning
+        if pint_units.reduced(read_phrase(compound).meaning * product**-1) == Meaning():
+            return compound
+    return separator.join(words)
