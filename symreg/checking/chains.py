@@ -15,7 +15,7 @@ from symreg.checking.expansion import Expander
 from symreg.checking.links import is_numeric, judge
 from symreg.checking.substitution import judge_evaluation
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict, doubted, unchecked
-from symreg.errors import NotationError, UnitError
+from symreg.errors import NotationError, Span, UnitError
 from symreg.notation import equations, printing, tree
 from symreg.notation.statements import Statement
 from symreg.notation.tree import Node

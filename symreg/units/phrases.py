@@ -52,7 +52,7 @@ class Meaning:
     def __pow__(self, power: Fraction | int) -> Meaning:
         atoms = [(atom, own * power) for atom, own in self.atoms]
         size = max(self.scale.numerator, self.scale.denominator).bit_length() * abs(Fraction(power))
-        if size > 10**5 or any(max(abs(own), own.denominator) > MAX_POWER for _, own in atoms):
+        if size > 10**5 or any(max(abs(own.numerator), own.denominator) > MAX_POWER for _, own in atoms):
             raise UnitError(f"a unit's power is limited to {MAX_POWER}")
         if power.denominator == 1 or self.scale == 1:
             return Meaning.of(self.scale**power.numerator, atoms)
