@@ -22,7 +22,7 @@ def expanded(node: Node, budget: int = MAX_WORK) -> dict[Term, Fraction]:
     stand_ins: dict[Node, str] = {}
 
     def masked(part: Node) -> Node:
-        is_whole_power = isinstance(part, tree.Power) and (tree.whole_number(part.exponent) or -1) > 0
+        is_whole_power = isinstance(part, tree.Power) and (k := tree.whole_number(part.exponent)) is not None and k >= 0
         if is_whole_power or isinstance(part, _POLYNOMIAL):
             return part.map(masked)
         if not tree.names(part) and isinstance(value := evaluate(part), Fraction):

@@ -77,7 +77,7 @@ def judge_numbers(left: Node, right: Node, sign: str, unit: str = "") -> Finding
         return _judge_result(left, values[0], printed, sign, unit, "left")
     if order is None:
         return unchecked("the sides agree to 70 digits, but no proof was found")
-    if _rounds_piece_by_piece(left, right, sign):
+    if rounds_piece_by_piece(left, right, sign):
         return Finding(Verdict.ROUNDED, "the right side rounds each piece of the left correctly")
     if sign == "≈":
         return unchecked("this approximation is no rounding")
@@ -127,17 +127,25 @@ def is_truncation(value: Value, printed: Printed) -> bool:
     return all(numbers.truncate(end / printed.scale, printed.places) == printed.digits for end in ends(value))
 
 
-def _rounds_piece_by_piece(left: Node, right: Node, sign: str) -> bool:
+def rounds_piece_by_piece(left: Node, right: Node, sign: str) -> bool:
     """Whether the sides have one shape, and each piece on the right equals or rounds its partner."""
     left, right = tree.bare(left), tree.bare(right)
-    value = evaluate(left)
-    if left == right or intervals.sign(value - evaluate(right)) == 0:
+    if left == right:
         return True
-    if printed := as_printed(right):
-        return judge_rounding(value, printed, sign) is Verdict.ROUNDED
+    if not any(tree.contains(side, tree.Name, tree.Call, tree.Comparison) for side in (left, right)):
+        value = evaluate(left)
+        if intervals.sign(value - evaluate(right)) == 0:
+            return True
+        if printed := as_printed(right):
+            return judge_rounding(value, printed, sign) is Verdict.ROUNDED
     if left.map(lambda _: tree.ZERO) != right.map(lambda _: tree.ZERO) or not left.children:
         return False
-    return all(_rounds_piece_by_piece(*pair, sign) for pair in zip(left.children, right.children, strict=True))
+    pairs = list(zip(left.children, right.children, strict=True))
+    if isinstance(left, tree.Power | tree.Comparison) and tree.names(left) and pairs[-1][0] != pairs[-1][1]:
+        return (
+            isinstance(left, tree.Power) and left.base == tree.Constant("e") and rounds_piece_by_piece(*pairs[-1], sign)
+        )
+    return all(rounds_piece_by_piece(*pair, sign) for pair in pairs)
 
 
 def _judge_inequality(left: Node, right: Node, sign: str, order: int | None, values: tuple[Value, Value]) -> Finding:

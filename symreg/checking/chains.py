@@ -8,7 +8,7 @@ from functools import cached_property
 
 from symreg.algebra import functions, identities
 from symreg.algebra.outcomes import UndecidedError
-from symreg.checking import labels
+from symreg.checking import dimensions, labels
 from symreg.checking.arithmetic import as_printed
 from symreg.checking.context import Context, Definition
 from symreg.checking.expansion import Expander
@@ -56,13 +56,32 @@ class Chain:
         left, right = (expand(self.sides[k], bound) for k in (at if start is None else start, at + 1))
         relevant = _bearing_on([expand(each, bound) for each in conditions], set(tree.names(left, right)))
         self.used = tuple(expand.used)
+        if start is None and tree.contains(right, tree.Quantity) and not tree.contains(left, tree.Quantity):
+            left = self.in_carried_unit(left, at, expand)
         return Link(left, right, self.relations[at].sign, relevant, self.used)
+
+    def in_carried_unit(self, side: Node, at: int, expand: Expander) -> Node:
+        """A side with no unit is in that of the nearest side before it that has one."""
+        for earlier in reversed(self.sides[:at]):
+            found = dimensions.measured(expand(earlier))
+            if found.unit is not None:
+                is_sure = not found.doubt and (found.is_reading or not found.unit.is_temperature)
+                return (
+                    tree.Quantity(side, found.unit)
+                    if is_sure and all(r.sign in ("=", "≈") for r in self.relations[:at])
+                    else side
+                )
+        return side
 
     @cached_property
     def has_label(self) -> bool:
         if not self.relations or self.relations[0].sign == ":=":
             return bool(self.relations)
         link = self.link(0)
+        if link.sign not in ("=", "≈") or (
+            self.sides[0] == tree.Constant("pi") and is_numeric(link.right) and link.sign == "≈"
+        ):
+            return False
         if labels.is_simple(self.sides[0]) and tree.bare(link.left) != tree.bare(self.sides[0]):
             return isinstance(tree.bare(link.left), tree.Call) and labels.is_label(link.left, link.right)
         return labels.is_label(link.left, link.right) and not link.judged().verdict.passes
@@ -78,9 +97,17 @@ class Chain:
         """Judge a link as an identity or, if the chain is about a defined quantity, as its evaluation."""
         link = self.link(at)
         finding = link.judged()
-        if finding.verdict.passes or not is_defined or link.sign not in ("=", "≈"):
+        if finding.verdict.passes or link.sign not in ("=", "≈"):
             return finding
-        if evaluation := judge_evaluation(link.left, link.right, link.sign, link.conditions):
+        if self.context.indices and len(equations.indices_of(link.left, link.right)) > 1:
+            return unchecked("it is about several observations, and the model is given for one")
+        if at == 0 and is_defined and is_numeric(link.left) and not is_numeric(link.right) and len(self.sides) > 2:
+            return self.link(len(self.relations) - 1, start=0).judged()  # a known value, worked out again
+        evaluation = judge_evaluation(link.left, link.right, link.sign, link.conditions)
+        if not is_defined:
+            is_substitution = evaluation and evaluation.finding.verdict.passes and len(self.sides) > 2
+            return unchecked("it puts in values that are not given") if is_substitution else finding
+        if evaluation:
             return evaluation.finding
         if is_numeric(link.right) and not is_numeric(link.left) and not is_lone_number(link.right):
             return unchecked(f"the working does not show the value of {', '.join(tree.names(link.left))}")

@@ -56,8 +56,11 @@ def _judge_quantities(left: Node, right: Node, sign: str, conditions: Sequence[N
         finding = _judge_plain(first.number, second.number, sign, conditions, unit)
         known = first if first.unit is not None else second
         if not finding.verdict.passes and known.unit is not None and known.unit.is_dimensionless:
-            pure = known.unit**0  # 0.5 = 50 percentage points
-            finding = best([finding, _judge_plain(first.to(pure), second.to(pure), sign, conditions)])
+            pure = known.unit**0  # 0.5 = 50 percentage points, and 1,234,567 ≈ 1.2 million
+            scaled = dimensions.Measured(first.number, pure).to(known.unit) if known is second else first.to(pure)
+            finding = best(
+                [finding, _judge_plain(scaled, second.number, sign, conditions, unit if known is second else "")]
+            )
         return doubted(finding, doubt)
     if not first.unit.converts_to(second.unit):
         if doubts:  # a missing unit may make up the difference, but then it may hold a conversion too
@@ -66,7 +69,8 @@ def _judge_quantities(left: Node, right: Node, sign: str, conditions: Sequence[N
         is_clear = first.unit.is_familiar or second.unit.is_familiar
         return Finding(Verdict.WRONG, message, str(first.unit)) if is_clear else unchecked(message)
     finding = _judge_plain(first.to(second.unit), second.number, sign, conditions, unit)
-    if not finding.verdict.passes and first.unit.offset_to(second.unit):
+    is_difference = any(isinstance(term, tree.Negative) for term in tree.terms_of(tree.bare(left))[1:])
+    if not finding.verdict.passes and first.unit.offset_to(second.unit) and not is_difference:
         other = _judge_plain(first.to(second.unit, reading=not first.is_reading), second.number, sign, conditions, unit)
         if other.verdict.passes and first.is_reading and second.is_reading:
             return replace(finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it holds only for a difference")

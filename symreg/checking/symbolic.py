@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from symreg.algebra import identities, intervals, polynomials
-from symreg.algebra.evaluation import evaluate
+from symreg.algebra.evaluation import evaluate, rounding_places
 from symreg.algebra.identities import Proved, Refuted
 from symreg.checking import arithmetic
 from symreg.checking.arithmetic import Printed
@@ -26,7 +26,7 @@ def judge_identity(left: Node, right: Node, sign: str, conditions: Sequence[Node
     if not isinstance(outcome, Refuted):
         return unchecked(outcome.reason)
     rounding = _judge_coefficients(left, right, sign)
-    if rounding is Verdict.ROUNDED:
+    if rounding is Verdict.ROUNDED or arithmetic.rounds_piece_by_piece(left, right, sign):
         return Finding(Verdict.ROUNDED, "the right side rounds each coefficient correctly")
     if sign == "≈" and not _have_like_terms(left, right):
         return unchecked("this approximation is no rounding")
@@ -34,7 +34,7 @@ def judge_identity(left: Node, right: Node, sign: str, conditions: Sequence[Node
     certain = None if rounding else identities.refute(left, right, conditions, candidates, rounded_inputs=True)
     shown = certain or outcome
     expected = _simplest(left)
-    is_news = expected and expected != printing.text(tree.bare(left))
+    is_news = expected and sorted(expected) != sorted(printing.text(tree.bare(left)))
     message = (f"the left side is {expected}; " if is_news else "") + describe(shown)
     point = tuple(shown.point.items())
     if certain is None and (rounding or not _has_unexplained_term(left, right)):
@@ -64,18 +64,38 @@ def _have_like_terms(left: Node, right: Node) -> bool:
 
 
 def _has_unexplained_term(left: Node, right: Node) -> bool:
-    """Whether the right side has a term that no rounding of the left's numbers could produce."""
-    first, second = polynomials.like_terms(_with_unknown_digits(left)), polynomials.like_terms(right)
-    if first is None or second is None or not polynomials.is_polynomial(first | second):
+    """Whether two polynomials differ in some coefficient by more than any rounding could explain."""
+    first, second = _coefficient_ranges(left), _coefficient_ranges(right)
+    if first is None or second is None:
         return False
-    possible = {frozenset(p for p in term if not tree.names(p[0])[0].startswith("#")) for term in first}
-    return not second.keys() <= possible
+    return not all(
+        intervals.overlap(*(side.get(term, Fraction(0)) for side in (first, second))) for term in first | second
+    )
 
 
-def _with_unknown_digits(node: Node) -> Node:
-    if isinstance(node, tree.Number) and node.places:
-        return tree.Name(f"#{id(node)}")
-    return node.map(_with_unknown_digits)
+def _coefficient_ranges(node: Node) -> dict[polynomials.Term, intervals.Value] | None:
+    ranges: dict[Node, intervals.Value] = {}
+
+    def with_unknown_digits(part: Node) -> Node:
+        if isinstance(part, tree.Number) and rounding_places(part) is not None:
+            ranges[name := tree.Name(f"#{len(ranges)}")] = evaluate(part, rounded_inputs=True)
+            return name
+        return (
+            tree.Power(with_unknown_digits(part.base), part.exponent)
+            if isinstance(part, tree.Power)
+            else part.map(with_unknown_digits)
+        )
+
+    terms = polynomials.like_terms(with_unknown_digits(node))
+    if terms is None or not polynomials.is_polynomial(terms):
+        return None
+    found: dict[polynomials.Term, intervals.Value] = {}
+    for term, value in terms.items():
+        kept = frozenset(power for power in term if power[0] not in ranges)
+        for name, exponent in term - kept:
+            value = value * intervals.power(ranges[name], Fraction(exponent))
+        found[kept] = found.get(kept, Fraction(0)) + value
+    return found
 
 
 def _judge_coefficients(left: Node, right: Node, sign: str) -> Verdict | None:

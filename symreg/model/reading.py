@@ -9,7 +9,7 @@ from dataclasses import replace
 import sympy
 
 from symreg.errors import LimitError, ModelError, NotationError, UnitError, UnsupportedNotationError
-from symreg.model import piecewise, terms
+from symreg.model import misreadings, piecewise, terms
 from symreg.model.form import Form, listing
 from symreg.notation import equations, indices, names, tree
 from symreg.notation.equations import Equation
@@ -36,12 +36,16 @@ def read_form(source: object, units: Mapping[object, object], coefficients: Iter
     declared = None if coefficients is None else tuple(canonical_name(str(name)) for name in coefficients)
     measured = frozenset(canonical_name(str(name)) for name in units)
     if isinstance(source, str) and is_formula(source):
-        form = form_of_formula(read_formula(source))
+        if (formula := read_formula(source)).factors:
+            hint = "Use fit(), or write an indicator for each level."
+            raise ModelError("a categorical predictor's levels come from data", hint=hint)
+        form = form_of_formula(formula)
     elif isinstance(source, str):
         quoted = frozenset(canonical_name(ticked or word.replace("\\", "")) for ticked, word in _QUOTED.findall(source))
         quoted -= {*FUNCTIONS, *(declared or ()), "error", "Error"}
         left, right, written = _sides_of_text(source, measured | quoted, frozenset(declared or ()))
         form = _form_of_sides(left, right, declared, measured | quoted)
+        misreadings.in_form(form, right, measured | quoted, lists_coefficients=declared is not None)
         units = {**_units_of_numbers(form, written), **units}
     elif isinstance(source, sympy.Eq):
         form = _form_of_sides(from_sympy(source.lhs), _written_order(source.rhs, declared), declared, measured)
@@ -101,7 +105,10 @@ def _sides_of_text(
     for relation in first.relations:
         if relation.sign not in ("=", "≈", ":="):
             raise NotationError("a model is an equation", relation.span, _EXAMPLE)
+    misreadings.in_statement(first)
     *lefts, right = first.sides
+    if lefts and isinstance(primed := lefts[0], tree.Transpose) and isinstance(primed.operand, tree.Name):
+        lefts[0] = tree.Name(names.with_accent(primed.operand.id, "hat"))  # Y', as psychologists write a fitted value
     is_named_twice = len(lefts) == 2 and isinstance(lefts[1], tree.Call) and tree.bare(lefts[1]) is lefts[1]
     if right is None or None in lefts or (len(lefts) > 1 and not is_named_twice):
         raise NotationError("a model has a response, one '=' and a mean", first.span, _EXAMPLE)
@@ -145,7 +152,9 @@ def _as_products(node: Node, declared: frozenset[str]) -> Node:
         return node
     own = names.parts(node.head)
     is_tight = node.span is None or not re.match(r"[^(\[]*\s[(\[]", node.span.text)
-    looks_like_function = own.stem in _FUNCTION_LETTERS or (not own.is_letter and is_tight)
+    looks_like_function = (
+        own.stem in _FUNCTION_LETTERS or (own.stem == "h" and bool(own.subscript)) or (not own.is_letter and is_tight)
+    )
     if len(node.children) > 1 or node.primes or (looks_like_function and node.head not in declared):
         hint = f"Write the function out, or write {node.head}*(...) for a product."
         raise NotationError(f"symreg does not know the function {node.head}", node.span, hint)
@@ -210,10 +219,6 @@ def _with_numbers_named(form: Form) -> Form:
 
 
 def form_of_formula(formula: Formula) -> Form:
-    if formula.factors:
-        raise ModelError(
-            "a categorical predictor's levels come from data", hint="Use fit(), or write an indicator for each level."
-        )
     products = [tree.multiplied(term) for term in formula.terms]
     predictors = tree.names(*products, *formula.offsets)
     letter = next(

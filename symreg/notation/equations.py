@@ -38,7 +38,11 @@ class Equation:
 def is_expectation(node: Node) -> bool:
     if not isinstance(node, tree.Call) or len(node.arguments) != 1:
         return False
-    return node.head in EXPECTATIONS or (node.head in PROBABILITIES and isinstance(node.arguments[0], tree.Comparison))
+    return (
+        node.head in EXPECTATIONS
+        or (node.head == "mu" and bool(node.given))
+        or (node.head in PROBABILITIES and isinstance(node.arguments[0], tree.Comparison))
+    )
 
 
 def indices_of(*nodes: Node) -> frozenset[str]:

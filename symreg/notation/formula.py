@@ -160,6 +160,8 @@ class _Reader:
                 raise too_deep(self.tokens[start])
             self.take()
             terms = self.sum([])
+            if self.peek() == "|":
+                raise self.error("symreg has no random effects", "Write the fixed effects alone.")
             if self.take() != ")":
                 raise NotationError(
                     "this bracket is never closed", self.tokens[start], "Add the bracket that matches it."

@@ -25,8 +25,9 @@ def from_sympy(expr: sympy.Basic, order: Sequence[str] = (), *, rising: bool = F
 
 
 def numeral(value: Fraction) -> Node:
-    """A short decimal as such, and any other number as a fraction."""
-    if numbers.is_short(value) or value.denominator == 1:
+    """A decimal as such, and any other number as a fraction."""
+    places = numbers.terminating_places(value)
+    if numbers.is_short(value) or places == 0 or (places and places <= 80 and value.denominator % 5 == 0):
         return tree.number(value)
     magnitude = tree.Quotient(tree.number(abs(value.numerator)), tree.number(value.denominator))
     return tree.Negative(magnitude) if value < 0 else magnitude

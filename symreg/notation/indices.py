@@ -44,7 +44,10 @@ def without_index(name: str, indices: frozenset[str]) -> str:
     own = pieces(name)
     if not indices.intersection(own) or {"+", "-"}.intersection(own):
         return name
-    return _with_pieces(name, ["".join(piece for piece in own if piece not in indices).strip(",_").replace(",,", ",")])
+    return _with_pieces(
+        name,
+        ["".join(piece for piece in own if piece not in indices).strip(",_").replace(",,", ",").replace("^()", "")],
+    )
 
 
 def at_index(node: Node, index: str, value: Node) -> Node:

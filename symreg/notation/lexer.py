@@ -41,6 +41,7 @@ _IDENTIFIER = re.compile(r"\w+(?:\.\w+)*")
 _BOOKDOWN_LABEL = re.compile(r"\(\\?#eq:[^()]*\)")
 _ROW_OPTION = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
 _NAMING_SUPERSCRIPT = re.compile(r"\(\w{1,3}\)|[a-z]{3,}|th|\\(?:text|mathrm)\{\s*[A-Za-z][A-Za-z. ]+\}")
+_SQUARE_INDEX = re.compile(r"\[([0-9]+|[ijt](?:[-+][0-9]+)?)\]")
 _NAMES = (Kind.WORD, Kind.NAME, Kind.TEXT)
 _DEFINING_NOTE = re.compile(r"!|\?|def|\\Delta|\\triangle|set\b")
 
@@ -108,6 +109,8 @@ class _Lexer:
         if letter == "\\":
             return self.command(at, end)
         if (letter.isdigit() or letter == ".") and (number := _NUMBER.match(text, at, end)):
+            if letter == "." and at and text[at - 1].isalnum():
+                return self.emit(Kind.UNKNOWN, letter, at, number.end())  # x1.5 or 1.2.3
             digits = re.sub(r"\{[.,]\}(?![0-9]{3}(?![0-9]))|\{\.\}", ".", number[0])
             return self.emit(Kind.NUMBER, re.sub(r"[^-+0-9.eE]", "", digits), at, number.end())
         if letter == "(" and (label := _BOOKDOWN_LABEL.match(text, at, end)):
@@ -119,6 +122,8 @@ class _Lexer:
         if letter == "{" and text.startswith("(", at + 1) and self.tokens and self.tokens[-1].kind in _NAMES:
             return self.unwrapped(at, end) if at in self.closing else at + 1  # Var{(X)}
         if sign := _SIGN.match(text, at, end):
+            if letter == "&" and not self.latex and text[at - 1 : at].isalpha() and text[at + 1 : at + 2].isalpha():
+                return self.emit(Kind.UNKNOWN, letter, at, at + 1)  # R&D
             if letter == ":" and text[at - 1 : at].isdigit() and text[at + 1 : at + 2].isdigit():
                 return self.emit(Kind.UNKNOWN, letter, at, at + 1)  # a ratio or a time of day
             return self.emit(*SIGNS[sign[0]], at, sign.end())
@@ -203,7 +208,12 @@ class _Lexer:
             return self.emit(Kind.OPERATOR, "°", at, after)
         if content == r"\prime":
             return self.emit(Kind.OPERATOR, "'", at, after)
+        if content == "+" and (stop < after or self.latex or not re.match(r"[\w(.]", self.text[after:end])):
+            return self.emit(Kind.SUBSCRIPT, "+", at, after)  # the positive part
         self.emit(Kind.OPERATOR, "^", at, at + 1)
+        word = re.match(r"(?!T|ln)[A-Za-z]{2}\b", self.text[start : start + 3])
+        if word and not self.latex and stop == after and word[0] not in self.scope.values | names.GREEK:
+            return self.emit(Kind.UNKNOWN, word[0], start, start + 2)  # e^bx may be e^b x
         if stop == after and content.isalpha() and (self.latex or content == "T"):
             return self.emit(Kind.NAME, names.GREEK_LETTERS.get(content, content), start, stop)
         if stop == after and content.isdigit():  # so that x^2e-1 and (x^2,100) keep their exponent
@@ -234,6 +244,8 @@ class _Lexer:
                 kind, stem, at = Kind.NAME, names.with_accent(stem, accent[0]), accent[1]
             elif not subscript and (found := self.subscript(here, end, stem)):
                 subscript, at = found
+            elif not (subscript or self.latex) and (index := _SQUARE_INDEX.match(self.text, at, end)):
+                subscript, at = index[1], index.end()
             elif letter == "^" and kind is not Kind.FUNCTION:
                 first, last, after = self.script(here + 1, end)
                 content = self.text[first:last].strip()
@@ -262,7 +274,11 @@ class _Lexer:
     def is_naming(self, superscript: str) -> bool:
         """Whether a superscript is part of a name, as in t^{act} and x^{(1)}."""
         is_variable = superscript in self.scope.values or superscript in names.GREEK
-        return self.latex and not is_variable and _NAMING_SUPERSCRIPT.fullmatch(superscript) is not None
+        return (
+            not is_variable
+            and (self.latex or superscript[:1] == "(")
+            and _NAMING_SUPERSCRIPT.fullmatch(superscript) is not None
+        )
 
     def subscript(self, at: int, end: int, stem: str) -> tuple[str, int] | None:
         if not self.text.startswith("_", at, end):
@@ -349,6 +365,8 @@ class _Lexer:
         if word in ("mathbb", "mathbbm", "mathds") and content.strip() in ("1", "I"):
             return self.emit(Kind.FUNCTION, "indicator", at, after)
         is_number = re.fullmatch(r"[-\s]*(?:\\\$)?[0-9][0-9,.{}]*\s*(?:\\%)?\s*", content)
+        if self.tokens and self.tokens[-1].kind is Kind.NUMBER and re.fullmatch(r" \\\$[0-9,]+", content):
+            is_number = None  # a unit, as in 1 \text{ \$1000}
         is_formula = re.search(r"[+=]|\s-\s", content) and not re.search(r"[a-z]{2} [a-z]|\$", content)
         if is_number or is_formula or content.strip() in SIGNS or re.fullmatch(r"\\[A-Za-z]+|\w+_\{?\w+\}?", content):
             self.scan(start, stop)

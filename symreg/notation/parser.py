@@ -213,6 +213,8 @@ class _Parser:
                 return tree.Quantity(node.value, Unit(f"{node.unit} {token.unit}"))
             return tree.Quantity(node, token.unit)
         if self.accept(Kind.SUBSCRIPT, "+"):
+            if isinstance(node, tree.Power):  # (x - k)^2_+ is the square of the positive part
+                return tree.Power(tree.Function("max", (tree.ZERO, tree.bare(node.base))), node.exponent)
             return tree.Function("max", (tree.ZERO, tree.bare(node)))
         is_bar = token.is_(Kind.BAR, "|") and not self.in_bars
         script = self.tokens[self.at + is_bar]
@@ -372,6 +374,13 @@ class _Parser:
             return self.indicator_of(
                 self.tokens[self.at - 1].span, skip=self.tokens[self.at - 1].span.text.index("_") + 1
             )
+        if self.token.is_(Kind.OPERATOR, "^") and (head == "chi" or head in self.scope.functions):
+            start = self.at - 1
+            self.take()
+            self.exponent()
+            if head != "chi" or self.token.is_(Kind.OPEN, "("):
+                raise UnsupportedNotationError("symreg does not read a superscript on a function", self.since(start))
+            self.at = start + 1
         primes = 0
         while self.tokens[self.at + primes].is_(Kind.OPERATOR, "'"):
             primes += 1
@@ -402,6 +411,8 @@ class _Parser:
             return not (primes and head[0].isupper() and head not in self.scope.values)  # X'(y - Xb)
         if head in self.scope.values or head == "pi":
             return False
+        if self.at == 1 and len(self.tokens) == 6 and inside and inside[0].kind is Kind.NAME:
+            return True  # b(t), as a whole side
         is_factor = own.stem in ("a", "b", "c", "alpha", "beta") or (own.subscript and own.stem != "phi")
         return not (is_factor and names.looks_like_coefficient(head))
 
@@ -464,7 +475,7 @@ class _Parser:
         is_conventional = name in ("sin", "cos", "tan") or isinstance(factors[0], tree.Number)
         if (len(factors) > 1 and not is_conventional) or (self.token.text == "/" and name in ("sin", "cos")):
             texts = [factor.span.text for factor in factors if factor.span]
-            rest = " ".join(texts[1:]) or "/ ..."
+            rest = " ".join(texts[1:]) or f"/ {self.tokens[self.at + 1].span.text}"
             hint = f"Write {name}({texts[0]}) {rest} or {name}({texts[0]} {rest})."
             raise NotationError(f"it is unclear how far '{name}' reaches", self.since(start), hint)
         return [tree.Product(tuple(factors), span=self.since(first)) if len(factors) > 1 else factors[0]]

@@ -264,6 +264,7 @@ class _Printer:
             return self.show(value)
         if isinstance(magnitude, tree.Number) and not self.is_slashed(magnitude):
             words = unit.wording(singular=magnitude.value == 1 and not magnitude.places)
+            words = re.sub(r"^%\s*", "percent ", words).strip()  # the sign itself would read as 1/100
             if not re.match(r"[\d(]", words) and (len(words) > 1 or is_familiar(words)):
                 return self.show(value) + self.unit(words)
         return self.show(value) + self.annotation(str(unit))

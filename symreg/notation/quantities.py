@@ -49,7 +49,7 @@ def mark_units(tokens: list[Token], scope: Scope, *, latex: bool) -> list[Token]
         own = tokens[candidate.start : candidate.stop]
         words = {name_of_text(token.text) for token in own if token.kind in _WORDS}
         is_set_apart = own[0].kind is Kind.TEXT and own[0].text[0] in " ~\\"
-        is_variable = any(word in outside or word in scope.values for word in words)
+        is_variable = any(word in outside or word in scope.values for word in words - FUNCTIONS.keys())
         if not candidate.certain:
             if (
                 is_variable

@@ -13,7 +13,7 @@ _LETTER = rf"[^\W\d_{_NOT_LATIN.replace('+', '')}]"
 _MARKS = "".join(names.COMBINING_ACCENTS)
 LETTERS = re.compile(rf"(?:{_LETTER}(?![{_MARKS}]))+")
 _ONE_LETTER = re.compile(rf"([^\W\d_]|∆)([{_MARKS}]*)")
-_REST_OF_WORD = re.compile(rf"(?:{_LETTER}|\d|\.(?=[A-Za-z]{{2}}))*")
+_REST_OF_WORD = re.compile(rf"(?:{_LETTER}|\d|\.(?=[A-Za-z]{{2}}|[0-9]))*")
 _ESCAPED_UNDERSCORES = re.compile(r"(?:\\_\s*(?:\\hspace\{[^{}]*\})?[A-Za-z0-9]+)+")
 _DIGITS = re.compile(r"\d+")
 _INDEX = re.compile(r"[ijt](?![\w(])")

@@ -123,6 +123,8 @@ def _function(node: tree.Function) -> sympy.Expr:
             return 1 / (1 + sympy.exp(-x))
         case "max" | "min":
             return (sympy.Max if node.name == "max" else sympy.Min)(*values)
+        case "sin" | "cos" | "tan" if (turn := x / sympy.pi).is_Rational and turn.q not in (1, 2, 3, 4, 6):
+            return _FUNCTIONS[node.name](x, evaluate=False)  # nested surds help nobody
         case name if name in _FUNCTIONS:
             return _FUNCTIONS[name](*values)
     raise UnsupportedNotationError(f"{node.name} cannot be part of a model", node.span)

@@ -15,12 +15,13 @@ CONDITIONAL = ("at", "if", "for", "when", "where", "with", "given", "whenever", 
 _JOINING = (*CONDITIONAL, "and", "or", "so", "then", "since", "but", "hence", "thus", "therefore", "otherwise")
 _JOINING_TEXT = re.compile(
     rf"[\s~]*(?:\\ )?(?:({'|'.join(_JOINING)}|vs|versus|against|by|because|as|which|while|i\.e|e\.g|else|"
-    r"using|from|under|subject|s\.t|such|gives|yields|implies)\b|[(,.;]|.*[:,]\s*$|.*\w\w\w\.\s*$|.*[$<>=])",
+    r"using|from|under|subject|s\.t|such|gives|yields|implies)\b|[(,.;]|.*[:,]\s*$|.*\w\w\w\.\s*$|.*(?:(?<!\\)\$(?![\^{])(?!\s*C\b|\s*F\b|$)|[<>=]))",
     re.IGNORECASE | re.DOTALL,
 )
 _VALUE_ENDS = (Kind.NUMBER, Kind.WORD, Kind.NAME, Kind.TEXT, Kind.CLOSE, Kind.UNIT, Kind.COMMA, Kind.BAR)
 _VALUE_STARTS = (Kind.NUMBER, Kind.WORD, Kind.NAME, Kind.TEXT, Kind.OPEN, Kind.FUNCTION, Kind.COMMAND, Kind.BAR)
 _LETTERS = (Kind.WORD, Kind.NAME, Kind.TEXT)
+_UNKNOWN_FUNCTIONS = frozenset({"arcsin", "arccos", "arctan", "asin", "acos", "atan", "lg", "mod", "sgn", "cot"})
 # Abbreviations that stay whole even where their letters are variables too.
 _WHOLE = frozenset({"df", "se", "sd", "SE", "SD", "var", "Var", "cov", "Cov", "tr", "Pr", "SS", "MS", "det"})
 
@@ -44,6 +45,9 @@ def resolve_words(tokens: list[Token], scope: Scope) -> list[Token]:
     tokens = _with_differentials(tokens, scope)
     known = scope.values | {_id(token) for token in tokens if _is_settled(token)}
     is_numbered = any(names.looks_like_coefficient(name) and name not in "abc" for name in known)
+    words = [at for at, token in enumerate(tokens) if token.kind is Kind.WORD and len(token.text) == 2]
+    splits = [_split(tokens, at, scope, known, is_numbered=is_numbered) for at in words]
+    known |= {pieces[0] for pieces in splits if len(pieces) > 1}  # after 'a + cx^2', the c of '2cx' is known
     resolved: list[Token] = []
     for at, token in enumerate(tokens):
         if token.kind is Kind.WORD:
@@ -79,6 +83,10 @@ def _classified(tokens: list[Token], at: int, scope: Scope) -> Token:
         is_raised = following.text == "^" and word != "exp" and word not in scope.values
         if (is_applied or is_raised) and (not token.subscript or word == "log"):
             return replace(token, kind=Kind.FUNCTION, text=FUNCTIONS[word])
+    is_unknown_function = word in _UNKNOWN_FUNCTIONS and following is not None and following.kind in _VALUE_STARTS
+    is_operator = word == "Delta" and following is not None and _is_applied_to_a_formula(tokens, at)
+    if (is_unknown_function and token.kind is Kind.WORD and word not in scope.values) or is_operator:
+        return replace(token, kind=Kind.UNKNOWN)
     if word == "x" and token.spaced and at and following and following.spaced and not token.subscript:
         is_between_numbers = tokens[at - 1].kind is Kind.NUMBER and following.kind is Kind.NUMBER
         if is_between_numbers:
@@ -92,6 +100,14 @@ def _classified(tokens: list[Token], at: int, scope: Scope) -> Token:
     if len(word) > 1 and names.parts(word).accents and names.parts(word).is_letter:
         return replace(token, kind=Kind.NAME)
     return token
+
+
+def _is_applied_to_a_formula(tokens: list[Token], at: int) -> bool:
+    r"""Whether a Δ stands as in \Delta \ln x, \Delta^2 x or \%\Delta x, where it makes no name."""
+    following = tokens[at + 1 : at + 4]
+    is_raised = len(following) == 3 and following[0].text == "^" and following[2].kind in _LETTERS
+    is_percent = at > 0 and tokens[at - 1].is_(Kind.OPERATOR, "%")
+    return following[0].kind is Kind.FUNCTION or following[0].text in FUNCTIONS or is_raised or is_percent
 
 
 def _split(tokens: list[Token], at: int, scope: Scope, known: frozenset[str], *, is_numbered: bool) -> list[str]:

@@ -20,12 +20,14 @@ _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--
 _TOKEN = re.compile(
     r"""\s*(?:
     (?P<power>(?:\^|\*\*)\s*(?:[({]\s*[-−]?\d+(?:/\d+)?\s*[)}]|[-−]?\d+(?:\.\d+)?)|⁻?[⁰¹²³⁴-⁹]+)
-    |(?P<number>\d+(?:,\d{3})*(?:\.\d+)?(?:'?s\b|[kK]\b)?)
+    |(?P<number>'?\d+(?:[, ]\d{3}(?!\d))*(?:\.\d+)?(?:[eE][-+]?\d+)?(?:'?s\b|[kK]\b)?)
     |(?P<word>[°º]\s?[CF]\b|[$€£¥%°℃℉]|[^\W\d_⁰¹²³⁴-⁹][^\W_⁰¹²³⁴-⁹]*\.?)
     |(?P<sign>[-‐‑–_*·⋅×/()])
     )""",
     re.VERBOSE,
 )
+_RUN_IN_POWER = re.compile(r"([A-Za-z]{1,3})([23]|[-−][123])(?![\w.])")  # kg/m2 and m s-1
+_ORIGINS = ("since", "from", "after", "before", "above", "below")
 _SYMBOLS = {symbol: name for name, (_, symbols) in vocabulary.PHYSICAL.items() for symbol in symbols.split()}
 _WORDS = {word: name for name, (words, _) in vocabulary.PHYSICAL.items() for word in words.split(",") if word}
 _WORDS |= {symbol.lower(): name for symbol, name in _SYMBOLS.items() if symbol in ("kWh", "mmHg", "kg", "km")}
@@ -67,6 +69,7 @@ class Phrase:
     text: str
     singular: str
     meaning: Meaning
+    qualifiers: frozenset[str] = frozenset()  # such as the 'study' of 'hours of study'
 
 
 @dataclass
@@ -82,6 +85,7 @@ class _Reader:
         self.tokens: list[_Token] = []
         self.rewordings: list[tuple[Span, str]] = []  # what changes in the singular
         self.unfamiliar = False
+        self.qualifiers: set[str] = set()
         position = 0
         while position < len(text):
             match = _TOKEN.match(text, position)
@@ -91,7 +95,12 @@ class _Reader:
             kind, position = match.lastgroup, match.end()
             if match[kind] not in "-‐‑–_":
                 word = re.sub(r"^[°º]\s?", "°", match[kind]).rstrip(".")
-                self.tokens.append(_Token(kind, word, Span(text, *match.span(kind))))
+                span = Span(text, *match.span(kind))
+                if kind == "word" and (raised := _RUN_IN_POWER.match(text, span.start)) and raised[1] in _SYMBOLS:
+                    self.tokens += [_Token(kind, raised[1], span), _Token("power", raised[2], span)]
+                    position = raised.end()
+                else:
+                    self.tokens.append(_Token(kind, word, span))
 
     def error(self, problem: str, span: Span | None = None) -> UnitError:
         if span is None:
@@ -127,16 +136,24 @@ class _Reader:
             if self.peek() in ("*", "·", "⋅", "×"):
                 self.at += 1
             elif self.peek() == "of":  # 'hours of study' are hours
-                while not self.at_end() and self.peek() not in ("×", "("):
-                    self.at += 1
+                self.qualifiers.add(self.rest_of_words())
                 continue
             elif self.peek() in ("unit", "units") and meaning.scale != 1:  # 'ten-customer unit'
                 self.at += 1
+                continue
+            elif self.peek() in _ORIGINS:  # 'years since 1990' convert to no other years
+                meaning *= Meaning.of(1, [(self.rest_of_words(), 1)])
                 continue
             elif self.peek() == "in" and self.peek(1):  # 'dollars in thousands'
                 self.at += 1
             meaning *= self.factor()
         return meaning
+
+    def rest_of_words(self) -> str:
+        start = self.at
+        while not self.at_end() and self.peek() not in ("×", "("):
+            self.at += 1
+        return " ".join(singular(token.text.lower()) for token in self.tokens[start : self.at])
 
     def factor(self) -> Meaning:
         self.depth += 1
@@ -160,12 +177,24 @@ class _Reader:
         if word in ("square", "sq") and self.peek(1) == "root":
             self.at += 3 if self.peek(2) == "of" else 2
             return self.factor() ** Fraction(1, 2)
+        if word == "sqrt" and self.peek(1):
+            self.at += 1
+            return self.factor() ** Fraction(1, 2)
+        if word in ("a", "an") and self.peek(-1) == "of" and self.peek(1):
+            self.at += 1
+            return self.factor()
+        if re.fullmatch(r"(?:18|19|20)\d\d", word):  # '1996 dollars' are dollars of that year
+            self.at += 1
+            return Meaning.of(1, [(f"of {word}", 1)]) * (Meaning() if self.at_end() else self.factor())
         if word in vocabulary.PREFIX_POWERS and self.peek(1):
             self.at += 1
             return self.factor() ** vocabulary.PREFIX_POWERS[word]
         if word in ("log", "ln", "log10", "log2") and self.peek(1) not in ("", ")", "/", "per"):
             self.at += 1
             inner = self.factor()
+            while self.peek() == "/":  # 'log copies/mL' is the logarithm of a concentration
+                self.at += 1
+                inner *= self.factor() ** -1
             name = " ".join(f"{atom}^{power}".removesuffix("^1") for atom, power in inner.atoms)
             base = word[3:]
             return Meaning.of(1, [(f"{LOGARITHM}{base} {inner.scale} {name}", 1)])
@@ -189,7 +218,13 @@ class _Reader:
         token, word = self.tokens[self.at], self.peek()
         if token.kind == "number":
             one = word.rstrip("'s")
-            scale = Fraction(one.replace(",", "").rstrip("k")) * (1000 if one.endswith("k") else 1)
+            digits = re.sub(r"^(?=000)", "1", re.sub(r"[', k]", "", one))  # $000s are thousands
+            if re.search(r"e[-+]?\d{3}", digits):
+                raise self.error("this number is too large for a unit")
+            scale = Fraction(digits) * (1000 if one.endswith("k") else 1)
+            if scale and self.at + 1 < len(self.tokens) and self.tokens[self.at + 1].kind == "power":
+                self.at += 1
+                return Meaning(scale)  # 10^3 kg, whose power is read next
             if scale == 0:
                 raise self.error("a unit cannot be zero")
         else:
@@ -214,7 +249,9 @@ class _Reader:
             token = self.tokens[self.at]
             self.reword(singular(token.text))
             self.at += 1
-            name = singular(token.text.lower()) if len(token.text) > 2 else token.text
+            name = token.text
+            is_word = len(name) > 3 and (name[1:].islower() or name.isupper()) and not name.endswith("bps")
+            name = singular(name.lower() if is_word else name)  # but mSv is not MSv
         self.unfamiliar |= name not in _WORDS.values() and name not in vocabulary.PHYSICAL
         if name in vocabulary.DERIVED:
             scale, atoms = vocabulary.DERIVED[name]
@@ -251,7 +288,7 @@ class _Reader:
         one = self.text
         for span, word in reversed(self.rewordings):
             one = one[: span.start] + word + one[span.end :]
-        return Phrase(self.text, one, meaning)
+        return Phrase(self.text, one, meaning, frozenset(self.qualifiers))
 
 
 @lru_cache(maxsize=1024)

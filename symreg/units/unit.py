@@ -140,7 +140,8 @@ class Unit:
             ratio = pint_units.reduced(ratio)
         if any(atom[0].isdigit() for atom, _ in ratio.atoms):
             raise UnitError(f"the factor from {self} to {target} is irrational")
-        if ratio.atoms or len(logarithms) > 1:
+        own, other = ({word for phrase, _ in unit._factors for word in phrase.qualifiers} for unit in (self, target))
+        if ratio.atoms or len(logarithms) > 1 or not (own <= other or other <= own):
             raise UnitError(
                 f"cannot convert {str(self) or 'a pure number'} to {str(target) or 'a pure number'}",
                 hint=f"Give the value in {target}, or in a unit of the same kind." if str(target) else "",

@@ -20,7 +20,6 @@ PHYSICAL: dict[str, tuple[str, str]] = {
     "week": ("week", "wk wks"),
     "month": ("month", "mo"),
     "year": ("year,annum", "yr yrs"),
-    "decade": ("decade", ""),
     "century": ("century", ""),
     "nanometer": ("nanometer,nanometre", "nm"),
     "micrometer": ("micrometer,micrometre,micron", "µm μm"),
@@ -46,6 +45,7 @@ PHYSICAL: dict[str, tuple[str, str]] = {
     "milligram": ("milligram", "mg"),
     "gram": ("gram", "g"),
     "kilogram": ("kilogram,kilo", "kg"),
+    "megagram": ("megagram", "Mg"),
     "metric_ton": ("tonne,metric ton", ""),
     "ounce": ("ounce", "oz"),
     "pound": ("pound", "lb lbs"),
@@ -61,6 +61,8 @@ PHYSICAL: dict[str, tuple[str, str]] = {
     "megawatt_hour": ("megawatt hour", "MWh"),
     "gigawatt_hour": ("gigawatt hour", "GWh"),
     "watt": ("watt", "W"),
+    "milliwatt": ("milliwatt", "mW"),
+    "gigawatt": ("gigawatt", "GW"),
     "kilowatt": ("kilowatt", "kW"),
     "megawatt": ("megawatt", "MW"),
     "horsepower": ("horsepower", "hp"),
@@ -72,6 +74,7 @@ PHYSICAL: dict[str, tuple[str, str]] = {
     "megapascal": ("megapascal", "MPa"),
     "standard_atmosphere": ("atmosphere", "atm"),
     "millimeter_Hg": ("millimeter of mercury,millimetre of mercury,mm hg", "mmHg"),
+    "inch_Hg": ("inch of mercury", "inHg"),
     "pound_force_per_square_inch": ("", "psi"),
     "mile_per_hour": ("", "mph"),
     "kilometer_per_hour": ("", "kph"),
@@ -94,6 +97,7 @@ TEMPERATURES = frozenset({"kelvin", "degree_Celsius", "degree_Fahrenheit"})
 
 # Units defined from others: (factor, powers). Pint's acre is the retired US survey acre.
 DERIVED: dict[str, tuple[int | Fraction, dict[str, int]]] = {
+    "decade": (10, {"year": 1}),
     "acre": (43560, {"foot": 2}),
     "mpg": (1, {"mile": 1, "gallon": -1}),
     "bpm": (1, {"beat": 1, "minute": -1}),
@@ -125,6 +129,7 @@ SYNONYMS = {
     "gbp": "sterling",
     "pound sterling": "sterling",
     "¥": "yen",
+    "capita": "person",
     "pt": "point",
     "pts": "point",
     "°": "degree",
