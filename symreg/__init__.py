@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         SymregError,
         UnitError,
     )
+    from symreg.fitting import Fit, fit
     from symreg.model import Derivation, Model
     from symreg.units import Unit
 
@@ -24,6 +25,7 @@ __all__ = [
     "DataError",
     "Derivation",
     "ExtrapolationWarning",
+    "Fit",
     "LimitError",
     "Model",
     "ModelError",
@@ -34,11 +36,13 @@ __all__ = [
     "UnitError",
     "Verdict",
     "check",
+    "fit",
 ]
 
 # Names load on first use, because pytest imports our plugin at every start.
 _HOMES = {
     "checking": ("Report", "Verdict", "check"),
+    "fitting": ("Fit", "fit"),
     "model": ("Derivation", "Model"),
     "units": ("Unit",),
 }

@@ -36,6 +36,16 @@ def _parser() -> argparse.ArgumentParser:
     derive.add_argument("--coefficients", metavar="NAMES", help="the coefficients, if not Greek letters, a, b or c")
     derive.add_argument("--format", choices=("text", "markdown", "latex"), default="text")
 
+    fit = commands.add_parser("fit", help="fit a model to a CSV or TSV file by exact least squares")
+    fit.add_argument("formula", help="a formula such as 'y ~ x + I(x^2)', or an equation such as 'y = a + bx'")
+    fit.add_argument("file", help="a CSV or TSV file with a header")
+    _add_pairs(fit, "--unit", "NAME=UNIT", "a variable's unit, as in x=hours; may be repeated")
+    _add_pairs(fit, "--reference", "NAME=LEVEL", "a categorical predictor's reference level; may be repeated")
+    fit.add_argument("--missing", choices=("error", "drop"), default="error", help="what to do with incomplete rows")
+    fit.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where the file leaves it unclear")
+    fit.add_argument("--steps", action="store_true", help="show the working")
+    fit.add_argument("--format", choices=("text", "json", "markdown", "latex"), default="text")
+
     check = commands.add_parser("check", help="check the maths in manuscripts")
     check.add_argument("paths", nargs="+", metavar="PATH", help="a file, or a folder to walk")
     check.add_argument(

@@ -41,7 +41,7 @@ class Levels:
         return Levels(tuple(self.levels[code] for code in present), codes)
 
     def indicator(self, level: str) -> Column:
-        is_level = self.codes == self.levels.index(level) if level in self.levels else self.codes < -1
+        is_level = np.isin(self.codes, [at for at, own in enumerate(self.levels) if own == level])
         return Column(Wide(is_level.astype(np.int64)[np.newaxis], 1))
 
 
@@ -82,9 +82,7 @@ class Cells:
             found = decimals_of(np.where(missing, 0, values).astype(values.dtype))
         assert found is not None
         whole, places, is_full = found
-        noise = (
-            float(np.finfo(values.dtype).eps) if values.dtype != np.float64 else _FLOAT_NOISE * _is_long(whole, is_full)
-        )
+        noise = float(np.finfo(values.dtype).eps) if values.dtype != np.float64 else _noise(whole, is_full)
         return Column(whole, 10**places, noise=noise), missing
 
     def of_objects(self, cells: list[Any]) -> tuple[Column | Levels, Mask | None]:
@@ -107,7 +105,7 @@ class Cells:
         column = Column.of_fractions([value or Fraction(0) for value in values])
         if column is None:
             raise LimitError(f"the common denominator of column {self.heading} is limited to 1,200 digits")
-        noise = _FLOAT_NOISE * (_is_long(column.numerators, False) and column.denominator % 10 == 0)
+        noise = _noise(column.numerators, False) if column.denominator % 10 == 0 else 0.0
         missing = np.array([value is None for value in values])
         return Column(column.numerators, column.denominator, noise=noise), missing if missing.any() else None
 
@@ -137,9 +135,9 @@ class Cells:
                 )
 
 
-def _is_long(whole: Wide, is_full: bool) -> bool:
-    """Whether values have so many digits that they may be the results of floating-point arithmetic."""
-    return is_full or whole.bound >= 10**14
+def _noise(whole: Wide, is_full: bool) -> float:
+    """Values with 15 digits or more may come from floating-point arithmetic, perhaps saved with just 15."""
+    return _FLOAT_NOISE if is_full else 5e-15 if whole.bound >= 10**14 else 0.0
 
 
 def _label(cell: object) -> str:

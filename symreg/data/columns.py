@@ -106,6 +106,7 @@ class Calculator:
 
     def __init__(self, columns: Mapping[str, Column], length: int, row_numbers: Sequence[int] | None = None) -> None:
         self.length, self.row_numbers = length, row_numbers or range(1, length + 1)
+        self.largest_angle = 1.0  # a sine's error grows with its argument
         self.known: dict[Node, Column] = {tree.Name(name): column for name, column in columns.items()}
 
     def chunks(self, formulas: Sequence[Node]) -> Iterator[list[Column]]:
@@ -199,7 +200,23 @@ class Calculator:
             point = ", ".join(f"{name} = {self.value(tree.Name(name)).floats()[bad[0]]:g}" for name in tree.names(node))
             problem = f"{printing.text(node)} has no finite value in row {self.row_numbers[bad[0]]}, where {point}"
             raise DataError(problem, hint="Leave out such rows, or change the term.")
-        return Column.approximating(values)
+        return replace(Column.approximating(values), noise=2.0**-52 * self.largest_angle)
+
+    def floats_or_gaps(self, node: Node) -> Any:
+        """Floats, with NaN in the rows where a formula has no value."""
+        try:
+            return self.floats(node)
+        except DataError:
+            if self.length == 1:
+                return np.array([np.nan])
+        columns = {name: self.value(tree.Name(name)) for name in tree.names(node)}
+        halves = (
+            {name: column[rows] for name, column in columns.items()}
+            for rows in (slice(self.length // 2), slice(self.length // 2, None))
+        )
+        return np.concatenate(
+            [Calculator(half, len(next(iter(half.values())))).floats_or_gaps(node) for half in halves]
+        )
 
     def floats(self, node: Node) -> Any:
         if not tree.names(node):
@@ -213,6 +230,11 @@ class Calculator:
                 return np.exp(self.floats(exponent))
             case tree.Power(base, exponent):
                 return self.floats(base) ** self.floats(exponent)
+            case tree.Function("sin" | "cos" as name, (operand,)):
+                angles = self.floats(operand)
+                self.largest_angle = max(self.largest_angle, float(np.abs(angles).max()))
+                values = _NUMPY[name](angles)
+                return np.where(np.abs(values) < 2.0**-50 * np.abs(angles), 0.0, values)  # sin(πk) is 0
             case tree.Function("tanh", (operand,)):
                 return np.tanh(self.floats(operand))
             case tree.Function("expit", (operand,)):

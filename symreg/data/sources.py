@@ -2,64 +2,27 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+import os
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from symreg.data.cells import Cells, Levels
 from symreg.data.columns import Column
+from symreg.data.delimited import read_delimited
+from symreg.data.headings import Source, unit_in
 from symreg.errors import DataError, UnitError
-from symreg.notation import indices
-from symreg.notation.statements import canonical_name
-from symreg.units import Unit, is_familiar
+from symreg.units import Unit
 from symreg.units.pint_units import is_quantity
 
-_BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]+)[)\]]\s*")
 
-
-@dataclass(frozen=True)
-class Source:
-    """Columns by their headings. ``cells`` reads one, with the unit that it carries."""
-
-    headings: tuple[str, ...]
-    cells: Callable[[int], tuple[Cells, Unit | None]]
-
-    def find(self, name: str) -> int:
-        found = matching(name, self.headings)
-        if len(found) == 1:
-            return found[0]
-        if found:
-            problem = f"more than one column could be {name}: {', '.join(repr(self.headings[at]) for at in found)}"
-            raise DataError(problem, hint="Give the columns different headings.")
-        shown = ", ".join(self.headings[:30]) + (", ..." if len(self.headings) > 30 else "")
-        raise DataError(f"the data have no column {name}", hint=f"The columns are: {shown}.")
-
-
-def _loosely(text: str) -> str:
-    return re.sub(r"[\s_.\-]+", "", canonical_name(text.strip())).casefold()
-
-
-def matching(name: str, headings: Sequence[str]) -> list[int]:
-    """The headings that best match a name. Case, spaces and a unit in brackets matter only to break a tie."""
-    tests: list[Callable[[str], bool]] = [
-        lambda heading: heading == name,
-        lambda heading: indices.without_index(canonical_name(heading.strip()), frozenset("i")) == name,
-        lambda heading: _loosely(heading) == _loosely(name),
-        lambda heading: (parts := _BRACKETED.fullmatch(heading)) is not None and _loosely(parts[1]) == _loosely(name),
-    ]
-    found = ([at for at, heading in enumerate(headings) if len(heading) < 200 and test(heading)] for test in tests)
-    return next(filter(None, found), [])
-
-
-def unit_in(heading: str) -> Unit | None:
-    parts = _BRACKETED.fullmatch(heading)
-    return Unit(parts[2]) if parts and is_familiar(parts[2]) else None
-
-
-def source_of(data: object) -> Source:
+def source_of(data: object, wanted: Sequence[str]) -> Source:
+    """``wanted`` holds the names by which a file's header is recognised."""
+    if isinstance(data, str | os.PathLike):
+        return read_delimited(Path(data), wanted)
     if isinstance(data, Source):
         return data
     if isinstance(data, np.ndarray) and data.dtype.names:

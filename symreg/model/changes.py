@@ -13,9 +13,10 @@ import sympy
 from symreg.errors import LimitError, ModelError
 from symreg.model import inputs, piecewise
 from symreg.model.collecting import collected, tidied
-from symreg.model.derivation import Derivation, with_point
+from symreg.model.derivation import Derivation
 from symreg.model.form import Form, listing
 from symreg.model.steps import Rule, Step, extended
+from symreg.model.working import with_point
 from symreg.notation import tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy

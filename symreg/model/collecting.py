@@ -53,12 +53,17 @@ def collected(expr: sympy.Expr, coefficients: Sequence[str], order: Sequence[str
             inside = tree.Group(from_sympy(-total if is_negative else total, order))
             product = tree.Product((*tree.factors_of(from_sympy(head, order)), inside))
             written.append(tree.Negative(product) if is_negative else product)
+    if len(written) > 1 and isinstance(written[0], tree.Negative) and isinstance(written[-1], tree.Number):
+        written.insert(0, written.pop())  # 72 - a - 4b
     return tree.summed(written)
 
 
 def tidied(expr: sympy.Expr, coefficients: Sequence[str], order: Sequence[str]) -> Node:
     """As ``collected``, but a small ratio goes over one denominator where that is shorter."""
-    node = collected(expr, coefficients, order)
+    try:
+        node = collected(expr, coefficients, order)
+    except LimitError:
+        return from_sympy(expr, order)
     has_long_denominator = any(power.exp.is_negative and power.base.is_Add for power in expr.atoms(sympy.Pow))
     is_low = all(abs(power.exp) <= 4 for power in expr.atoms(sympy.Pow) if power.exp.is_Rational)
     if has_long_denominator and is_low and expr.count_ops() < _SMALL and not expr.has(sympy.Piecewise, sympy.exp):

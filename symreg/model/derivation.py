@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import operator
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from fractions import Fraction
+from functools import cached_property, partial
 from typing import Any
 
 import sympy
@@ -13,12 +15,15 @@ from symreg.errors import ModelError, UnitError
 from symreg.model import dimensions, display, inputs, piecewise
 from symreg.model.collecting import collected
 from symreg.model.form import Form, listing
-from symreg.model.steps import Rule, Step, Steps, extended, latex_of, markdown_of
+from symreg.model.steps import Rule, Step, Steps, approximated, extended, latex_of, markdown_of
+from symreg.model.working import evaluation_steps, with_point
 from symreg.notation import numbers, printing, tree
-from symreg.notation.from_sympy import fraction_of, from_sympy
+from symreg.notation.from_sympy import fraction_of
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.units import Unit
+
+_DIGITS = (6, 8, 10, 12, 15, 20, 30, 45)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +45,9 @@ class Derivation:
     differentiated: tuple[tuple[Node, str], ...] = ()  # each function and variable, to test for knots
     point: tuple[tuple[str, Node], ...] = ()
     places: int | None = None
+    general: Node | None = None  # for a fit, the answer with symbols in place of its estimates
+    rough: Callable[[int], Derivation] | None = None  # the same, from long estimates cut to so many digits
+    is_exact: bool = True
 
     @property
     def answer(self) -> Node:
@@ -47,8 +55,8 @@ class Derivation:
 
     @cached_property
     def expr(self) -> sympy.Expr:
-        """The exact answer, as a SymPy expression in plain symbols."""
-        return to_sympy(self.answer)
+        """The answer, as a SymPy expression in plain symbols. An approximate one holds Floats."""
+        return to_sympy(self.answer) if self.is_exact else display.as_floats(self.answer)
 
     @property
     def quantity(self) -> Any:
@@ -60,18 +68,47 @@ class Derivation:
         return self.unit.quantity(magnitude, reading=self.is_reading)
 
     @cached_property
+    def shown(self) -> Step:
+        """The answer as it is displayed, with its unit, after '=' or '≈'."""
+        node = display.displayed(self.answer, self.places, exact=self.is_exact)
+        is_same = self.is_exact and display.is_same_value(self.answer, node)
+        return Step(Rule.ROUND, node, unit=self.unit, sign="=" if is_same else "≈")
+
+    @cached_property
     def steps(self) -> Steps:
-        """The working, ending in the answer as it is shown, with its unit."""
-        shown = display.displayed(self.answer, self.places)
-        *earlier, last = self.working
-        if printing.text(shown) != printing.text(self.answer):
-            sign = "=" if display.is_same_value(self.answer, shown) else "≈"
-            earlier, last = [*earlier, last], Step(Rule.ROUND, shown, sign=sign)
-        return Steps((*earlier, replace(last, unit=self.unit)))
+        """The working, ending in the answer as it is shown.
+
+        Estimates that are too long to print appear with the fewest digits that give that answer.
+        """
+        *earlier, last = self.working if self.rough is None else self._rough_working(self.rough)
+        if printing.text(self.shown.right) == printing.text(last.right):
+            return Steps((*earlier, replace(last, unit=self.unit)))
+        if earlier and last.left is None and not last.at and display.is_long_fraction(last.right):
+            *earlier, last = earlier
+        sign = "=" if display.is_same_value(last.right, self.shown.right) else "≈"
+        return Steps((*earlier, last, replace(self.shown, sign=sign)))
+
+    def _rough_working(self, rough: Callable[[int], Derivation]) -> tuple[Step, ...]:
+        for digits in _DIGITS:
+            try:
+                attempt = rough(digits)
+            except ModelError:
+                continue  # too few digits can leave a formula with no value
+            pair = (display.displayed(each.answer, self.places, exact=False) for each in (attempt, self))
+            if len(set(pair)) == 1:
+                return approximated(attempt.working)
+        label = next(step.left for step in reversed(self.working) if step.left is not None)
+        return (replace(self.shown, left=label, unit=None),)
 
     def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Derivation:
         """Put in values for predictors, coefficients or a symbolic step. Units are converted."""
-        read = self._read(inputs.keywords(values, named))
+        read = self._read(self.form.with_indicators(inputs.keywords(values, named)))
+        for name, each in read.items():
+            if self.form.estimates and not tree.names(each.value):
+                self.form.estimates.warn_outside(name, *[display.value_of(each.value)] * 2)
+        return self._at(read)
+
+    def _at(self, read: Mapping[str, inputs.Input]) -> Derivation:
         point = {name: each.value for name, each in read.items()}
         whole_point = {**point, **{name: tree.substitute(value, point) for name, value in self.point}}
         order = (*self.form.order, *(name for name, _ in self.step_sizes))
@@ -80,7 +117,13 @@ class Derivation:
         used = {name: value for name, value in point.items() if name in tree.names(self.answer)}
         conversions = tuple(step for name in used for step in read[name].conversion)
         steps = evaluation_steps(self.answer, used, self.form.coefficients, order) if used else ()
-        return replace(self, working=extended(conversions + self.working, *steps), point=tuple(whole_point.items()))
+        return replace(
+            self,
+            working=extended(conversions + self.working, *steps),
+            point=tuple(whole_point.items()),
+            general=self.general and with_point(self.general, point),
+            rough=self.rough and partial(_then, self.rough, Derivation._at, read),
+        )
 
     def _read(self, values: Mapping[object, object]) -> dict[str, inputs.Input]:
         form, sizes = self.form, dict(self.step_sizes)
@@ -95,7 +138,11 @@ class Derivation:
             if name in read or (name in dict(self.point) and name not in tree.names(self.answer)):
                 raise ModelError(f"{name} already has a value")
             units = dimensions.coefficient_units(form) if name in form.coefficients else form.predictor_units
-            is_reading = name not in sizes and (name not in form.coefficients or is_intercept(form, name))
+            is_reading = (
+                name not in sizes
+                and form.is_level(name)
+                and (name not in form.coefficients or is_intercept(form, name))
+            )
             read[name] = inputs.read_input(
                 name, value, units.get(sizes.get(name, name)), reading=is_reading, known=frozenset(allowed)
             )
@@ -110,13 +157,39 @@ class Derivation:
             )
         factor = self.unit.factor_to(target)
         offset = self.unit.offset_to(target) if self.is_reading else 0
-        value = collected(
-            self.expr * sympy.Rational(factor) + sympy.Rational(offset), self.form.coefficients, self.form.order
-        )
+        value = collected(to_sympy(self.answer) * sympy.Rational(factor) + sympy.Rational(offset), *self.form.ranking)
         step = inputs.conversion(self.answer, self.unit, value, target, reading=self.is_reading)
         if isinstance(step.left, tree.Quantity):
             step = replace(step, left=None)
-        return replace(self, working=(*self.working[:-1], replace(self.working[-1], unit=self.unit), step), unit=target)
+        general = self.general and tree.Sum((tree.Product((self.general, tree.number(factor))), tree.number(offset)))
+        return replace(
+            self,
+            working=(*self.working[:-1], replace(self.working[-1], unit=self.unit), step),
+            unit=target,
+            general=general,
+            rough=self.rough and partial(_then, self.rough, Derivation.to, target),
+        )
+
+    @cached_property
+    def standard_error(self) -> Derivation:
+        """The square root of g'Σg, where g is the answer's gradient in the estimates and Σ their covariance."""
+        from symreg.model import uncertainty
+
+        return uncertainty.standard_error(self)
+
+    @property
+    def t_value(self) -> Derivation:
+        """The answer over its standard error."""
+        from symreg.model import uncertainty
+
+        return uncertainty.t_value(self)
+
+    @property
+    def p_value(self) -> float:
+        """The two-sided p value for the hypothesis that the answer is zero."""
+        from symreg.model import uncertainty
+
+        return uncertainty.p_value(self)
 
     def round(self, places: int = 0) -> Derivation:
         """The same exact answer, shown to so many decimal places, rounded half away from zero."""
@@ -133,8 +206,7 @@ class Derivation:
         return markdown_of(self.steps)
 
     def __repr__(self) -> str:
-        last = self.steps[-1]
-        return ("≈ " if last.sign == "≈" else "") + printing.text(last.shown)
+        return ("≈ " if self.shown.sign == "≈" else "") + printing.text(self.shown.shown)
 
     def __float__(self) -> float:
         return float(display.value_of(self.answer))
@@ -154,6 +226,24 @@ class Derivation:
         value = numbers.exact(other)
         return NotImplemented if value is None else bool(self.expr == sympy.Rational(value))
 
+    def _compared(self, other: object, relation: Callable[[Fraction, Fraction], bool]) -> bool:
+        if isinstance(other, Derivation):
+            other = display.value_of((other.to(self.unit) if self.unit and other.unit else other).answer)
+        value = numbers.exact(other)
+        return NotImplemented if value is None else relation(display.value_of(self.answer), value)
+
+    def __lt__(self, other: object) -> bool:
+        return self._compared(other, operator.lt)
+
+    def __le__(self, other: object) -> bool:
+        return self._compared(other, operator.le)
+
+    def __gt__(self, other: object) -> bool:
+        return self._compared(other, operator.gt)
+
+    def __ge__(self, other: object) -> bool:
+        return self._compared(other, operator.ge)
+
     def __hash__(self) -> int:
         return hash(fraction_of(self.expr) if self.expr.is_Rational else self.expr)
 
@@ -167,50 +257,33 @@ class Derivation:
         return self.expr
 
     def _latex(self, printer: object) -> str:
-        return printing.latex(self.steps[-1].shown)
+        return printing.latex(self.shown.shown)
+
+
+def _then(
+    rough: Callable[[int], Derivation], method: Callable[..., Derivation], argument: object, digits: int
+) -> Derivation:
+    return method(rough(digits), argument)
+
+
+def _from_rounded(derive: Callable[[Form], Derivation], form: Form, digits: int) -> Derivation:
+    known = tuple((name, display.shortened(value, digits)) for name, value in form.known)
+    return derive(replace(form, known=known, estimates=None))
+
+
+def derived(derive: Callable[[Form], Derivation], form: Form) -> Derivation:
+    """Derive something from a form, and keep what a fit needs for its standard error and its display."""
+    derivation = derive(form)
+    if form.estimates is None:
+        return derivation
+    is_long = not form.estimates.is_exact or not all(display.is_tidy(value) for _, value in form.known)
+    rough = partial(_from_rounded, derive, form) if is_long else None
+    return replace(derivation, general=derive(form.unfitted).answer, rough=rough, is_exact=form.estimates.is_exact)
 
 
 def is_intercept(form: Form, coefficient: str) -> bool:
-    return tree.Name(coefficient) in tree.terms_of(form.equation.mean)
+    return tree.Name(coefficient) in tree.terms_of(form.equation.mean) and form.is_level(form.outcome)
 
 
 def _bracketed(point: Mapping[str, Node]) -> dict[str, Node]:
     return {name: tree.Group(value) for name, value in point.items()}
-
-
-def with_point(node: Node, point: Mapping[str, Node]) -> Node:
-    """Put values in as a teacher does, in brackets wherever they multiply or are raised: 3(2) - 0.5(2)^2."""
-
-    def put(part: Node, *, bracket: bool) -> Node:
-        if isinstance(part, tree.Name) and part.id in point:
-            value = point[part.id]
-            return (
-                tree.Group(value)
-                if (bracket and not isinstance(value, tree.Name)) or isinstance(value, tree.Negative)
-                else value
-            )
-        if isinstance(part, tree.Product):
-            return tree.Product(tuple(put(factor, bracket=True) for factor in part.factors))
-        if isinstance(part, tree.Power):
-            return tree.Power(put(part.base, bracket=bracket), put(part.exponent, bracket=False))
-        return part.map(lambda child: put(child, bracket=False))
-
-    return put(node, bracket=False)
-
-
-def evaluation_steps(
-    formula: Node, point: Mapping[str, Node], coefficients: tuple[str, ...], order: tuple[str, ...]
-) -> tuple[Step, ...]:
-    """Substitution, the value of each term, and their sum."""
-    substituted = with_point(formula, point)
-    values = [to_sympy(term) for term in tree.terms_of(substituted)]
-    total = sympy.Add(*values)
-    steps = [Step(Rule.SUBSTITUTE, substituted, at=tuple(point.items()))]
-    if total.is_number:
-        steps.append(Step(Rule.TERMS, tree.summed([from_sympy(value) for value in values])))
-    return (
-        *steps,
-        Step(
-            Rule.COLLECT, from_sympy(total, rising=True) if total.is_number else collected(total, coefficients, order)
-        ),
-    )

@@ -8,19 +8,28 @@ import sympy
 
 from symreg.algebra import identities, intervals
 from symreg.algebra.evaluation import evaluate
+from symreg.algebra.intervals import Value
+from symreg.algebra.outcomes import UndecidedError, UndefinedError
 from symreg.errors import ModelError
 from symreg.notation import numbers, tree
-from symreg.notation.from_sympy import from_sympy
+from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 
 _TIDY = 1000  # a fraction with a smaller denominator is shown as one inside a formula
+
+
+def require_value(node: Node) -> Value:
+    try:
+        return evaluate(node)
+    except (UndefinedError, UndecidedError) as error:
+        raise ModelError(f"the result has no value: {error}") from None
 
 
 def value_of(node: Node) -> Fraction:
     """A constant's value, exact or to 70 digits."""
     if names := tree.names(node):
         raise ModelError(f"the result still depends on {', '.join(names)}", hint="Give values with .at(...).")
-    value = evaluate(node)
+    value = require_value(node)
     if intervals.sign(value) is None and isinstance(identities.compare(node, tree.ZERO), identities.Proved):
         return Fraction(0)
     return intervals.middle(value)
@@ -36,7 +45,7 @@ def displayed(node: Node, places: int | None = None, *, exact: bool = True, digi
     if not tree.names(node) and not tree.contains(node, tree.Call, tree.Series):
         value = value_of(node)
         is_rational = isinstance(evaluate(node), Fraction) or not value
-        if places is None and numbers.is_short(value) and is_rational and (exact or value.denominator < _TIDY):
+        if places is None and numbers.is_short(value) and is_rational and (exact or not value):
             return tree.number(value)
         return rounded_number(value, places, digits)
     return _with_rounded_numbers(node, places, exact, digits)
@@ -54,10 +63,35 @@ def _with_rounded_numbers(node: Node, places: int | None, exact: bool, digits: i
 
 
 def is_same_value(first: Node, second: Node) -> bool:
-    return first == second or (
-        (not tree.names(first) and evaluate(first) == evaluate(second)) or tree.rational(second) == 0
-    )
+    if tree.names(first) or tree.contains(first, tree.Call, tree.Series):
+        return first == second
+    return evaluate(first) == evaluate(second) or tree.rational(second) == 0
 
 
-def of_expr(expr: sympy.Expr) -> Node:
-    return displayed(from_sympy(expr, rising=True))
+def is_tidy(node: Node) -> bool:
+    """Whether a number is fit to appear in full within working."""
+    value = tree.rational(node)
+    if value is None:
+        return False
+    is_brief = numbers.round_half_away(value, numbers.significant_places(value, 10)) == value
+    return is_brief or (value.denominator < _TIDY and abs(value.numerator) < _TIDY**2)
+
+
+def is_long_fraction(node: Node) -> bool:
+    return isinstance(tree.unsigned(node)[1], tree.Quotient) and tree.rational(node) is not None and not is_tidy(node)
+
+
+def shortened(node: Node, digits: int) -> Node:
+    """A number cut to so many significant digits, unless it is a decimal with no more."""
+    value = value_of(node)
+    rounded = numbers.round_half_away(value, numbers.significant_places(value, digits))
+    return tree.number(value) if rounded == value else rounded_number(value, digits=digits)
+
+
+def as_floats(node: Node) -> sympy.Expr:
+    """An approximate result, in which no number poses as an exact fraction."""
+    if not tree.names(node):
+        return sympy.Float(sympy.Rational(value_of(node)), 15)
+    expr = to_sympy(node)
+    exponents = {power.exp for power in expr.atoms(sympy.Pow)}
+    return expr.xreplace({n: sympy.Float(n, 15) for n in expr.atoms(sympy.Rational) - exponents if not n.is_Integer})

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symreg.errors import ModelError
+from symreg.model.estimates import Estimates, Factor
 from symreg.notation import equations, indices, names, tree
 from symreg.notation.equations import Equation
 from symreg.notation.statements import canonical_name
@@ -24,6 +25,46 @@ class Form:
     known: tuple[tuple[str, Node], ...] = ()
     given_units: tuple[tuple[str, Unit], ...] = ()
     dropped: tuple[str, ...] = ()  # predictors that a restriction took out, which may still be given values
+    factors: tuple[Factor, ...] = ()
+    estimates: Estimates | None = None
+
+    @cached_property
+    def unfitted(self) -> Form:
+        """The model that was fitted, with its estimated coefficients free again."""
+        if self.estimates is None:
+            return self
+        known = tuple(item for item in self.known if item[0] not in self.estimates.names)
+        return replace(self, known=known, estimates=None)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.estimates is None or self.estimates.is_exact
+
+    def is_level(self, name: str) -> bool:
+        """Whether a variable is a level, so that a temperature converts with its offset. Δx is a change."""
+        return not name.startswith(names.CHANGE)
+
+    def approximate(self) -> Form:
+        """The same fit, marked so that what is derived from it prints as a decimal."""
+        return replace(self, estimates=self.estimates and replace(self.estimates, is_exact=False))
+
+    @property
+    def ranking(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The arguments that ``collected`` needs."""
+        return self.coefficients, self.order
+
+    def with_indicators(self, values: Mapping[object, object]) -> dict[object, object]:
+        """Turn each categorical predictor's level into values for its indicators."""
+        factors = {factor.name: factor for factor in self.factors}
+        found: dict[object, object] = {}
+        for name, value in values.items():
+            if factor := factors.get(self.spelled(name)):
+                chosen = factor.level(value)
+                own = {factor.indicator(level): int(level == chosen) for level in factor.levels}
+                found.update({key: each for key, each in own.items() if key in self.predictors + self.dropped})
+            else:
+                found[name] = value
+        return found
 
     @property
     def values(self) -> dict[str, Node]:
@@ -69,7 +110,7 @@ class Form:
     def spelled(self, written: object) -> str:
         """The model's own spelling of a name that a user gives as text or as a symbol."""
         text = str(getattr(written, "name", written))
-        own = (self.outcome, *self.order, *self.dropped)
+        own = (self.outcome, *self.order, *self.dropped, *(factor.name for factor in self.factors))
         name = text if text in own else canonical_name(text)
         for candidate in (name, indices.without_index(name, self.equation.indices | {"i"})):
             if candidate in own:
@@ -80,6 +121,11 @@ class Form:
 
     def predictor(self, written: object) -> str:
         name = self.spelled(written)
+        for factor in (factor for factor in self.factors if factor.name == name):
+            own = [factor.indicator(level) for level in factor.levels if factor.indicator(level) in self.predictors]
+            if len(own) != 1:
+                raise ModelError(f"{name} is categorical", hint=f"Name one of its indicators: {listing(own, 'or')}.")
+            return own[0]
         if name not in self.predictors + self.dropped:
             raise ModelError(
                 f"the model has no predictor {name}", hint=f"Its predictors are {listing(self.predictors)}."

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import sympy
 
 from symreg.errors import ModelError
-from symreg.model import changes, nesting, prediction, reading, restrictions, tables, terms
-from symreg.model.derivation import Derivation
+from symreg.model import changes, misreadings, nesting, prediction, reading, restrictions, tables, terms
+from symreg.model.derivation import Derivation, derived
 from symreg.model.form import Form
 from symreg.model.inputs import keywords
 from symreg.notation import names, printing, tree
@@ -45,7 +45,7 @@ class Model:
         self, equation: str | sympy.Basic, *, units: Named = None, coefficients: Iterable[object] | None = None
     ) -> None:
         if isinstance(equation, Model) and coefficients is None:
-            form = reading.with_units(equation.form, units or {})
+            form = reading.with_units(replace(equation.form, estimates=None), units or {})
         else:
             form = reading.read_form(equation, units or {}, coefficients)
         object.__setattr__(self, "form", form)
@@ -86,7 +86,7 @@ class Model:
 
     def coefficient(self, key: object) -> Derivation:
         """A coefficient and its unit, by its name ("beta_2") or by its term ("x^2", or "1" for the intercept)."""
-        return prediction.coefficient(self.form, key)
+        return derived(partial(prediction.coefficient, key=key), self.form)
 
     def term(self, key: object) -> Derivation:
         """A term and its unit, found as in ``coefficient``."""
@@ -102,14 +102,16 @@ class Model:
 
     def residual(self, values: Named = None, /, **named: object) -> Derivation:
         """The observed response minus the fitted one."""
-        return prediction.residual(self.form, keywords(values, named))
+        return derived(partial(prediction.residual, values=keywords(values, named)), self.form)
 
     def difference(self, *predictors: object, step: object = 1, order: int = 1, central: bool = False) -> Derivation:
         """m(x + step) - m(x), or m(x + step/2) - m(x - step/2) if ``central``, taken ``order`` times.
 
         Several predictors give the mixed difference. ``step`` may map each to a step of its own.
         """
-        return changes.difference(self.form, predictors, step, order, central=central)
+        return derived(
+            partial(changes.difference, predictors=predictors, step=step, order=order, central=central), self.form
+        )
 
     def second_difference(self, *predictors: object, step: object = 1, central: bool = False) -> Derivation:
         """m(x + 2 step) - 2 m(x + step) + m(x)."""
@@ -117,7 +119,7 @@ class Model:
 
     def derivative(self, *predictors: object, order: int = 1) -> Derivation:
         """The derivative of the mean. Several predictors give the mixed derivative."""
-        return changes.derivative(self.form, predictors, order)
+        return derived(partial(changes.derivative, predictors=predictors, order=order), self.form)
 
     def restrict(self, *equations: object) -> Model:
         """The special case in which equations such as "beta_2 = 0" or "beta_1 + beta_2 = 1" hold."""
@@ -128,7 +130,7 @@ class Model:
         """Whether restricting the other model gives this one, whatever their coefficients are called."""
         if not isinstance(other, Model):
             raise ModelError(f"expected a Model, but got {type(other).__name__}", hint="Write Model(...) around it.")
-        return nesting.nesting(self.form, other.form)
+        return nesting.nesting(self.form.unfitted, other.form.unfitted)
 
     def table(self, values: Named = None, /, **named: object) -> tables.Table:
         """Fitted values at a list of values of one predictor, with their first and second differences."""
@@ -163,8 +165,9 @@ class Model:
         return printing.text(self.equation, self._unusual())
 
     def _unusual(self) -> frozenset[str]:
-        """The predictors that would be taken for a coefficient or the error, unless they are quoted."""
-        return frozenset(n for n in self.form.predictors if names.looks_like_coefficient(n) or n in ("e", "u"))
+        """The predictors that would be taken for a coefficient, a product or the error, unless they are quoted."""
+        usual = (n for n in self.form.predictors if names.looks_like_coefficient(n) or n in ("e", "u"))
+        return frozenset([*usual, *misreadings.joined_words(self.form)])
 
     def __repr__(self) -> str:
         form, arguments = self.form, [repr(str(self))]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy
 
@@ -49,6 +49,7 @@ def nesting(small: Form, large: Form) -> Nesting:
         if small.units[name] != large.units[name]:
             problem = f"{name} is in {small.units[name]} in one model, and in {large.units[name]} in the other"
             raise UnitError(problem, hint="Give both models the same units.")
+    small, large = _in_one_coding(small), _in_one_coding(large)
     mean = tree.substitute(small.mean, {name: tree.Name(_OWN + name) for name in small.free})
     try:
         if terms.linear_terms(large) is not None or not large.free:
@@ -58,6 +59,15 @@ def nesting(small: Form, large: Form) -> Nesting:
         raise ModelError(
             f"cannot decide whether the models are nested: {error}", hint="Show it with restrict()."
         ) from None
+
+
+def _in_one_coding(form: Form) -> Form:
+    """Write each factor's first level as one minus the others, whatever its reference level."""
+    firsts: dict[str, Node] = {}
+    for factor in form.factors:
+        first, *others = (factor.indicator(level) for level in sorted(factor.levels))
+        firsts[first] = tree.Group(tree.difference(tree.ONE, tree.summed([tree.Name(name) for name in others])))
+    return replace(form, equation=replace(form.equation, mean=tree.substitute(form.equation.mean, firsts)))
 
 
 def _constant(forms: NormalForms, atom: int) -> sympy.Expr | None:

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from symreg.errors import ModelError
 from symreg.model import dimensions, inputs, terms
-from symreg.model.derivation import Derivation, evaluation_steps, is_intercept, with_point
+from symreg.model.derivation import Derivation, derived, is_intercept
 from symreg.model.form import Form, listing
 from symreg.model.steps import Rule, Step, extended
+from symreg.model.working import evaluation_steps, with_point
 from symreg.notation import tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
@@ -31,11 +32,13 @@ def term(form: Form, key: object) -> Derivation:
 
 
 def mean(form: Form) -> Derivation:
-    return Derivation((Step(Rule.FORMULA, form.mean, form.label),), form.response_unit, form, is_reading=True)
+    return Derivation(
+        (Step(Rule.FORMULA, form.mean, form.label),), form.response_unit, form, is_reading=form.is_level(form.outcome)
+    )
 
 
 def require_all(form: Form, values: Mapping[object, object]) -> None:
-    given = {form.spelled(name) for name in values}
+    given = {form.spelled(name) for name in form.with_indicators(values)}
     if unknown := given - {*form.predictors, *form.dropped, *form.free}:
         raise ModelError(
             f"the model has no predictor {min(unknown)}", hint=f"Its predictors are {listing(form.predictors)}."
@@ -50,7 +53,7 @@ def require_all(form: Form, values: Mapping[object, object]) -> None:
 def predict(form: Form, values: Mapping[object, object]) -> Derivation:
     if values:
         require_all(form, values)
-    return mean(form).at(values)
+    return derived(mean, form).at(values)
 
 
 def residual(form: Form, values: Mapping[object, object]) -> Derivation:
@@ -58,7 +61,7 @@ def residual(form: Form, values: Mapping[object, object]) -> Derivation:
     if len(others) != len(values) - 1:
         raise ModelError("a residual needs the observed response", hint=f"Give it as {form.outcome}=...")
     (value,) = (value for name, value in values.items() if name not in others)
-    observed = inputs.read_input(form.outcome, value, form.units.get(form.outcome), reading=True)
+    observed = inputs.read_input(form.outcome, value, form.units.get(form.outcome), reading=form.is_level(form.outcome))
     require_all(form, others)
     fitted = mean(form).at(others)
     response = form.equation.response or tree.Name(form.outcome)
@@ -82,6 +85,8 @@ def with_coefficients(form: Form, values: Mapping[object, object]) -> Form:
                 f"{name} needs a number, but got {value}", hint="To tie it to other coefficients, use restrict()."
             )
         known[name] = node if tree.rational(node) is not None else from_sympy(to_sympy(node))
-    changed = replace(form, known=tuple((name, known[name]) for name in form.coefficients if name in known))
+    changed = replace(
+        form, estimates=None, known=tuple((name, known[name]) for name in form.coefficients if name in known)
+    )
     to_sympy(changed.mean)
     return changed

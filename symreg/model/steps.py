@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from symreg.notation import names, printing, tree
@@ -17,6 +17,7 @@ class Rule(StrEnum):
     """What a step does."""
 
     FORMULA = "formula"
+    DEFINE = "definition"
     CONVERT = "convert"
     SUBSTITUTE = "substitute"
     TERMS = "term values"
@@ -117,6 +118,15 @@ def latex_of(steps: Sequence[Step]) -> str:
 
 def markdown_of(steps: Sequence[Step]) -> str:
     return f"$$\n{latex_of(steps)}\n$$"
+
+
+def approximated(steps: Sequence[Step]) -> tuple[Step, ...]:
+    """Write '≈' where rounded numbers first enter each chain."""
+    follows_definition = [False, *(step.rule is Rule.DEFINE for step in steps)]
+    return tuple(
+        replace(step, sign="≈") if step.rule is Rule.FORMULA or after else step
+        for step, after in zip(steps, follows_definition, strict=False)
+    )
 
 
 def extended(steps: Sequence[Step], *more: Step) -> tuple[Step, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -17,6 +18,7 @@ from symreg.notation.statements import read_expression
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 
+_LEVEL = re.compile(r"(?:C\((\w+)[^\[]*\)|(\w+))\[(?:T\.)?([^\]]+)\]")  # group[B], or statsmodels' C(group)[T.B]
 _INTERCEPT = ("intercept", "(intercept)", "constant", "const")
 
 
@@ -142,7 +144,7 @@ def _term_from(key: object, form: Form) -> sympy.Expr | None:
         elif form.spelled(key) in form.predictors:
             node = tree.Name(form.spelled(key))
         else:
-            text = str(key).replace(":", "*")
+            text = _LEVEL.sub(lambda match: f"`{match[1] or match[2]}_{match[3]}`", str(key)).replace(":", "*")
             is_wrapped = text.startswith("I(") and not any(sign in text for sign in "<>=≤≥")
             node = read_expression(text[is_wrapped:], Scope(frozenset(form.order), units=False))
         return to_sympy(tree.substitute(node, {name: tree.Name(form.spelled(name)) for name in tree.names(node)}))

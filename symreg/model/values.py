@@ -11,14 +11,17 @@ import numpy as np
 import sympy
 from numpy.typing import NDArray
 
+from symreg.data.cells import Levels
 from symreg.data.columns import Calculator
 from symreg.data.sources import Rows, read_rows, source_of
 from symreg.errors import DataError, ModelError, UnitError
 from symreg.model import dimensions, display, terms
+from symreg.model.estimates import Factor
 from symreg.model.form import Form, listing
 from symreg.model.grids import Cell, Grid, Rendered
 from symreg.model.tables import in_brackets
 from symreg.notation import printing, tree
+from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.units import Unit
@@ -35,6 +38,7 @@ class Values(Sequence[sympy.Expr]):
     formula: Node
     rows: Rows
     unit: Unit | None = None
+    is_exact: bool = True
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -51,7 +55,7 @@ class Values(Sequence[sympy.Expr]):
     def __getitem__(self, at: int | slice) -> sympy.Expr | tuple[sympy.Expr, ...]:
         if isinstance(at, slice):
             return tuple(self[k] for k in range(len(self))[at])
-        return to_sympy(self.node(at))
+        return to_sympy(self.node(at)) if self.is_exact else display.as_floats(self.node(at))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         if free := [name for name in tree.names(self.formula) if name not in self.rows.numbers]:
@@ -73,7 +77,10 @@ class Values(Sequence[sympy.Expr]):
     def shown(self) -> list[Cell]:
         """The values as they are displayed, without the middle of a long column."""
         positions = range(len(self)) if len(self) <= _SHOWN else (*range(_SHOWN // 2), None, *range(-3, 0))
-        return ["..." if at is None else display.of_expr(self[at]) for at in positions]
+        return [
+            "..." if at is None else display.displayed(from_sympy(self[at], rising=True), exact=self.is_exact)
+            for at in positions
+        ]
 
     def __repr__(self) -> str:
         cells = (cell if isinstance(cell, str) else printing.text(cell) for cell in self.shown())  # type: ignore[arg-type]
@@ -136,17 +143,24 @@ class Design(Rendered):
     def _sympy_(self) -> sympy.ImmutableMatrix:
         return sympy.ImmutableMatrix(list(self))
 
-    def render(self, format: str) -> str:
+    def grid(self) -> Grid:
         header: list[Cell] = [(column.formula, in_brackets(column.unit)) for column in self.columns]
         rows = list(zip(*(column.shown() for column in self.columns), strict=True))
-        return Grid(header, rows, "r" * len(header)).render(format)
+        return Grid(header, rows, "r" * len(header))
+
+    def render(self, format: str) -> str:
+        return self.grid().render(format)
 
 
 def rows_for(form: Form, data: object, *, with_response: bool = False) -> Rows:
     """The columns that a model needs, in the model's units."""
-    source = source_of(data)
-    wanted = (*([form.outcome] if with_response else []), *form.predictors)
-    rows = read_rows(source, wanted or source.headings[:1], form.units)
+    factors = [f for f in form.factors if any(f.indicator(level) in form.predictors for level in f.levels)]
+    indicators = {factor.indicator(level) for factor in factors for level in factor.levels}
+    wanted = [name for name in (*([form.outcome] if with_response else []), *form.predictors) if name not in indicators]
+    categorical = [factor.name for factor in factors]
+    source = source_of(data, [*wanted, *categorical])
+    rows = read_rows(source, [*wanted, *categorical] or source.headings[:1], form.units, categorical=categorical)
+    add_indicators(rows, factors)
     if words := [name for name in rows.levels if name in wanted]:
         raise DataError(
             f"column {words[0]} holds words, but the model needs numbers", hint="Code it as numbers, or use fit()."
@@ -155,6 +169,13 @@ def rows_for(form: Form, data: object, *, with_response: bool = False) -> Rows:
         problem = f"{unknown[0]} is given in {rows.units[unknown[0]]}, but the model has no unit for it"
         raise UnitError(problem, hint="Give its unit in units=, or pass plain numbers.")
     return rows
+
+
+def add_indicators(rows: Rows, factors: Sequence[Factor]) -> None:
+    for factor in factors:
+        column = rows.levels[factor.name]
+        known = Levels(tuple(map(factor.level, column.levels)), column.codes)
+        rows.numbers.update({factor.indicator(level): known.indicator(level) for level in factor.levels})
 
 
 def design(form: Form, rows: Rows) -> Design:
@@ -166,4 +187,7 @@ def design(form: Form, rows: Rows) -> Design:
 
 
 def fitted(form: Form, rows: Rows) -> Values:
-    return Values(form.mean, rows, form.response_unit)
+    if form.estimates is not None:
+        for name in form.predictors:
+            form.estimates.warn_outside(name, *rows.numbers[name].extremes())
+    return Values(form.mean, rows, form.response_unit, form.is_exact)

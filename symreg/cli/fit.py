@@ -1,0 +1,74 @@
+"""``symreg fit``: exact least squares on a file."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from symreg.cli.progress import Progress
+from symreg.errors import ModelError
+from symreg.fitting import Fit, least_squares, preparing
+from symreg.model import terms
+from symreg.model.documents import Document, Heading
+from symreg.notation import printing
+
+
+def run(options: argparse.Namespace) -> int:
+    progress = Progress("rows read")
+    try:
+        form, rows = preparing.prepare(
+            options.formula,
+            options.file,
+            dict(options.unit),
+            dict(options.reference),
+            drop=options.missing == "drop",
+            decimal=options.decimal,
+            progress=progress,
+        )
+    finally:
+        progress.clear()
+    fit = Fit(*least_squares.solve(form, rows))
+    if options.format == "json":
+        json.dump(_record(fit) | ({"steps": repr(fit.working())} if options.steps else {}), sys.stdout, indent=1)
+        print()
+    else:
+        working = [*fit.working().blocks, Heading("Fit")] if options.steps else []
+        print(Document([*working, *fit.summary().blocks]).render(options.format))
+    return 0
+
+
+def _number(compute: Callable[[], Any]) -> float | None:
+    try:
+        return float(compute())
+    except (ModelError, OverflowError):
+        return None
+
+
+def _coefficient(fit: Fit, name: str) -> dict[str, object]:
+    estimate = fit.coefficient(name)
+    return {
+        "name": name,
+        "term": printing.text(terms.by_coefficient(fit.form)[name]),
+        "estimate": _number(lambda: estimate),
+        "standard_error": _number(lambda: estimate.standard_error),
+        "t_value": _number(lambda: estimate.t_value),
+        "p_value": _number(lambda: estimate.p_value),
+        "unit": None if estimate.unit is None else str(estimate.unit),
+    }
+
+
+def _record(fit: Fit) -> dict[str, object]:
+    return {
+        "n": fit.n,
+        "dropped": len(fit.dropped_rows),
+        "df": fit.df,
+        "exact": fit.estimates.is_exact,
+        "coefficients": [_coefficient(fit, name) for name in fit.estimates.names],
+        "sse": _number(lambda: fit.sse),
+        "sigma": _number(lambda: fit.sigma),
+        "r_squared": _number(lambda: fit.r_squared),
+        "adjusted_r_squared": _number(lambda: fit.adjusted_r_squared),
+    }

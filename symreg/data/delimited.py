@@ -1,0 +1,114 @@
+"""Read a CSV or TSV file as a spreadsheet saves it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from symreg.data.cells import Cells
+from symreg.data.headings import Source, matching, unit_in
+from symreg.data.number_styles import decimal_mark, in_plain_digits
+from symreg.errors import DataError
+from symreg.files import read_text
+from symreg.units import Unit
+
+MAX_BYTES = 1024 * 2**20
+_DELIMITERS = ",;\t| "
+_HEADER_WITHIN = 60  # rows
+_BATCH = 20_000  # rows
+_SUMMARY = re.compile(r"\s*(?:grand |sub)?(?:totals?|sums?|means?|averages?)\b\s*:?\s*", re.IGNORECASE)
+
+Progress = Callable[[int, int], None]  # characters read, out of how many
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in reader:
+            yield reader.line_num, row
+    except csv.Error as error:
+        raise DataError(
+            f"row {reader.line_num} cannot be read: {error}", hint="Look for a stray quote above it."
+        ) from None
+
+
+def _header(text: str, wanted: Sequence[str]) -> tuple[str, int, tuple[str, ...]]:
+    """The delimiter, line and cells of the first row that names the most of the wanted columns."""
+    start, candidates = text[:100_000], []
+    for delimiter in _DELIMITERS:
+        rows = list(
+            itertools.islice(((n, row) for n, row in _rows(start, delimiter) if "".join(row).strip()), _HEADER_WITHIN)
+        )
+        for (line, row), following in zip(rows, [*rows[1:], None], strict=False):
+            headings = tuple(" ".join(cell.split()) for cell in row)
+            has_words = any(re.search(r"[^\W\d]", heading) for heading in headings)
+            named = sum(bool(matching(name, headings)) for name in wanted) if has_words else 0
+            is_as_wide = following is None or len(following[1]) == len(row)
+            rank = named, delimiter != " ", len(row) > 1, is_as_wide, sum(map(bool, headings)) > 1, -line
+            candidates.append((rank, (delimiter, line, headings)))
+    if not candidates:
+        raise DataError("the file is empty")
+    return max(candidates, key=lambda candidate: candidate[0])[1]
+
+
+@dataclass
+class _Table:
+    headings: tuple[str, ...]
+    columns: dict[int, list[str]]
+    lines: list[int] = field(default_factory=list)
+
+    def add(self, batch: list[tuple[int, list[str]]], delimiter: str) -> None:
+        width = len(self.headings)
+        kept = [(line, row) for line, row in batch if any(row) and (row[0].strip() or "".join(row).strip())]
+        for line, row in kept:
+            if len(row) > width and "".join(row[width:]).strip():
+                cause = "A decimal comma or a thousands separator needs quotes." if delimiter == "," else ""
+                raise DataError(f"row {line} has {len(row)} cells, but the header has {width}", hint=cause)
+            row += [""] * (width - len(row))
+        self.lines += [line for line, _ in kept]
+        for at, column in self.columns.items():
+            column += [row[at] for _, row in kept]
+        for line, row in kept[-3:]:
+            label = next((cell for cell in row if cell.strip()), "")
+            if _SUMMARY.fullmatch(label) and sum(label in other for _, other in kept) == 1:
+                raise DataError(
+                    f"row {line} is labelled {label.strip()!r}, so it may be no observation",
+                    hint="Delete it, or label it otherwise.",
+                )
+
+
+def read_delimited(
+    path: Path,
+    wanted: Sequence[str],
+    *,
+    everything: bool = False,
+    decimal: str | None = None,
+    progress: Progress | None = None,
+) -> Source:
+    """Only the ``wanted`` columns are kept, unless ``everything``. ``decimal`` is 'point' or 'comma'."""
+    text = read_text(path, MAX_BYTES)
+    delimiter, header_line, headings = _header(text, wanted)
+
+    def cells(at: int) -> tuple[Cells, Unit | None]:
+        digits, currency = in_plain_digits(table.columns[at], mark)
+        values = np.fromiter(digits, dtype=object, count=len(digits))
+        return Cells(headings[at], values, table.lines), unit_in(headings[at]) or (Unit(currency) if currency else None)
+
+    source = Source(headings, cells)
+    positions = range(len(headings)) if everything else [source.find(name) for name in wanted] or [0]
+    table = _Table(headings, {at: [] for at in positions})
+    rows, total = itertools.dropwhile(lambda row: row[0] <= header_line, _rows(text, delimiter)), text.count("\n") + 1
+    while batch := list(itertools.islice(rows, _BATCH)):
+        table.add(batch, delimiter)
+        if progress:
+            progress(batch[-1][0], total)
+    named = {headings[at]: column for at, column in table.columns.items()}
+    mark = {"point": ".", "comma": ","}.get(decimal or "") or decimal_mark(named, table.lines, delimiter)
+    return source

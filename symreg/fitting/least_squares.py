@@ -1,0 +1,151 @@
+"""Solve for a model's free coefficients, and refuse terms that the data cannot tell apart."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from symreg.data.sources import Rows
+from symreg.errors import DataError, ModelError
+from symreg.fitting.products import Products, sums_of_products
+from symreg.fitting.sweep import Sweep
+from symreg.model import terms
+from symreg.model.estimates import Estimates, Square
+from symreg.model.form import Form, listing
+from symreg.model.values import calculator
+from symreg.notation import equations, names, printing, tree
+from symreg.notation.from_sympy import numeral
+from symreg.notation.tree import Node
+
+_MARGIN = 8  # times the noise in a column, within which it counts as a combination of others
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The data of a fit and its sums. ``products`` has the terms, then the response, then a constant."""
+
+    rows: Rows
+    terms: tuple[Node, ...]
+    response: Node  # less any terms whose coefficients are fixed
+    products: Products
+    inverse: Square  # of X'X
+    explained: tuple[Fraction, ...]  # the fall in the residual sum of squares as each term enters
+    sse: Fraction
+    has_constant: bool  # whether the terms can add up to a constant
+
+    @property
+    def n(self) -> int:
+        return len(self.rows)
+
+    @property
+    def df(self) -> int:
+        return self.n - len(self.terms)
+
+    @property
+    def sst(self) -> Fraction:
+        """About the mean if the model has a constant, and otherwise about zero."""
+        y, one = len(self.terms), len(self.terms) + 1
+        return self.products[y, y] - (self.products[y, one] ** 2 / self.n if self.has_constant else 0)
+
+
+def regression_of(form: Form) -> tuple[dict[str, Node], Node]:
+    """The term of each free coefficient, and the response less all that is fixed."""
+    if not form.free:
+        hint = "Write symbols for the coefficients to estimate, as in y = b0 + b1 x, or a formula such as y ~ x."
+        raise ModelError("the model has no coefficient to fit", hint=hint)
+    free = replace(form, equation=form.equation_with_values(), coefficients=form.free, known=())
+    linear = terms.linear_terms(free)
+    if linear is None:
+        own = terms.by_coefficient(free)
+        inside = [
+            name for name in form.free if name not in own or any(name in tree.names(term) for term in own.values())
+        ]
+        problem = f"the model is not linear in {listing(inside or form.free)}, so least squares has no exact solution"
+        hint = "Fix such a coefficient with restrict(), or transform the response. If it is a predictor, list coefficients=[...]."
+        raise ModelError(problem, hint=hint)
+    response, fixed = form.equation.response or tree.Name(form.outcome), terms.offset(free)
+    return linear, response if fixed == tree.ZERO else tree.difference(response, tree.Group(fixed))
+
+
+def solve(form: Form, rows: Rows) -> tuple[Form, Sample]:
+    linear, response = regression_of(form)
+    columns, y = tuple(linear.values()), len(linear)
+    if len(rows) < y:
+        raise DataError(
+            f"{y} coefficients need at least {y} rows, but the data have {len(rows)}", hint="Use fewer terms."
+        )
+    products = sums_of_products(calculator(rows), [*columns, response, tree.ONE])
+    swept, scale, explained = Sweep(products.whole), products.denominators, []
+    for k in range(y):
+        _require_independent(k, columns, products, swept)
+        before = swept[y, y]
+        swept.sweep(k)
+        explained.append((before - swept[y, y]) / scale[y] ** 2)
+    lower = [[-swept[j, k] * scale[j] * scale[k] for k in range(j + 1)] for j in range(y)]
+    inverse = tuple(tuple(lower[max(j, k)][min(j, k)] for k in range(y)) for j in range(y))
+    sse = swept[y, y] / scale[y] ** 2
+    sample = Sample(rows, columns, response, products, inverse, tuple(explained), sse, swept.whole(y + 1, y + 1) == 0)
+    values = form.values | {name: numeral(swept[j, y] * scale[j] / scale[y]) for j, name in enumerate(linear)}
+    known = tuple((name, values[name]) for name in form.coefficients)
+    return replace(
+        form, equation=fitted_equation(form.equation), known=known, estimates=_estimates(form, sample)
+    ), sample
+
+
+def fitted_equation(equation: equations.Equation) -> equations.Equation:
+    response = equation.response
+    if response is None or equations.is_expectation(equation.left):
+        return replace(equation, error=None)
+    left = (
+        tree.Name(names.with_accent(response.id, "hat"))
+        if isinstance(response, tree.Name)
+        else tree.Call("hat", (response,))
+    )
+    return replace(equation, left=left, error=None)
+
+
+def _estimates(form: Form, sample: Sample) -> Estimates:
+    ranges = {name: sample.rows.numbers[name].extremes() for name in form.predictors}
+    estimates = Estimates(form.free, None, sample.df, ranges=ranges, is_exact=sample.products.is_exact)
+    if sample.df == 0:
+        lack = f"the fit is saturated, as {sample.n} coefficients for {sample.n} rows leave no degrees of freedom"
+        return replace(estimates, lack=lack)
+    variance = sample.sse / sample.df
+    covariance = tuple(tuple(variance * entry for entry in row) for row in sample.inverse)
+    return replace(estimates, covariance=covariance, error_variance=variance)
+
+
+def _log_size(squared: Fraction) -> float:
+    """The logarithm of a square root, for values beyond a float's range."""
+    return (math.log(squared.numerator) - math.log(squared.denominator)) / 2 if squared else -math.inf
+
+
+def _require_independent(k: int, columns: tuple[Node, ...], products: Products, swept: Sweep) -> None:
+    """Refuse a column that is a combination of those before it, exactly or to within their noise."""
+    is_exactly = swept.whole(k, k) == 0
+    if not is_exactly and not any(products.noise[: k + 1]):
+        return
+    sizes = [_log_size(swept[j, k] ** 2 * products.whole[j][j]) for j in range(k)] + [
+        _log_size(Fraction(products.whole[k][k]))
+    ]
+    noise = max(
+        (size + math.log(own) for size, own in zip(sizes, products.noise, strict=False) if own), default=-math.inf
+    )
+    blur = noise + math.log(_MARGIN * (k + 1))
+    if not is_exactly and _log_size(swept[k, k]) > blur:
+        return
+    partners = [columns[j] for j in range(k) if sizes[j] > (-math.inf if is_exactly else blur + math.log(1000))]
+    is_one_polynomial = len(tree.names(columns[k], *partners)) == 1 and products.is_exact and len(partners) > 1
+    if is_one_polynomial and not is_exactly:
+        return  # powers are formed exactly, so they share their predictor's noise
+    term, others = printing.text(columns[k]), [printing.text(partner) for partner in partners if partner != tree.ONE]
+    nearly = "" if is_exactly else ", to within floating-point precision"
+    if not others:
+        what = "has the same value" if partners else "is zero"
+        raise DataError(
+            f"{term} {what} in every row{nearly}, so its coefficient cannot be estimated", hint="Leave the term out."
+        )
+    others += ["the intercept"] * (tree.ONE in partners)
+    problem = f"{term} is collinear with {listing(others)}{nearly}"
+    raise DataError(problem, hint="The data cannot tell their coefficients apart. Leave one of the terms out.")

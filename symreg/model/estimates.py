@@ -1,0 +1,68 @@
+"""What a fitted model knows beyond its equation: its covariance, its levels and the range of its data."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+
+from symreg.errors import ExtrapolationWarning, ModelError
+from symreg.notation import names, numbers
+
+Square = tuple[tuple[Fraction, ...], ...]
+_PACKAGE = str(Path(__file__).parent.parent)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """``covariance`` follows the order of ``names``. Where it is None, ``lack`` says why."""
+
+    names: tuple[str, ...]
+    covariance: Square | None
+    df: int | None = None  # None where the normal distribution stands in for t
+    error_variance: Fraction | None = None
+    ranges: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)
+    is_exact: bool = True
+    lack: str = ""
+
+    def covariance_of(self, first: str, second: str) -> Fraction:
+        if self.covariance is None:
+            raise ModelError(f"there is no standard error: {self.lack}")
+        return self.covariance[self.names.index(first)][self.names.index(second)]
+
+    def warn_outside(self, name: str, low: Fraction, high: Fraction) -> None:
+        """Warn, at the caller's line, if values from low to high leave the observed range."""
+        if name not in self.ranges or (self.ranges[name][0] <= low and high <= self.ranges[name][1]):
+            return
+        first, last = self.ranges[name]
+        value = numbers.brief(low if low < first else high)
+        level, frame = 1, sys._getframe()
+        while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
+            level, frame = level + 1, frame.f_back
+        message = f"{name} = {value} is outside the observed range, {numbers.brief(first)} to {numbers.brief(last)}"
+        warnings.warn(message, ExtrapolationWarning, stacklevel=level)
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A categorical predictor. Each level stands in the model as a predictor that is 0 or 1."""
+
+    name: str
+    levels: tuple[str, ...]
+    reference: str
+
+    def indicator(self, level: str) -> str:
+        return f"{self.name}_{names.from_words(level)}"
+
+    def level(self, written: object) -> str:
+        wanted = names.from_words(str(int(written) if isinstance(written, float) and written.is_integer() else written))
+        for same in (str, str.casefold):
+            found = [level for level in self.levels if same(names.from_words(level)) == same(wanted)]
+            if len(found) == 1:
+                return found[0]
+        raise ModelError(
+            f"{self.name} has no level {str(written)[:40]!r}", hint=f"Its levels are {', '.join(self.levels)}."
+        )

@@ -1,0 +1,193 @@
+"""Pictures of fits. They need the ``plot`` extra. Each function returns its Matplotlib axes."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symreg.errors import ExtrapolationWarning, ModelError, SymregError, printable
+from symreg.fitting import Fit
+from symreg.model import Model, display, inputs, prediction
+from symreg.model.form import listing
+from symreg.model.tables import in_brackets
+from symreg.notation import numbers, printing, tree
+from symreg.units import Unit
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+__all__ = ["plot_fit", "plot_interaction", "plot_residuals"]
+
+Floats = NDArray[np.float64]
+Limits = tuple[object, object]
+
+_POINTS = 400
+_MAX_SEGMENTS = 300  # residuals drawn; more would hide the curve
+_MAX_MARKERS = 20_000
+
+
+def plot_fit(
+    fit: Fit,
+    x: object = None,
+    *,
+    limits: Limits | None = None,
+    at: Mapping[Any, object] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The data, the fitted curve and the residuals. The curve is dashed beyond the observed range.
+
+    Other predictors are held at the values in ``at``, and each point is then the curve plus its residual.
+    """
+    name, ax = _predictor(fit, x), _axes(ax)
+    observed = fit.data.rows.numbers[name].floats()
+    curve = _mean_along(fit, name, at or {})
+    on_curve = _evaluate(curve, name, observed)
+    heights = on_curve + np.asarray(fit.residuals)
+    if fit.n <= _MAX_SEGMENTS:
+        ax.vlines(observed, on_curve, heights, colors="C3", linewidth=1, label="residuals")
+    _scatter(ax, observed, heights, "adjusted data" if at else "data")
+    _draw(ax, fit, name, curve, _limits(fit, name, limits), color="C0", label="fitted")
+    ax.plot([], [], "--", color="C0", label="extrapolated")
+    ax.legend()
+    return _labelled(ax, fit, name)
+
+
+def plot_residuals(fit: Fit, *, ax: Axes | None = None) -> Axes:
+    """Residuals against fitted values."""
+    ax, unit = _axes(ax), fit.form.response_unit
+    ax.axhline(0, color="C0", linewidth=1)
+    _scatter(ax, np.asarray(fit.fitted()), np.asarray(fit.residuals), "data")
+    ax.set_xlabel(_label("fitted value", unit), parse_math=False)
+    ax.set_ylabel(_label("residual", unit), parse_math=False)
+    return ax
+
+
+def plot_interaction(
+    model: Model,
+    x: object,
+    moderator: object,
+    values: Sequence[object] | None = None,
+    *,
+    limits: Limits | None = None,
+    at: Mapping[Any, object] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """One line in x for each of some values of a moderator: by default its levels, or its ends and middle."""
+    form, name, ax = model.form, _predictor(model, x), _axes(ax)
+    factor = next((factor for factor in form.factors if factor.name == form.spelled(moderator)), None)
+    other = factor.name if factor else form.predictor(moderator)
+    if values is None and factor is None:
+        low, high = _observed(model, other, "values=[...]")
+        values = [low, high] if low == 0 and high == 1 else [low, (low + high) / 2, high]
+    for count, value in enumerate(factor.levels if factor and values is None else values or ()):
+        label = value if isinstance(value, str) else numbers.brief(_number(model, other, value))
+        curve = _mean_along(model, name, {**(at or {}), other: value})
+        _draw(ax, model, name, curve, _limits(model, name, limits), color=f"C{count}", label=_as_text(label))
+    ax.legend(title=_as_text(_label(other, form.predictor_units.get(other))))
+    return _labelled(ax, model, name)
+
+
+def _axes(ax: Axes | None) -> Axes:
+    if ax is not None:
+        return ax
+    try:
+        from matplotlib import pyplot
+    except ImportError:
+        raise SymregError(
+            "plots need Matplotlib", hint="Install symreg with its extra: pip install '.[plot]'."
+        ) from None
+    return pyplot.subplots(layout="constrained")[1]
+
+
+def _predictor(model: Model, x: object) -> str:
+    if x is None and len(model.form.predictors) != 1:
+        raise ModelError(
+            "name the predictor to plot against", hint=f"The predictors are {listing(model.form.predictors)}."
+        )
+    return model.form.predictor(model.form.predictors[0] if x is None else x)
+
+
+def _number(model: Model, name: str, value: object) -> Fraction:
+    return display.value_of(inputs.read_input(name, value, model.form.predictor_units.get(name), reading=True).value)
+
+
+def _observed(model: Model, name: str, cure: str) -> tuple[Fraction, Fraction]:
+    if model.form.estimates is None or name not in model.form.estimates.ranges:
+        raise ModelError(f"the model has no observed range for {name}", hint=f"Give {cure}.")
+    return model.form.estimates.ranges[name]
+
+
+def _limits(model: Model, name: str, limits: Limits | None) -> tuple[float, float]:
+    if limits is not None:
+        return float(_number(model, name, limits[0])), float(_number(model, name, limits[1]))
+    low, high = map(float, _observed(model, name, "limits=(low, high)"))
+    return low - (high - low) / 10, high + (high - low) / 10
+
+
+def _mean_along(model: Model, name: str, at: Mapping[Any, object]) -> tree.Node:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ExtrapolationWarning)
+        curve = prediction.mean(model.form).at(at).answer
+    if others := [other for other in tree.names(curve) if other != name]:
+        raise ModelError(
+            f"the curve also depends on {listing(others)}", hint=f"Give a value, as in at={{'{others[0]}': 1}}."
+        )
+    return curve
+
+
+def _evaluate(curve: tree.Node, name: str, points: Floats) -> Floats:
+    """Exact arithmetic, since floats lose a high-degree polynomial to cancellation."""
+    from symreg.data.cells import Cells
+    from symreg.data.columns import Calculator
+
+    column = Cells(name, points, range(len(points))).of_floats(points)[0]
+    with np.errstate(all="ignore"):
+        return np.resize(Calculator({name: column}, len(points)).floats_or_gaps(curve), len(points))
+
+
+def _draw(
+    ax: Axes, model: Model, name: str, curve: tree.Node, limits: tuple[float, float], *, color: str, label: str
+) -> None:
+    ranges = model.form.estimates.ranges if model.form.estimates else {}
+    low, high = np.clip([float(end) for end in ranges.get(name, limits)], *limits)
+    for start, stop, style in ((low, high, "-"), (limits[0], low, "--"), (high, limits[1], "--")):
+        if start < stop:
+            points = np.linspace(start, stop, _POINTS)
+            ax.plot(points, _evaluate(curve, name, points), style, color=color, label=label if style == "-" else None)
+
+
+def _scatter(ax: Axes, across: Floats, up: Floats, label: str) -> None:
+    is_crowded = len(across) > _MAX_SEGMENTS
+    size, alpha = (2, 0.3) if is_crowded else (5, 1)
+    ax.plot(
+        across,
+        up,
+        "o",
+        color="black",
+        markersize=size,
+        alpha=alpha,
+        label=label,
+        rasterized=len(across) > _MAX_MARKERS,
+        zorder=1.5 if is_crowded else 3,
+    )
+
+
+def _as_text(words: str) -> str:
+    return printable(words).replace("$", r"\$").lstrip("_")
+
+
+def _label(name: str, unit: Unit | None) -> str:
+    return printable(name + in_brackets(unit))
+
+
+def _labelled(ax: Axes, model: Model, name: str) -> Axes:
+    form = model.form
+    response = printing.text(form.equation.response or tree.Name(form.outcome))
+    ax.set_xlabel(_label(name, form.predictor_units.get(name)), parse_math=False)
+    ax.set_ylabel(_label(response, form.response_unit), parse_math=False)
+    return ax
