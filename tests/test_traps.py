@@ -3,7 +3,7 @@
 import pytest
 from sympy import Rational, Symbol
 
-from symreg import Model, ModelError, Unit, check
+from symreg import DataError, Model, ModelError, Unit, check, fit
 
 
 def test_a_number_before_a_bracket_multiplies():
@@ -95,3 +95,26 @@ def test_rounding_in_stages_does_not_pass(chain):
 def test_a_slope_at_a_knot_is_refused_with_the_slope_on_each_side():
     with pytest.raises(ModelError, match=r"0 from the left.* 1 from the right"):
         Model("y = max(0, x − 3)").derivative("x").at(x=3)
+
+
+@pytest.mark.parametrize("model", ["y ~ x + I(x^2)", "y ~ poly(x, 2, raw=TRUE)", "y = a + bx + cx²"])
+def test_a_fitted_quadratic_has_raw_coefficients(model):
+    assert fit(model, {"x": [1, 2, 3], "y": [2, 5, 10]}).mean == 1 + Symbol("x") ** 2
+
+
+def test_float_noise_does_not_hide_collinearity():
+    celsius = [k / 10 for k in range(100, 300, 7)]
+    data = {"C": celsius, "F": [c * 1.8 + 32 for c in celsius], "y": [k % 5 for k in range(len(celsius))]}
+    with pytest.raises(DataError, match=r"F is collinear with C.*floating-point"):
+        fit("y ~ C + F", data)
+
+
+def test_a_slope_needs_spread_in_its_predictor():
+    with pytest.raises(DataError, match="x has the same value in every row"):
+        fit("y ~ x", {"x": [0.1, 0.1, 0.1], "y": [1, 2, 3]})
+
+
+def test_an_f_test_needs_nested_models():
+    data = {"x": [1, 2, 3, 4, 5], "z": [2, 7, 1, 8, 2], "w": [1, 4, 1, 4, 2], "y": [3, 1, 4, 1, 5]}
+    with pytest.raises(ModelError, match="not nested"):
+        fit("y ~ x", data).compare(fit("y ~ z + w", data))

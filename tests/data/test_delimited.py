@@ -1,0 +1,138 @@
+"""Files as spreadsheets save them. The line through the clean file's points is 1/3 + 1.5x."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sympy import Rational
+
+from symreg import DataError, SymregError, Unit, fit
+
+CLEAN = "x,y\n0.5,1\n1.5,2.75\n2.5,4\n"
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+LINE = [Rational(1, 3), Rational(3, 2)]
+
+
+@pytest.fixture(scope="module")
+def fit_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("files") / "data.csv"
+
+    def run(content, formula="y ~ x", **options):
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return fit(formula, path, **options)
+
+    return run
+
+
+def estimates(fitted):
+    return [fitted.coefficient(name).expr for name in fitted.coefficients]
+
+
+SAVED = {
+    "clean": CLEAN,
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16 with tabs": CLEAN.replace(",", "\t").encode("utf-16"),
+    "Windows": ("Données – été\n" + EUROPEAN).replace("\n", "\r\n").encode("cp1252"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "decimal commas": EUROPEAN,
+    "decimal commas with tabs": EUROPEAN.replace(";", "\t"),
+    "quoted decimal commas": 'x,y\n"0,5",1\n"1,5","2,75"\n"2,5",4',
+    "semicolons with points": CLEAN.replace(",", ";"),
+    "separator line": "sep=;\n" + EUROPEAN,
+    "spaces and case": CLEAN.replace("x,y", " X , Y "),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n,\n\n"),
+    "title": "Growth of y, by x\nMarch 2020,\n\n" + CLEAN,
+    "empty columns": "," + CLEAN.replace("\n", ",,\n,"),
+    "notes over two lines": 'x,note,y\n0.5,"a, b\nc",1\n1.5,,2.75\n2.5,#REF!,4\n',
+    "exponents": "x,y\n5E-01,1\n1.5e0,+2.75\n2.5,4.\n",
+    "aligned with spaces": "x     y\n0.5   1\n1.5   2.75\n2.5   4\n",
+}
+
+
+@pytest.mark.parametrize("kind", SAVED)
+def test_a_saved_file_fits_as_the_clean_one_does(fit_file, kind):
+    assert estimates(fit_file(SAVED[kind])) == LINE
+
+
+def test_a_heading_gives_its_unit_and_matches_despite_spaces(fit_file):
+    content = CLEAN.replace("x,y", "Study Time (hours),Température [°C]").encode("cp1252")
+    slope = fit_file(content, "température ~ study_time", units={"study_time": "minutes"}).coefficient("study_time")
+    assert (slope.expr, slope.unit) == (Rational(1, 40), Unit("°C per minute"))
+
+
+def test_money_keeps_its_sign_and_currency(fit_file):
+    fitted = fit_file('x,y\n0,"($1,000.50)"\n1,"$2,000.00"\n')
+    assert estimates(fitted) == [Rational("-1000.5"), Rational("3000.5")]
+    assert fitted.coefficient("1").unit == Unit("dollars")
+
+
+def test_a_numbered_level_is_one_level_however_it_is_written(fit_file):
+    assert estimates(fit_file("g,y\n1,1\n1.0,3\n2,4\n2,6\n", "y ~ C(g)")) == [2, 3]
+
+
+def test_long_digits_do_not_pass_through_a_float(fit_file):
+    assert fit_file("x,y\n0,1\n1,1.00000000000000000001\n").coefficient("x").expr == Rational(1, 10**20)
+
+
+@pytest.mark.parametrize("content", ['x,y\n0,0\n1,"1,234"\n', "x\ty\n0\t0\n1\t1,234\n", "x;y\n0;0\n1;1.234\n"])
+def test_an_unclear_decimal_mark_must_be_named(fit_file, content):
+    with pytest.raises(DataError, match="row 3 of column y could mark decimals or thousands"):
+        fit_file(content)
+    marks = ("comma", "point") if ",234" in content else ("point", "comma")
+    assert [fit_file(content, decimal=mark).coefficient("x").expr for mark in marks] == [Rational("1.234"), 1234]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("x;y\n1,5;1\n2;2.5\n", "decimal point.*decimal comma"),
+        ("x,y\n1,2\n2,3,5\n", "row 3 has 3 cells"),
+        ("x,y,y\n1,2,3\n2,3,4\n", "more than one column could be y"),
+        ("id,x,y\na,1,2\nb,2,3\nTotal,3,5\n", "row 4 is labelled 'Total'"),
+        ("x,y\n10%,1\n20%,2\n", "not a plain number"),
+        ("x,y\n2020-01-01,1\n2020-01-02,2\n", "not a plain number"),
+        ('x,y,note\n1,1,a\n2,3,b\n3,4,"c\n4,9,d\n5,2,e\n', "quote"),
+        ("a,b\n1,2\n", "columns are: a, b"),
+        ("x,y\n", "no rows"),
+        ("", "empty"),
+        (b"PK\x03\x04\x00\x00\x08\x00", "not a text file"),
+    ],
+)
+def test_an_ambiguous_file_is_refused_with_the_cause(fit_file, content, message):
+    with pytest.raises(DataError, match=message):
+        fit_file(content)
+
+
+@pytest.mark.parametrize("cell", ["1O", "#DIV/0!", "1.2.3", "-", "<5", "3 kg", "inf", "1_000"])
+@pytest.mark.parametrize("missing", ["error", "drop"])
+def test_one_bad_cell_names_its_line_and_column(fit_file, cell, missing):
+    with pytest.raises(DataError, match="row 5 of column x"):
+        fit_file(f"Title\nx,y\n1,1\n\n{cell},2\n3,4\n", missing=missing)
+
+
+def test_missing_values_name_their_lines_or_are_dropped(fit_file):
+    content = CLEAN + "NA,1\n3\n4,#N/A\n"
+    with pytest.raises(DataError, match="y is missing in rows 6, 7; x is missing in row 5"):
+        fit_file(content)
+    fitted = fit_file(content, missing="drop")
+    assert (estimates(fitted), fitted.dropped_rows) == (LINE, (5, 6, 7))
+
+
+def test_rows_are_counted_across_a_long_file(fit_file):
+    content = "x,y\n" + "".join(f"{x},{2 * x + 1}\n" for x in range(25_000)) + ",1\n"
+    fitted = fit_file(content, missing="drop")
+    assert (estimates(fitted), fitted.n, fitted.dropped_rows) == ([1, 2], 25_000, (25_002,))
+
+
+PIECES = [*'0123,,;;\t\n\n\r ."-+e$%()xya\ufeff\0é²', "NA", "1e999999999", "1e-400", "1,000", "Total", "9" * 30]
+CELLS = st.lists(st.sampled_from(PIECES), max_size=3).map("".join) | st.integers(-9, 9).map(str)
+
+
+@settings(max_examples=250)
+@given(st.sampled_from(",;\t"), st.lists(st.tuples(CELLS, CELLS), max_size=5), st.sampled_from(["y ~ x", "y ~ ."]))
+def test_any_text_gives_a_fit_or_an_error_of_ours(fit_file, delimiter, rows, formula):
+    try:
+        fitted = fit_file("\n".join(map(delimiter.join, [("x", "y"), *rows])), formula, missing="drop")
+    except SymregError as error:
+        assert error.problem
+    else:
+        assert sum(fitted.residuals) == 0
