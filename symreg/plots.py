@@ -51,7 +51,7 @@ def plot_fit(
     if fit.n <= _MAX_SEGMENTS:
         ax.vlines(observed, on_curve, heights, colors="C3", linewidth=1, label="residuals")
     _scatter(ax, observed, heights, "adjusted data" if at else "data")
-    _draw(ax, fit, name, curve, _limits(fit, name, limits), color="C0", label="fitted")
+    _draw(ax, name, curve, _limits(fit, name, limits), _supported(fit, name, at or {}), color="C0", label="fitted")
     ax.plot([], [], "--", color="C0", label="extrapolated")
     ax.legend()
     return _labelled(ax, fit, name)
@@ -84,10 +84,11 @@ def plot_interaction(
     if values is None and factor is None:
         low, high = _observed(model, other, "values=[...]")
         values = [low, high] if low == 0 and high == 1 else [low, (low + high) / 2, high]
-    for count, value in enumerate(factor.levels if factor and values is None else values or ()):
+    for count, value in enumerate(values if values is not None else factor.levels if factor else ()):
         label = value if isinstance(value, str) else numbers.brief(_number(model, other, value))
         curve = _mean_along(model, name, {**(at or {}), other: value})
-        _draw(ax, model, name, curve, _limits(model, name, limits), color=f"C{count}", label=_as_text(label))
+        solid = _supported(model, name, {**(at or {}), other: value})
+        _draw(ax, name, curve, _limits(model, name, limits), solid, color=f"C{count}", label=_as_text(label))
     ax.legend(title=_as_text(_label(other, form.predictor_units.get(other))))
     return _labelled(ax, model, name)
 
@@ -150,15 +151,41 @@ def _evaluate(curve: tree.Node, name: str, points: Floats) -> Floats:
         return np.resize(Calculator({name: column}, len(points)).floats_or_gaps(curve), len(points))
 
 
-def _draw(
-    ax: Axes, model: Model, name: str, curve: tree.Node, limits: tuple[float, float], *, color: str, label: str
-) -> None:
+def _supported(model: Model, name: str, at: Mapping[Any, object]) -> tuple[float, float]:
+    """The values of a predictor at which the data bear the curve out: none, if another lies outside its range."""
     ranges = model.form.estimates.ranges if model.form.estimates else {}
-    low, high = np.clip([float(end) for end in ranges.get(name, limits)], *limits)
-    for start, stop, style in ((low, high, "-"), (limits[0], low, "--"), (high, limits[1], "--")):
-        if start < stop:
-            points = np.linspace(start, stop, _POINTS)
-            ax.plot(points, _evaluate(curve, name, points), style, color=color, label=label if style == "-" else None)
+    if name not in ranges:
+        return -np.inf, np.inf
+    point = {model.form.spelled(other): value for other, value in model.form.with_indicators(at).items()}
+    held = {other: _number(model, other, value) for other, value in point.items() if other in ranges}
+    if any(not ranges[other][0] <= value <= ranges[other][1] for other, value in held.items()):
+        return np.inf, np.inf
+    if not isinstance(model, Fit) or model.sample is None:
+        return float(ranges[name][0]), float(ranges[name][1])
+    columns = model.sample.rows.numbers
+    observed, kept = columns[name].floats(), np.ones(model.n, dtype=bool)
+    for other in (factor.indicator(level) for factor in model.form.factors for level in factor.levels):
+        kept &= columns[other].floats() == held[other] if other in held else True
+    return (observed[kept].min(), observed[kept].max()) if kept.any() else (np.inf, np.inf)
+
+
+def _draw(
+    ax: Axes,
+    name: str,
+    curve: tree.Node,
+    limits: tuple[float, float],
+    solid: tuple[float, float],
+    *,
+    color: str,
+    label: str,
+) -> None:
+    low, high = np.clip(solid, *limits)
+    pieces = [
+        piece for piece in ((low, high, "-"), (limits[0], low, "--"), (high, limits[1], "--")) if piece[0] < piece[1]
+    ]
+    for count, (start, stop, style) in enumerate(pieces):
+        points = np.linspace(start, stop, _POINTS)
+        ax.plot(points, _evaluate(curve, name, points), style, color=color, label=None if count else label)
 
 
 def _scatter(ax: Axes, across: Floats, up: Floats, label: str) -> None:

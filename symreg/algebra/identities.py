@@ -99,6 +99,11 @@ def refute(
     left: Node, right: Node, conditions: Sequence[Node], candidates: Iterator[Point], *, rounded_inputs: bool = False
 ) -> Refuted | None:
     """The first point at which the sides certainly differ, even if asked to allow for rounded inputs."""
+    if any(
+        tree.contains(side, tree.Call, tree.Derivative, tree.Series, tree.Transpose, tree.Dots)
+        for side in (left, right)
+    ):
+        return None
     for point in candidates:
         try:
             if all(holds(condition, point) for condition in conditions):
@@ -122,10 +127,9 @@ def points(variables: Sequence[str], case: Case | None = None, count: int = _POI
     for attempt in range(count if variables else 1):
         point = {}
         for at, variable in enumerate(variables):
-            draw = Fraction(generator.randint(1, 99), 100)
-            choices = [Fraction(2 + at), draw, Fraction(generator.randint(2, 12)), -1 - Fraction(at)]
-            choices += [draw * 1000, draw / 1000, draw * generator.choice((-10, 10)), 10 * draw]
-            point[variable] = choices[attempt % 8 if attempt < 16 else generator.randrange(8)]
+            draw, kind = generator.randint(1, 99), attempt % 8 if attempt < 16 else generator.randrange(8)
+            tops = (2 + at, draw, 2 + draw % 11, -1 - at, draw * 10, draw, draw * (-1) ** draw, draw)
+            point[variable] = Fraction(tops[kind], (1, 100, 1, 1, 1, 10**5, 10, 10)[kind])
         yield _moved_into(point, case) if case and attempt % 16 < 8 else point
 
 

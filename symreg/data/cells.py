@@ -23,7 +23,11 @@ NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 _NUMBER = re.compile(NUMBER)
 _PLAIN_LINES = re.compile(r"[-+0-9.\n]*")
-_DECORATED = re.compile(r"[-+(<>~]?\s*[$€£¥]?\s*[-+]?\d[\d\s.,'/:-]*(?:%|\)|[$€£¥]|\s[^\W\d]{1,3})?")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
+_LINES_OF_NUMBERS = re.compile(rf"(?:(?:{NUMBER}|NA|)\n)*+")
+_DECORATED = re.compile(
+    r"=\"[-\d.,]+\"|(?:[A-Z]{3} )?[-+(<>~]?\s*[$€£¥]?\s*[-+]?\d[\d\s.,'/:-]*(?:%|\)|[$€£¥]|\s[^\W\d]{1,3})?"
+)
 _FLOAT_NOISE = 2.0**-52
 
 Mask = NDArray[np.bool_]
@@ -62,7 +66,7 @@ class Cells:
         """The values, and which rows are missing, if any is."""
         kind = self.values.dtype.kind
         if categorical or self.order is not None:
-            return self.as_levels([_label(cell) for cell in self.values.tolist()], declared=True)
+            return self.as_levels([label_of(cell) for cell in self.values.tolist()], declared=True)
         if kind in "biu":
             return Column(Wide.of(self.values.astype(object if self.values.dtype == np.uint64 else np.int64))), None
         if kind == "f":
@@ -94,8 +98,10 @@ class Cells:
                 return self.of_floats(np.array([float(cell) if cell else np.nan for cell in cells]))
             except ValueError:
                 pass  # the loop below names the cell
+        if kinds == {str} and (found := _of_digits(cells)):
+            return found
         values = [_number(cell) for cell in cells]
-        labels = [_label(cell) if value is None else "0" for cell, value in zip(cells, values, strict=True)]
+        labels = [label_of(cell) if value is None else "0" for cell, value in zip(cells, values, strict=True)]
         words = [at for at, value in enumerate(values) if value is None and labels[at] not in MISSING]
         if words and any(value is not None for value in values):
             hint = f"Correct it. If the column is categorical, write C({self.heading}) in the formula."
@@ -110,6 +116,8 @@ class Cells:
         return Column(column.numerators, column.denominator, noise=noise), missing if missing.any() else None
 
     def as_levels(self, labels: list[str], *, declared: bool) -> tuple[Levels, Mask | None]:
+        for label in filter(_SPREADSHEET_ERROR.fullmatch, dict.fromkeys(labels)):
+            raise self.error(labels.index(label), "which is a spreadsheet's error", "Correct it, or empty the cell.")
         found = set(labels) - (MISSING - set(self.order or ()))
         if not declared:
             self.require_plainly_categorical(labels, found)
@@ -135,15 +143,38 @@ class Cells:
                 )
 
 
+def _of_digits(cells: list[str]) -> tuple[Column, Mask | None] | None:
+    """The quick way for a long column in which every cell is a plain number or missing."""
+    if max(map(len, cells)) > 30 or not _LINES_OF_NUMBERS.fullmatch("\n".join([*cells, ""])) or "\n" in "".join(cells):
+        return None
+    digits, places = [], []
+    for cell in cells:
+        mantissa, _, power = ("0" if cell in ("", "NA") else cell).lower().partition("e")
+        whole, _, decimals = mantissa.partition(".")
+        digits.append(int(whole + decimals))
+        places.append(len(decimals) - int(power) if power else len(decimals))
+    common, lowest = max(0, *places), min(places)
+    if common - lowest > numbers.MAX_DIGITS:
+        return None
+    scales = Wide.of(np.array([10**k for k in range(common - lowest + 1)], dtype=object))
+    significant = Wide.of(np.array(digits, dtype=object))
+    column = Column(
+        significant * scales[common - np.array(places)], 10**common, noise=_noise(significant, False) * (common > 0)
+    )
+    missing = np.array([cell in ("", "NA") for cell in cells])
+    return column, missing if missing.any() else None
+
+
 def _noise(whole: Wide, is_full: bool) -> float:
     """Values with 15 digits or more may come from floating-point arithmetic, perhaps saved with just 15."""
     return _FLOAT_NOISE if is_full else 5e-15 if whole.bound >= 10**14 else 0.0
 
 
-def _label(cell: object) -> str:
+def label_of(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    return "" if cell is None else " ".join(str(cell).split())
+    text = "" if cell is None else " ".join(str(cell).split())
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 
 def _number(cell: object) -> Fraction | None:

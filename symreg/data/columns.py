@@ -106,7 +106,7 @@ class Calculator:
 
     def __init__(self, columns: Mapping[str, Column], length: int, row_numbers: Sequence[int] | None = None) -> None:
         self.length, self.row_numbers = length, row_numbers or range(1, length + 1)
-        self.largest_angle = 1.0  # a sine's error grows with its argument
+        self.amplification = 1.0  # of relative errors, by the sine of a large angle or a logarithm near zero
         self.known: dict[Node, Column] = {tree.Name(name): column for name, column in columns.items()}
 
     def chunks(self, formulas: Sequence[Node]) -> Iterator[list[Column]]:
@@ -200,7 +200,7 @@ class Calculator:
             point = ", ".join(f"{name} = {self.value(tree.Name(name)).floats()[bad[0]]:g}" for name in tree.names(node))
             problem = f"{printing.text(node)} has no finite value in row {self.row_numbers[bad[0]]}, where {point}"
             raise DataError(problem, hint="Leave out such rows, or change the term.")
-        return replace(Column.approximating(values), noise=2.0**-52 * self.largest_angle)
+        return replace(Column.approximating(values), noise=2.0**-52 * self.amplification)
 
     def floats_or_gaps(self, node: Node) -> Any:
         """Floats, with NaN in the rows where a formula has no value."""
@@ -232,9 +232,14 @@ class Calculator:
                 return self.floats(base) ** self.floats(exponent)
             case tree.Function("sin" | "cos" as name, (operand,)):
                 angles = self.floats(operand)
-                self.largest_angle = max(self.largest_angle, float(np.abs(angles).max()))
+                self.amplification = max(self.amplification, float(np.abs(angles).max()))
                 values = _NUMPY[name](angles)
                 return np.where(np.abs(values) < 2.0**-50 * np.abs(angles), 0.0, values)  # sin(πk) is 0
+            case tree.Function("ln", (operand,)):
+                values = np.log(self.floats(operand))
+                size = np.abs(values[np.isfinite(values)]).max(initial=0)
+                self.amplification = max(self.amplification, 1 / float(size) if size else 1)
+                return values
             case tree.Function("tanh", (operand,)):
                 return np.tanh(self.floats(operand))
             case tree.Function("expit", (operand,)):

@@ -28,15 +28,18 @@ _SUMMARY = re.compile(r"\s*(?:grand |sub)?(?:totals?|sums?|means?|averages?)\b\s
 Progress = Callable[[int, int], None]  # characters read, out of how many
 
 
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+def _rows(text: str, delimiter: str, *, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 0
     try:
         for row in reader:
-            yield reader.line_num, row
+            inner = max(row, key=len).split("\n")[1:] if strict and reader.line_num > line + 1 else ()
+            if inner and len(row) > 1 and all(part.count(delimiter) >= len(row) - 1 for part in inner):
+                raise csv.Error("a quoted cell holds what look like whole rows")
+            line = reader.line_num
+            yield line, row
     except csv.Error as error:
-        raise DataError(
-            f"row {reader.line_num} cannot be read: {error}", hint="Look for a stray quote above it."
-        ) from None
+        raise DataError(f"row {line + 1} cannot be read: {error}", hint="Look for a stray quote in it.") from None
 
 
 def _header(text: str, wanted: Sequence[str]) -> tuple[str, int, tuple[str, ...]]:
@@ -84,6 +87,18 @@ class _Table:
                 )
 
 
+def _has_row_names(batch: list[tuple[int, list[str]]], width: int, body: str, delimiter: str) -> bool:
+    """R's write.table starts each row with a name for which the header has no cell."""
+    rows = [row for _, row in batch if row]
+    if not rows or any(len(row) != width + 1 for row in rows) or len({row[0] for row in rows}) < len(rows):
+        return False
+    is_counted = all(row[0] == str(at) for at, row in enumerate(rows, 1))
+    ends_with_delimiter = not any(row[-1] for row in rows)
+    if body.lstrip().startswith('"'):
+        return is_counted or not (ends_with_delimiter or delimiter == ",")
+    return is_counted and not ends_with_delimiter and delimiter != ","
+
+
 def read_delimited(
     path: Path,
     wanted: Sequence[str],
@@ -104,8 +119,12 @@ def read_delimited(
     source = Source(headings, cells)
     positions = range(len(headings)) if everything else [source.find(name) for name in wanted] or [0]
     table = _Table(headings, {at: [] for at in positions})
-    rows, total = itertools.dropwhile(lambda row: row[0] <= header_line, _rows(text, delimiter)), text.count("\n") + 1
+    *_, body = text.split("\n", header_line)  # a title above the header may hold stray quotes
+    rows = _rows("\n" * header_line + body, delimiter, strict=True) if text.count("\n") >= header_line else iter(())
+    total, is_named = text.count("\n") + 1, None
     while batch := list(itertools.islice(rows, _BATCH)):
+        is_named = _has_row_names(batch, len(headings), body, delimiter) if is_named is None else is_named
+        batch = [(line, row[1:]) for line, row in batch] if is_named else batch
         table.add(batch, delimiter)
         if progress:
             progress(batch[-1][0], total)

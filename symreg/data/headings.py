@@ -41,7 +41,7 @@ def _loosely(text: str) -> str:
 def matching(name: str, headings: Sequence[str]) -> list[int]:
     """The headings that best match a name. Case, spaces and a unit in brackets matter only to break a tie."""
     tests: list[Callable[[str], bool]] = [
-        lambda heading: heading == name,
+        lambda heading: heading == name or canonical_name(heading.strip()) == name,
         lambda heading: indices.without_index(canonical_name(heading.strip()), frozenset("i")) == name,
         lambda heading: _loosely(heading) == _loosely(name),
         lambda heading: (parts := _BRACKETED.fullmatch(heading)) is not None and _loosely(parts[1]) == _loosely(name),

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from symreg.errors import DataError
 
-_PLAIN = re.compile(r"[-+0-9.\n]*")
+_PLAIN = re.compile(r"[-+0-9.eENA\n]*")
 _STYLED = re.compile(
     r"\s*(?P<open>\()?(?P<sign>[-+−–]?)\s*(?P<before>[$€£]?)\s*(?P<inner>[-−]?)"
     r"(?P<digits>[0-9.,]*[0-9][0-9.,]*(?:[ '’\u00a0\u202f][0-9]{3}[0-9.,]*)*)(?P<power>[eE][-+]?[0-9]+)?"

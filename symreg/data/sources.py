@@ -5,16 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from symreg.data.cells import Cells, Levels
+from symreg.data.cells import Cells, Levels, label_of
 from symreg.data.columns import Column
 from symreg.data.delimited import read_delimited
 from symreg.data.headings import Source, unit_in
 from symreg.errors import DataError, UnitError
+from symreg.notation.names import CHANGE
+from symreg.notation.numbers import exact
+from symreg.notation.statements import canonical_name
 from symreg.units import Unit
 from symreg.units.pint_units import is_quantity
 
@@ -46,9 +50,11 @@ def _cells(heading: str, column: Any) -> tuple[Cells, Unit | None]:
     if hasattr(column, "dtype") and hasattr(column.dtype, "units"):  # a column of pint-pandas
         column = column.array.quantity
     if is_quantity(column):
-        unit, column = Unit.of_quantity(column)[0], column.magnitude
+        unit, column = _unit_of(heading, column), column.magnitude
     if type(column).__name__ == "Series":
-        column, order = _of_series(column)
+        column, order = _of_series(heading, column)
+    elif hasattr(column, "categories"):  # a pandas Categorical
+        column, order = list(column), tuple(map(label_of, column.categories))
     if isinstance(column, np.ma.MaskedArray):
         column = column.tolist()
     if not isinstance(column, np.ndarray):
@@ -58,26 +64,45 @@ def _cells(heading: str, column: Any) -> tuple[Cells, Unit | None]:
             )
         cells = list(column)
         if cells and all(map(is_quantity, cells)):
-            unit = Unit.of_quantity(cells[0])[0]
-            cells = [cell.to(cells[0].units).magnitude for cell in cells]
+            unit = _unit_of(heading, cells[0])
+            cells = [_converted_cell(heading, cell, unit) for cell in cells]
         column = np.fromiter(cells, dtype=object, count=len(cells))
     if column.ndim != 1:
         raise DataError(f"column {heading} has {column.ndim} dimensions", hint="Give a flat array for each column.")
     return Cells(heading, column, range(1, len(column) + 1), order), unit
 
 
-def _of_series(native: Any) -> tuple[Any, tuple[str, ...] | None]:
+def _unit_of(heading: str, quantity: Any) -> Unit:
+    unit, is_difference = Unit.of_quantity(quantity)
+    if is_difference and unit.is_temperature and not canonical_name(heading).startswith(CHANGE):
+        hint = f"Name the column Δ{heading}, so that it converts without an offset."
+        raise UnitError(
+            f"column {heading} holds differences of temperature, but its name is that of a reading", hint=hint
+        )
+    return unit
+
+
+def _converted_cell(heading: str, cell: Any, unit: Unit) -> object:
+    own, value = _unit_of(heading, cell), exact(cell.magnitude)
+    offset = 0 if canonical_name(heading).startswith(CHANGE) else own.offset_to(unit)
+    return cell.magnitude if value is None else value * own.factor_to(unit) + offset
+
+
+def _of_series(heading: str, native: Any) -> tuple[Any, tuple[str, ...] | None]:
     import narwhals
 
     series = narwhals.from_native(native, series_only=True)
     order = None
     if series.dtype in (narwhals.Categorical, narwhals.Enum):
-        order = tuple(str(level) for level in series.cat.get_categories().to_list())
-        if series.implementation.is_polars() and series.dtype == narwhals.Categorical:
-            order = tuple(sorted(order, key=str.casefold))  # Polars keeps these in no useful order
+        declared = (
+            series.dtype.categories if series.dtype == narwhals.Enum else getattr(native.dtype, "categories", None)
+        )
+        if series.implementation.is_polars() and series.dtype != narwhals.Enum:  # which declares no order
+            declared = sorted(series.drop_nulls().unique().to_list(), key=str.casefold)
+        order = tuple(map(label_of, declared if declared is not None else ()))
     elif series.dtype.is_temporal():
         raise DataError(
-            f"column {series.name} holds dates or times", hint="Convert it to a number, such as days since the start."
+            f"column {heading} holds dates or times", hint="Convert it to a number, such as days since the start."
         )
     if order is None and series.dtype.is_numeric() and (series.dtype.is_float() or not series.null_count()):
         return series.to_numpy(), None
@@ -138,7 +163,7 @@ def _converted(name: str, column: Column, unit: Unit | None, units: dict[str, Un
         return column
     target = units.setdefault(name, unit)
     try:
-        return column.affine(unit.factor_to(target), unit.offset_to(target))
+        return column.affine(unit.factor_to(target), Fraction(0) if name.startswith(CHANGE) else unit.offset_to(target))
     except UnitError as error:
         raise UnitError(f"{name} is measured in {target}: {error.problem}", hint=error.hint) from None
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import sympy
 
+from symreg.data.products import sums_of_products
 from symreg.errors import DataError, ModelError
 from symreg.fitting import inference, least_squares, lines, preparing, reports
 from symreg.fitting.least_squares import Sample
-from symreg.fitting.products import sums_of_products
 from symreg.model import Derivation, Model, display, terms, uncertainty, values
 from symreg.model.documents import Document
 from symreg.model.estimates import Estimates
@@ -109,7 +109,7 @@ class Fit(Model):
 
     @property
     def means(self) -> tuple[Derivation, Derivation]:
-        """For a straight line, the means of x and of y."""
+        """For a straight line, the means of its term and of the response."""
         return self._line.means()
 
     @property

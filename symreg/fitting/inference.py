@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -16,7 +16,7 @@ from symreg.model.derivation import Derivation
 from symreg.model.display import value_of
 from symreg.model.form import Form
 from symreg.model.statistics import statistic
-from symreg.notation import numbers
+from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import fraction_of, from_sympy
 from symreg.notation.to_sympy import to_sympy
 from symreg.units import Unit
@@ -90,9 +90,23 @@ def _rational(number: sympy.Expr) -> sympy.Rational:
     return sympy.Rational(value_of(from_sympy(number)))
 
 
+def _with_levels_of(large: Form, small: Form) -> Form:
+    """Where the larger model takes x as categorical, each term in x is a sum over its levels."""
+    mean = small.equation.mean
+    for factor in (factor for factor in large.factors if factor.name in small.predictors):
+        cases = [
+            tree.Product(
+                (tree.Name(factor.indicator(level)), tree.substitute(mean, {factor.name: tree.number(Fraction(level))}))
+            )
+            for level in factor.levels
+        ]
+        mean, small = tree.summed(cases), replace(small, factors=(*small.factors, factor))
+    return replace(small, equation=replace(small.equation, mean=mean))
+
+
 def compare(first: tuple[Form, Sample], second: tuple[Form, Sample]) -> FTest:
     (small, less), (large, more) = sorted((first, second), key=lambda each: len(each[1].terms))
-    if not (nested := nesting.nesting(small.unfitted, large.unfitted)):
+    if not (nested := nesting.nesting(_with_levels_of(large, small.unfitted), large.unfitted)):
         raise ModelError(
             f"the models are not nested: {nested.reason}", hint="An F test compares a model with a special case of it."
         )

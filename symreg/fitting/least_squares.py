@@ -6,10 +6,13 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+import numpy as np
+
+from symreg.algebra.sweep import Sweep
+from symreg.data.columns import Column
+from symreg.data.products import Products, sums_of_products
 from symreg.data.sources import Rows
 from symreg.errors import DataError, ModelError
-from symreg.fitting.products import Products, sums_of_products
-from symreg.fitting.sweep import Sweep
 from symreg.model import terms
 from symreg.model.estimates import Estimates, Square
 from symreg.model.form import Form, listing
@@ -52,7 +55,7 @@ class Sample:
 def regression_of(form: Form) -> tuple[dict[str, Node], Node]:
     """The term of each free coefficient, and the response less all that is fixed."""
     if not form.free:
-        hint = "Write symbols for the coefficients to estimate, as in y = b0 + b1 x, or a formula such as y ~ x."
+        hint = "Leave at least one coefficient as a symbol, as in y = b0 + b1 x, or write a formula such as y ~ x."
         raise ModelError("the model has no coefficient to fit", hint=hint)
     free = replace(form, equation=form.equation_with_values(), coefficients=form.free, known=())
     linear = terms.linear_terms(free)
@@ -62,7 +65,7 @@ def regression_of(form: Form) -> tuple[dict[str, Node], Node]:
             name for name in form.free if name not in own or any(name in tree.names(term) for term in own.values())
         ]
         problem = f"the model is not linear in {listing(inside or form.free)}, so least squares has no exact solution"
-        hint = "Fix such a coefficient with restrict(), or transform the response. If it is a predictor, list coefficients=[...]."
+        hint = "Fix it with restrict(), or transform the response. If it is a predictor, list coefficients=[...]."
         raise ModelError(problem, hint=hint)
     response, fixed = form.equation.response or tree.Name(form.outcome), terms.offset(free)
     return linear, response if fixed == tree.ZERO else tree.difference(response, tree.Group(fixed))
@@ -78,7 +81,7 @@ def solve(form: Form, rows: Rows) -> tuple[Form, Sample]:
     products = sums_of_products(calculator(rows), [*columns, response, tree.ONE])
     swept, scale, explained = Sweep(products.whole), products.denominators, []
     for k in range(y):
-        _require_independent(k, columns, products, swept)
+        _require_independent(k, columns, products, swept, rows)
         before = swept[y, y]
         swept.sweep(k)
         explained.append((before - swept[y, y]) / scale[y] ** 2)
@@ -121,7 +124,13 @@ def _log_size(squared: Fraction) -> float:
     return (math.log(squared.numerator) - math.log(squared.denominator)) / 2 if squared else -math.inf
 
 
-def _require_independent(k: int, columns: tuple[Node, ...], products: Products, swept: Sweep) -> None:
+def _distinct(column: Column) -> int:
+    """How many of a column's values differ by more than its noise."""
+    values = np.sort(column.floats())
+    return 1 + int((np.diff(values) > 1000 * column.noise * np.abs(values).max()).sum())
+
+
+def _require_independent(k: int, columns: tuple[Node, ...], products: Products, swept: Sweep, rows: Rows) -> None:
     """Refuse a column that is a combination of those before it, exactly or to within their noise."""
     is_exactly = swept.whole(k, k) == 0
     if not is_exactly and not any(products.noise[: k + 1]):
@@ -136,8 +145,13 @@ def _require_independent(k: int, columns: tuple[Node, ...], products: Products, 
     if not is_exactly and _log_size(swept[k, k]) > blur:
         return
     partners = [columns[j] for j in range(k) if sizes[j] > (-math.inf if is_exactly else blur + math.log(1000))]
-    is_one_polynomial = len(tree.names(columns[k], *partners)) == 1 and products.is_exact and len(partners) > 1
-    if is_one_polynomial and not is_exactly:
+    sources = tree.names(columns[k], *partners)
+    if (
+        not is_exactly
+        and products.is_exact
+        and len(sources) == 1
+        and _distinct(rows.numbers[sources[0]]) > len(partners) > 1
+    ):
         return  # powers are formed exactly, so they share their predictor's noise
     term, others = printing.text(columns[k]), [printing.text(partner) for partner in partners if partner != tree.ONE]
     nearly = "" if is_exactly else ", to within floating-point precision"

@@ -13,7 +13,7 @@ from symreg.data.headings import Source, matching
 from symreg.data.sources import Rows, read_rows, source_of
 from symreg.errors import DataError, ModelError, SymregError
 from symreg.fitting.least_squares import regression_of
-from symreg.model import Model, reading
+from symreg.model import Model, misreadings, reading
 from symreg.model.estimates import Factor
 from symreg.model.form import Form, listing
 from symreg.model.values import add_indicators
@@ -53,11 +53,7 @@ def prepare(
     if references:
         raise ModelError("only a '~' formula has categorical predictors", hint="Write it as y ~ x + group.")
     indicators = {factor.indicator(level) for factor in form.factors for level in factor.levels}
-    numeric = [
-        name
-        for name in (*tree.names(form.equation.response or tree.Name(form.outcome)), *form.predictors)
-        if name not in indicators
-    ]
+    numeric = [name for name in (*form.measured, *form.predictors) if name not in indicators]
     categorical = [factor.name for factor in form.factors]
     rows = read_rows(
         source(numeric + categorical), numeric + categorical, form.units, categorical=categorical, drop=drop
@@ -88,14 +84,14 @@ def _require_numbers(rows: Rows, wanted: Sequence[str], hint: str) -> None:
 
 def _with_units_of(form: Form, rows: Rows) -> Form:
     return reading.with_units(
-        form, {name: unit for name, unit in rows.units.items() if name in (form.outcome, *form.predictors)}
+        form, {name: unit for name, unit in rows.units.items() if name in (*form.measured, *form.predictors)}
     )
 
 
 def _of_formula(
     formula: Formula, source: Source, units: Mapping[object, object], references: Mapping[object, object], *, drop: bool
 ) -> tuple[Form, Rows]:
-    plain = reading.with_units(reading.form_of_formula(formula), units)
+    plain = misreadings.in_units(reading.with_units(reading.form_of_formula(formula), units))
     declared = dict(formula.factors) | {plain.predictor(name): level for name, level in references.items()}
     rows = read_rows(source, _names(formula), plain.units, categorical=declared, drop=drop)
     inside = (factor for term in formula.terms for factor in term if not isinstance(factor, tree.Name))

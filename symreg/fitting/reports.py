@@ -165,13 +165,26 @@ def working(fit: Fit) -> Document:
             "Sums of squares and products": (line.sxx(), line.sxy()),
             "Slope and intercept": (line.slope(), line.intercept()),
         }
-        return Document(
-            [
-                block
-                for title, parts in stages.items()
-                for block in (Heading(title), Steps(s for part in parts for s in part.steps))
-            ]
-        )
+        shown: list[Block] = []
+        if not line.has_plain_names:
+            shown.append(
+                Paragraph(
+                    (
+                        "In these sums ",
+                        tree.Name("x"),
+                        " stands for ",
+                        line.node(line.x),
+                        ", and ",
+                        tree.Name("y"),
+                        " for ",
+                        line.node(line.y),
+                        ".",
+                    )
+                )
+            )
+        for title, parts in stages.items():
+            shown += [Heading(title), Steps(step for part in parts for step in part.steps)]
+        return Document(shown)
     blocks: list[Block] = []
     if len(sample.terms) <= _MAX_SHOWN_TERMS:
         blocks += [

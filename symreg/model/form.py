@@ -93,8 +93,13 @@ class Form:
         return left.head if response is None and isinstance(left, tree.Call) else tree.names(response or left)[0]
 
     @property
+    def measured(self) -> tuple[str, ...]:
+        """All the names in the response: y and z for y/z."""
+        return tree.names(self.equation.response or tree.Name(self.outcome))
+
+    @property
     def predictor_units(self) -> dict[str, Unit]:
-        return {name: unit for name, unit in self.given_units if name != self.outcome}
+        return {name: unit for name, unit in self.given_units if name not in self.measured}
 
     @cached_property
     def response_unit(self) -> Unit | None:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 
-from symreg.errors import NotationError, Span
+from symreg.errors import NotationError, Span, UnitError
 from symreg.model.form import Form
 from symreg.notation import names, tree
 from symreg.notation.statements import Statement
 from symreg.notation.tokens import FUNCTIONS
+from symreg.units import Unit
 
 
 def in_statement(statement: Statement) -> None:
@@ -71,3 +73,21 @@ def in_form(form: Form, right: tree.Node, declared: frozenset[str], *, lists_coe
     if zeroth and not form.free and zeroth[0] not in declared:
         hint = "Only Greek letters and a, b and c are coefficients by default. List others in coefficients=[...]."
         raise NotationError(f"{zeroth[0]} could be a coefficient or a predictor", places.get(zeroth[0]), hint)
+
+
+def in_units(form: Form) -> Form:
+    """A formula works on the numbers in its variables' units, so it must not add metres to centimetres."""
+    units = form.units
+    fixed = [term for term in tree.terms_of(form.equation.mean) if not set(tree.names(term)) & set(form.coefficients)]
+    response = form.equation.response or tree.Name(form.outcome)
+    for part in (tree.Sum((response, *fixed)), *tree.walk(response), *tree.walk(form.equation.mean)):
+        inside = [tree.unsigned(child)[1] for child in part.children]
+        known = [(child.id, units[child.id]) for child in inside if isinstance(child, tree.Name) and child.id in units]
+        for (first, own), (second, other) in itertools.combinations(known, 2) if isinstance(part, tree.Sum) else ():
+            if own != other and own.converts_to(other) and not own.is_dimensionless:
+                raise UnitError(f"the model adds {first} in {own} and {second} in {other}", hint="Give them one unit.")
+        is_angle = isinstance(part, tree.Function) and part.name in ("sin", "cos", "tan")
+        if is_angle and any(unit == Unit("degrees") for _, unit in known):
+            hint = f"Write the angle as pi*{known[0][0]}/180."
+            raise UnitError(f"{known[0][0]} is in degrees, but sines and cosines take radians", hint=hint)
+    return form

@@ -43,7 +43,8 @@ def require_all(form: Form, values: Mapping[object, object]) -> None:
         raise ModelError(
             f"the model has no predictor {min(unknown)}", hint=f"Its predictors are {listing(form.predictors)}."
         )
-    if missing := [name for name in form.predictors if name not in given]:
+    owners = {factor.indicator(level): factor.name for factor in form.factors for level in factor.levels}
+    if missing := list(dict.fromkeys(owners.get(name, name) for name in form.predictors if name not in given)):
         hint = (
             f"Give each predictor a number, or a symbol such as {missing[0]}='{missing[0]}' to keep it in the formula."
         )

@@ -53,20 +53,20 @@ def read_form(source: object, units: Mapping[object, object], coefficients: Iter
         form = _form_of_sides(None, _written_order(source, declared), declared, measured)
     else:
         raise ModelError(f"cannot make a model from {type(source).__name__}", hint=_EXAMPLE)
-    return with_units(form, units)
+    return misreadings.in_units(with_units(form, units))
 
 
 def with_units(form: Form, units: Mapping[object, object]) -> Form:
     found = form.units
     for written, unit in units.items():
         name = form.spelled(written)
-        if name not in (form.outcome, *form.predictors):
-            hint = f"Give units for {listing((form.outcome, *form.predictors))}; those of the coefficients follow."
+        if name not in (*form.measured, *form.predictors):
+            hint = f"Give units for {listing((*form.measured, *form.predictors))}; those of the coefficients follow."
             raise UnitError(f"a unit is given for {name}, which is neither the response nor a predictor", hint=hint)
         if unit is not None:
             found[name] = Unit(unit)  # type: ignore[arg-type]
     return replace(
-        form, given_units=tuple((name, found[name]) for name in (form.outcome, *form.predictors) if name in found)
+        form, given_units=tuple((name, found[name]) for name in (*form.measured, *form.predictors) if name in found)
     )
 
 

@@ -144,7 +144,8 @@ def _term_from(key: object, form: Form) -> sympy.Expr | None:
         elif form.spelled(key) in form.predictors:
             node = tree.Name(form.spelled(key))
         else:
-            text = _LEVEL.sub(lambda match: f"`{match[1] or match[2]}_{match[3]}`", str(key)).replace(":", "*")
+            text = _LEVEL.sub(lambda match: f"`{match[1] or match[2]}_{match[3]}`", str(key))
+            text = re.sub(r"\b(?:np|numpy)\.", "", text).replace(":", "*")
             is_wrapped = text.startswith("I(") and not any(sign in text for sign in "<>=≤≥")
             node = read_expression(text[is_wrapped:], Scope(frozenset(form.order), units=False))
         return to_sympy(tree.substitute(node, {name: tree.Name(form.spelled(name)) for name in tree.names(node)}))

@@ -156,7 +156,7 @@ def rows_for(form: Form, data: object, *, with_response: bool = False) -> Rows:
     """The columns that a model needs, in the model's units."""
     factors = [f for f in form.factors if any(f.indicator(level) in form.predictors for level in f.levels)]
     indicators = {factor.indicator(level) for factor in factors for level in factor.levels}
-    wanted = [name for name in (*([form.outcome] if with_response else []), *form.predictors) if name not in indicators]
+    wanted = [name for name in (*(form.measured if with_response else ()), *form.predictors) if name not in indicators]
     categorical = [factor.name for factor in factors]
     source = source_of(data, [*wanted, *categorical])
     rows = read_rows(source, [*wanted, *categorical] or source.headings[:1], form.units, categorical=categorical)

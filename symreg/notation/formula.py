@@ -68,7 +68,7 @@ def _expression(span: Span) -> Node:
     words = {match[1] for match in re.finditer(rf"(?<![\d.])({_IDENTIFIER})(?![\w.]|\s*\()", text)}
     text = re.sub(r"\bI(?=\()", " ", text)
     try:
-        node = read_expression(" " * span.start + text, Scope(frozenset(words), units=False))
+        node = read_expression(" " * span.start + text, Scope(frozenset(words - {"pi"}), units=False))
     except NotationError as error:
         where = replace(error.span, source=span.source) if error.span else span
         raise type(error)(error.problem, where, error.hint) from None
@@ -80,6 +80,7 @@ class _Reader:
         self.text, self.columns = text, columns
         self.tokens = [Span(text, *match.span(1)) for match in _TOKEN.finditer(text, start)]
         self.at = self.depth = 0
+        self.polynomials: list[set[Node]] = []  # the columns of one poly() do not interact with each other
         self.offsets: list[Node] = []
         self.factors: dict[str, str | None] = {}
 
@@ -149,7 +150,10 @@ class _Reader:
             raise NotationError(f"'^' does not {verb} in a '~' formula", self.since(start), hint)
         result = terms
         for _ in range(min(int(exponent[:4]), len(terms)) - 1):
-            result = _unique(result + _crossed(result, terms))
+            crossed = _crossed(result, terms)
+            result = _unique(
+                result + [t for t in crossed if all(len(own.intersection(t)) < 2 for own in self.polynomials)]
+            )
         return result
 
     def atom(self) -> list[Term]:
@@ -222,7 +226,9 @@ class _Reader:
             hint = f"Write poly({variable.text.strip()}, 2, raw=TRUE) for the plain powers, with the degree you need."
             raise NotationError("poly() makes orthogonal polynomials unless it is told otherwise", whole, hint)
         base = _expression(variable)
-        return [(base if k == 1 else tree.Power(base, tree.number(k)),) for k in range(1, int(degree[1]) + 1)]
+        powers = [base if k == 1 else tree.Power(base, tree.number(k)) for k in range(1, int(degree[1]) + 1)]
+        self.polynomials.append(set(powers))
+        return [(power,) for power in powers]
 
 
 def _unique(terms: list[Term]) -> list[Term]:

@@ -115,6 +115,8 @@ class _Lexer:
             return self.emit(Kind.NUMBER, re.sub(r"[^-+0-9.eE]", "", digits), at, number.end())
         if letter == "(" and (label := _BOOKDOWN_LABEL.match(text, at, end)):
             return label.end()
+        if text.startswith(("^{}", "_{}"), at):
+            return at + 3
         if letter == "^":
             return self.superscript(at, end)
         if letter == "{" and text.startswith("{}", at):
@@ -122,6 +124,8 @@ class _Lexer:
         if letter == "{" and text.startswith("(", at + 1) and self.tokens and self.tokens[-1].kind in _NAMES:
             return self.unwrapped(at, end) if at in self.closing else at + 1  # Var{(X)}
         if sign := _SIGN.match(text, at, end):
+            if sign[0] == "!=" and (self.latex or text[at - 1 : at].isdigit()):
+                return self.emit(Kind.OPERATOR, "!", at, at + 1)  # 5!=120
             if letter == "&" and not self.latex and text[at - 1 : at].isalpha() and text[at + 1 : at + 2].isalpha():
                 return self.emit(Kind.UNKNOWN, letter, at, at + 1)  # R&D
             if letter == ":" and text[at - 1 : at].isdigit() and text[at + 1 : at + 2].isdigit():
@@ -250,6 +254,8 @@ class _Lexer:
                 first, last, after = self.script(here + 1, end)
                 content = self.text[first:last].strip()
                 is_braced = self.text[first - 1] == "{" or content.startswith("\\")
+                if self.text[first - 1 : after] == "(i)":
+                    content, is_braced = "(i)", True
                 if content in ("*", r"\ast", r"\star"):
                     kind, stem = Kind.NAME, names.with_accent(stem, "star")
                 elif is_braced and stem != "e" and self.is_naming(content):
@@ -367,7 +373,9 @@ class _Lexer:
         is_number = re.fullmatch(r"[-\s]*(?:\\\$)?[0-9][0-9,.{}]*\s*(?:\\%)?\s*", content)
         if self.tokens and self.tokens[-1].kind is Kind.NUMBER and re.fullmatch(r" \\\$[0-9,]+", content):
             is_number = None  # a unit, as in 1 \text{ \$1000}
-        is_formula = re.search(r"[+=]|\s-\s", content) and not re.search(r"[a-z]{2} [a-z]|\$", content)
+        is_formula = re.search(r"[+=]|\s-\s|\\(?:left|frac|sqrt|sum|exp|log)", content) and not re.search(
+            r"[a-z]{2} [a-z]|\$", content
+        )
         if is_number or is_formula or content.strip() in SIGNS or re.fullmatch(r"\\[A-Za-z]+|\w+_\{?\w+\}?", content):
             self.scan(start, stop)
             return after

@@ -109,9 +109,11 @@ class _Parser:
         while self.token.is_(Kind.OPERATOR, "+", "-", "±"):
             terms.append(self.signed(self.product))
         node = tree.Sum(tuple(terms), span=self.since(start)) if len(terms) > 1 else terms[0]
-        if self.accept(Kind.COMMAND, "over"):
+        if self.accept(Kind.COMMAND, "over", "choose"):
             self.descend()
-            node = tree.Quotient(node, self.sum(), span=self.since(start))
+            is_fraction, below = self.tokens[self.at - 1].text == "over", self.sum()
+            node = tree.Quotient(node, below) if is_fraction else tree.Function("binomial", (node, below))
+            node = replace(node, span=self.since(start))
             self.depth -= 1
         if self.token.is_(Kind.UNIT, "whole") and (unit := self.take().unit):
             node = tree.Quantity(node, unit, span=self.since(start))
@@ -141,7 +143,7 @@ class _Parser:
             if self.in_bars or self.tokens[self.at + 1].kind is Kind.SUBSCRIPT:
                 return False
             return not self.in_call and any(later.kind is Kind.BAR for later in self.tokens[self.at + 1 :])
-        return (token.kind in _STARTS and token.text != "over") or token.is_(Kind.OPERATOR, "$")
+        return (token.kind in _STARTS and token.text not in ("over", "choose")) or token.is_(Kind.OPERATOR, "$")
 
     def product(self) -> Node:
         start, depth = self.at, self.depth
@@ -204,6 +206,8 @@ class _Parser:
         if self.accept(Kind.OPERATOR, "'") or self.accept(Kind.COMMAND, "transpose"):
             return tree.Transpose(node)
         if self.accept(Kind.OPERATOR, "%"):
+            if isinstance(node, tree.Name) and (self.token.kind is Kind.NUMBER or self.token.text == "%"):
+                raise UnsupportedNotationError("symreg does not read a remainder", token.span)
             return node if isinstance(node, tree.Name) else tree.Percent(node)
         if self.accept(Kind.OPERATOR, "!"):
             return tree.Function("factorial", (node,))
@@ -273,7 +277,7 @@ class _Parser:
             node = self.function()
         elif token.kind is Kind.OPEN:
             node = self.bracketed()
-        elif token.kind is Kind.COMMAND and token.text not in ("over", "transpose"):
+        elif token.kind is Kind.COMMAND and token.text not in ("over", "choose", "transpose"):
             node = self.command()
         elif self.accept(Kind.BAR, "|"):
             node = tree.Function("abs", tuple(self.enclosed(token, self.sum_alone)))
@@ -381,6 +385,10 @@ class _Parser:
             if head != "chi" or self.token.is_(Kind.OPEN, "("):
                 raise UnsupportedNotationError("symreg does not read a superscript on a function", self.since(start))
             self.at = start + 1
+        texts = [token.text for token in self.tokens[self.at : self.at + 6]]
+        if texts == ["^", "{", "-", "1", "}", "("] and names.parts(head).stem in ("Phi", "F", "f", "g", "h", "G"):
+            self.at += 5
+            return self.call(f"{head}^-1", self.take())
         primes = 0
         while self.tokens[self.at + primes].is_(Kind.OPERATOR, "'"):
             primes += 1

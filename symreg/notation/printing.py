@@ -72,11 +72,15 @@ def latex_sign(sign: str) -> str:
 def _maths_text(words: str) -> str:
     r"""Words inside maths. MathJax, KaTeX and pdflatex agree on only a few escapes within \text."""
     pieces = []
-    for piece in re.split(r"(\^(?:-?\d+|\(-?\d+/\d+\))|[⁰¹²³⁴-⁹⁻]+|[°×µμ])", printable(words)):
+    for piece in re.split(r"(\^(?:-?\d+|\(-?\d+/\d+\))|[⁰¹²³⁴-⁹⁻]+|[^ -~])", printable(words)):
         if piece in ("°", "×", "µ", "μ"):
             pieces.append({"°": r"{}^\circ", "×": r"\times"}.get(piece, r"\mu"))
         elif re.fullmatch(r"\^[-(\d].*|[⁰¹²³⁴-⁹⁻]+", piece):
             pieces.append("^{" + piece.strip("^()").translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")) + "}")
+        elif piece in _PROSE_SIGNS:
+            pieces.append(f"{{{_PROSE_SIGNS[piece]}}}")
+        elif piece and pieces and pieces[-1].startswith(r"\text{"):
+            pieces[-1] = f"{pieces[-1][:-1]}{latex_text(piece)}}}"
         elif piece:
             pieces.append(rf"\text{{{latex_text(piece)}}}")
     return "".join(pieces)
@@ -346,7 +350,7 @@ class _LatexPrinter(_Printer):
         elif re.fullmatch(r"[A-Za-z0-9_]+", own.stem):
             shown = rf"\mathit{{{latex_text(own.stem)}}}"
         else:
-            shown = rf"\text{{{latex_text(own.stem)}}}"
+            shown = _maths_text(own.stem.replace("^", "-"))
         for accent in own.accents:
             if accent in ("star", "prime"):
                 shown += "^*" if accent == "star" else "'"
@@ -408,7 +412,7 @@ class _LatexPrinter(_Printer):
         return super().call(node).replace(rf"\mathit{{{node.head}}}", rf"\operatorname{{{node.head}}}", 1)
 
     def unit(self, words: str) -> str:
-        if re.search(r"[°×µμ(]|\^\(", words) and not re.fullmatch(r"°[CF]", words):
+        if re.search(r"[°×µμΩ(]|\^\(", words) and not re.fullmatch(r"°[CF]", words):
             return self.annotation(words)
         return _maths_text(words) if words[0] == "°" else " " + _maths_text(" " + words)
 

@@ -109,8 +109,16 @@ def _annotation(tokens: list[Token], at: int, *, latex: bool) -> _Candidate | No
         return None
     text = Span(token.span.source, token.span.end, tokens[close].span.start).text
     if latex:
-        is_worded = re.fullmatch(r"(?:\\text\{(?:[^{}]|\{\})*\}|\^\{[-/\d]+\}|\{\}\^\\circ|\\times|\\mu)+", text)
-        words = _plain(re.sub(r"\\text\{((?:[^{}]|\{\})*)\}", r"\1", text.replace(r"\times", "×").replace(r"\mu", "µ")))
+        is_worded = re.fullmatch(
+            r"(?:\\text\{(?:[^{}]|\{\})*\}|\^\{[-/\d]+\}|\{\}\^\\circ|\\times|\\mu|\{\\Omega\})+", text
+        )
+        words = _plain(
+            re.sub(
+                r"\\text\{((?:[^{}]|\{\})*)\}",
+                r"\1",
+                text.replace(r"\times", "×").replace(r"\mu", "µ").replace(r"{\Omega}", "Ω"),
+            )
+        )
         return _Candidate(at, close + 1, words, certain=True) if is_worded else None
     is_doubly_spaced = token.span.source[max(0, token.span.start - 2) : token.span.start] == "  "
     if re.search(r"[+<>=≤≥]|\s-\s", text) or not (is_doubly_spaced or re.search(r"[^\W\d_]{3}", text)):

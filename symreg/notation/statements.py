@@ -230,9 +230,10 @@ def _ends_statement(tokens: list[Token], at: int, draft: _Draft) -> bool:
         return first.text == "-" and has_relation and bool(draft.signs) and not (is_new_row and is_indented)
     if tokens[at].kind is Kind.TAB and not is_new_row:
         return has_relation and bool(draft.signs)
+    is_result = [token.kind for token in side] == [Kind.NUMBER]
     opens_chain = first.kind is Kind.NAME or any(each.text == "partial" for each in tokens[start : start + 3])
     opens_chain &= not any(token.text == "gap" for token in tokens[at:start])
     opens_chain &= any(token.kind is Kind.RELATION for token in tokens[start : start + 2000])
-    if is_new_row and not has_relation and draft.signs and not opens_chain:
+    if is_new_row and not has_relation and draft.signs and not opens_chain and not is_result:
         draft.is_cut_short = True
     return True

@@ -109,6 +109,7 @@ SIGNS = (
             "infinity": r"∞ \infty",
             "dots": r"… ⋯ ... \dots \ldots \cdots \dotsb \dotsc \vdots \ddots",
             "over": r"\over",
+            "choose": r"\choose",
             "transpose": r"ᵀ ⊤ \top \intercal",
         },
     )

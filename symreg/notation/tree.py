@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from symreg.errors import Span, SymregError
@@ -24,6 +25,15 @@ class Node:
             value = getattr(self, name)
             found += value if isinstance(value, tuple) else () if value is None else (value,)
         return found
+
+    @cached_property
+    def kinds(self) -> frozenset[type]:
+        """The types of this node and of all below it."""
+        return frozenset([type(self)]).union(*(child.kinds for child in self.children))
+
+    @cached_property
+    def variables_used(self) -> tuple[str, ...]:
+        return (self.id,) if isinstance(self, Name) else names(*self.children)
 
     def map(self, change: Callable[[Node], Node]) -> Self:
         """A copy with each child changed."""
@@ -256,19 +266,26 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def contains(node: Node, *kinds: type) -> bool:
-    return any(isinstance(part, kinds) for part in walk(node))
+    return not node.kinds.isdisjoint(kinds)
 
 
 def names(*nodes: Node) -> tuple[str, ...]:
     """The variables in some nodes, once each, in written order."""
-    return tuple(dict.fromkeys(part.id for node in nodes for part in walk(node) if isinstance(part, Name)))
+    return tuple(dict.fromkeys([name for node in nodes for name in node.variables_used]))
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:
     """Replace variables, all at once."""
     if isinstance(node, Name):
         return values.get(node.id, node)
+    if values.keys().isdisjoint(node.variables_used):
+        return node
     return node.map(lambda child: substitute(child, values))
+
+
+def with_children(node: Node, children: Sequence[Node]) -> Node:
+    remaining = iter(children)
+    return node.map(lambda _: next(remaining))
 
 
 def bare(node: Node) -> Node:

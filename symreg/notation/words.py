@@ -83,6 +83,8 @@ def _classified(tokens: list[Token], at: int, scope: Scope) -> Token:
         is_raised = following.text == "^" and word != "exp" and word not in scope.values
         if (is_applied or is_raised) and (not token.subscript or word == "log"):
             return replace(token, kind=Kind.FUNCTION, text=FUNCTIONS[word])
+        if is_applied and token.kind is Kind.TEXT and word in ("max", "min"):
+            return replace(token, kind=Kind.UNKNOWN)  # a maximum over a variable
     is_unknown_function = word in _UNKNOWN_FUNCTIONS and following is not None and following.kind in _VALUE_STARTS
     is_operator = word == "Delta" and following is not None and _is_applied_to_a_formula(tokens, at)
     if (is_unknown_function and token.kind is Kind.WORD and word not in scope.values) or is_operator:

@@ -200,7 +200,11 @@ def _raised(phrase: Phrase, power: Fraction, *, singular: bool) -> str:
     if power == 1:
         return f"({text})" if _is_ratio(phrase) else text
     prefix = {Fraction(2): "squared", Fraction(3): "cubed", Fraction(1, 2): "square root"}.get(power)
-    if prefix and len(text) > 2 and not re.search(r"[/^(×]|\bper\b|\bof\b", phrase.singular):
+    if (
+        prefix
+        and (len(text) > 2 or text in vocabulary.CURRENCY_SIGNS)
+        and not re.search(r"[/^(×]|\bper\b|\bof\b", phrase.singular)
+    ):
         try:
             if read_phrase(f"{prefix} {text}").meaning == phrase.meaning**power:
                 return f"{prefix} {text}"
