@@ -12,6 +12,8 @@ from symreg.checking.verdicts import Finding, Verdict, unchecked
 from symreg.notation import numbers, tree
 from symreg.notation.tree import Node
 
+_ROUGH = Fraction(1, 3)  # an approximation that is off by more than this share is none
+
 
 @dataclass(frozen=True)
 class Printed:
@@ -79,13 +81,18 @@ def judge_numbers(left: Node, right: Node, sign: str, unit: str = "") -> Finding
         return unchecked("the sides agree to 70 digits, but no proof was found")
     if rounds_piece_by_piece(left, right, sign):
         return Finding(Verdict.ROUNDED, "the right side rounds each piece of the left correctly")
-    if sign == "≈":
+    gap, size = (abs(intervals.middle(value)) for value in (values[0] - values[1], max(values, key=_size)))
+    if sign == "≈" and (gap < size * _ROUGH or not all(map(_size, values))):
         return unchecked("this approximation is no rounding")
     expected = numbers.brief(intervals.middle(values[0])) + unit
     message = f"the left side is {show(values[0])}{unit}, and the right side is {show(values[1])}{unit}"
     if intervals.overlap(*(evaluate(side, rounded_inputs=True) for side in (left, right))):
         return Finding(Verdict.LOOSE, f"{message}; they agree only if the printed numbers were rounded", expected)
     return Finding(Verdict.WRONG, message, expected)
+
+
+def _size(value: Value) -> Fraction:
+    return abs(intervals.middle(value))
 
 
 def _judge_result(formula: Node, value: Value, printed: Printed, sign: str, unit: str, side: str) -> Finding:

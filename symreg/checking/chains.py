@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from symreg.algebra import functions, identities
 from symreg.algebra.outcomes import UndecidedError
-from symreg.checking import dimensions, labels
+from symreg.checking import causes, dimensions, labels
 from symreg.checking.arithmetic import as_printed
 from symreg.checking.context import Context, Definition
 from symreg.checking.expansion import Expander
@@ -31,7 +31,7 @@ class Link:
     right: Node
     sign: str
     conditions: tuple[Node, ...] = ()
-    used: tuple[Definition, ...] = ()
+    used: tuple[Definition, ...] = field(default=(), compare=False)
 
     def judged(self) -> Finding:
         return judge(self.left, self.right, self.sign, self.conditions)
@@ -125,9 +125,10 @@ class Chain:
         except (UnitError, UndecidedError) as error:
             return unchecked(error.problem if isinstance(error, UnitError) else str(error))
 
-    def steps(self) -> Iterator[CheckedStep]:
+    def steps(self, first: int = 0) -> Iterator[CheckedStep]:
+        """The steps from one link on. Afterwards the context holds what the label defines."""
         unrounded: int | None = None  # the side before the chain's first rounding
-        for at, relation in enumerate(self.relations):
+        for at, relation in enumerate(self.relations[first:], first):
             self.used = ()
             finding = self.guarded(at)
             if finding is None:
@@ -137,10 +138,14 @@ class Chain:
             definition = self.definition_used()
             if finding.verdict is Verdict.ROUNDED and unrounded is not None:
                 finding = self.against_unrounded(finding, unrounded, at)
+            if finding.verdict is Verdict.WRONG and unrounded is not None:
+                finding = self.from_unrounded(finding, unrounded, at)
             if finding.verdict is Verdict.ROUNDED:
                 unrounded = at if unrounded is None else unrounded
             elif finding.verdict is not Verdict.EXACT or relation.sign not in ("=", "≈"):
                 unrounded = None
+            if finding.verdict is Verdict.WRONG and finding.sides and (cause := causes.likely_cause(*finding.sides)):
+                finding = replace(finding, message=f"{finding.message}; likely cause: {cause}")
             left, right = map(source_of, self.sides[at : at + 2])
             yield CheckedStep(left, relation.sign, right, relation.span, finding, definition)
         self.record()
@@ -154,6 +159,15 @@ class Chain:
             return finding
         message = direct.message.split(";")[0].replace("the left side", "the last unrounded value")
         return replace(direct, verdict=Verdict.LOOSE, message=f"it was rounded in stages: {message}")
+
+    def from_unrounded(self, finding: Finding, unrounded: int, at: int) -> Finding:
+        """A result may have been computed from the values before they were rounded."""
+        link = self.link(at, start=unrounded, with_names=self.is_firm)
+        if link.sign not in ("=", "≈") or not (is_numeric(link.left) and is_numeric(link.right)):
+            return finding
+        if link.judged().verdict in (Verdict.WRONG, Verdict.UNCHECKED):
+            return finding
+        return replace(finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it may come from unrounded values")
 
     def record(self) -> None:
         """Remember what the label names, for the statements that follow."""

@@ -25,7 +25,7 @@ def check(formula: str, *, given: Given = None) -> Report:
 
     >>> check("3 × 0.0173 = 0.519")
     wrong: 3 × 0.0173 = 0.519
-      the left side is 0.0519, which rounds to 0.052, not 0.519
+      the left side is 0.0519, which rounds to 0.052, not 0.519; likely cause: a decimal point: 0.519 for 0.0519
     >>> check("m(x+h) - m(x) = b_1 h + b_2(2xh + h^2)", given="m(x) = b_0 + b_1 x + b_2 x^2").verdict
     'exact'
     """

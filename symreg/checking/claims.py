@@ -5,16 +5,17 @@ A false alarm costs an author more than a miss does, so doubt never gives ``wron
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 from symreg.algebra import polynomials
-from symreg.checking import labels
+from symreg.checking import causes, labels
 from symreg.checking.chains import Chain, Link, is_lone_number
 from symreg.checking.context import REMEMBERED
 from symreg.checking.links import is_numeric, judge
 from symreg.checking.substitution import Evaluation, judge_evaluation
 from symreg.checking.verdicts import Finding, Verdict, doubted, unchecked
-from symreg.notation import names, tree
+from symreg.notation import names, printing, tree
 from symreg.notation.tree import Node
 
 _EQUALS = ("=", "≈")
@@ -33,7 +34,10 @@ class ProseChain(Chain):
             return None
         is_readable = not any(isinstance(side, tree.Unreadable) for side in sides)
         if not is_readable and (
-            sign not in _EQUALS or any(map(labels.is_simple, sides)) or self.statement.sides[at] is None
+            sign not in _EQUALS
+            or any(map(labels.is_simple, sides))
+            or self.statement.sides[at] is None
+            or (at == 0 and is_lone_number(sides[1]))
         ):
             return None
         if any(tree.contains(side, tree.Dots) for side in sides) and any(map(labels.is_simple, sides)):
@@ -48,7 +52,7 @@ class ProseChain(Chain):
         if labels.is_simple(left) and (at == 0 or not self.link(at, with_names=False).used):
             return self.of_named(at)
         if labels.is_simple(right) and not self.link(at, with_names=False).used:
-            return self.confirmed(at, with_names=False)
+            return self.confirmed(at)
         return self.of_formulas(at)
 
     def of_numbers(self, at: int) -> Finding | None:
@@ -64,82 +68,92 @@ class ProseChain(Chain):
         has_pi = any(tree.Constant("pi") in tree.walk(side) for side in sides)
         return doubted(finding, "π may be a probability here" if has_pi else None)
 
-    def confirmed(self, at: int, *, with_names: bool) -> Finding | None:
-        finding = _judged_kindly(self.link(at, with_names=with_names))
+    def confirmed(self, at: int) -> Finding | None:
+        """A link that is a step only if it happens to be an identity."""
+        link = self.link(at, with_names=False)
+        if not set(tree.names(link.left)) & set(tree.names(link.right)):
+            return None
+        finding = _judged_kindly(link)
         return finding if finding.verdict.passes else None
+
+    def subject(self, at: int, age: int) -> Link | None:
+        """The link with its left side's own definition put in, but no values from the prose."""
+        link = self.link(at, with_names=False, age=age)
+        if link.used and not tree.contains(link.left, tree.Call, tree.Derivative):
+            return link
+        definition = self.context.find(tree.ungrouped(self.sides[at]), age)
+        if definition is None and isinstance(self.sides[at], tree.Name) and self.link(at, age=age).used:
+            definition = self.used[0]  # ŷ, where the model was written for y
+        return replace(link, left=tree.Group(definition.formula), used=(definition,)) if definition else None
 
     def of_named(self, at: int) -> Finding | None:
         """A name, function value, mean or derivative on the left is a claim only if it has a definition."""
         left, right = tree.bare(self.sides[at]), self.sides[at + 1]
-        link = self.link(at)
-        if link.left == self.sides[at] or tree.bare(link.left) == left or link.sign not in _EQUALS:
-            return self.confirmed(at, with_names=False)
-        if link.used and all(definition.is_firm for definition in link.used):
+        newest = self.subject(at, 0) if self.relations[at].sign in _EQUALS else None
+        if newest is None:
+            return self.confirmed(at)
+        if all(definition.is_firm for definition in newest.used):
             return self.claimed(at, is_defined=True)
         is_value = isinstance(left, tree.Derivative | tree.At) or (
-            isinstance(left, tree.Call) and not _has_plain_arguments(left)
+            isinstance(left, tree.Call) and not _is_general(left)
         )
         if not is_value and (not is_numeric(right) or is_lone_number(right)):
             return None  # a new definition, or a value
-        findings = []
-        for age in range(REMEMBERED):
-            finding = self.against_definition(
-                self.link(at, age=age), self.link(at, with_names=False, age=age), is_value=is_value
-            )
-            if finding and finding.verdict.passes:
-                return finding
-            findings.append((finding, self.used))
-        finding, self.used = next(
-            (each for each in findings if each[0] and each[0].verdict is Verdict.LOOSE), findings[0]
-        )
-        return finding
+        links = dict.fromkeys(filter(None, [newest, *(self.subject(at, age) for age in range(1, REMEMBERED))]))
+        findings = [(self.against_definition(link, is_value=is_value), link) for link in links]
+        for acceptable in ((Verdict.EXACT, Verdict.ROUNDED), (Verdict.LOOSE,), tuple(Verdict)):
+            for finding, link in findings[: 1 if Verdict.WRONG in acceptable else None]:
+                if finding and finding.verdict in acceptable:
+                    self.used = link.used
+                    return finding
+        return None
 
-    def against_definition(self, link: Link, plain: Link, *, is_value: bool) -> Finding | None:
-        formula = plain.left if plain.used else self.formula_of_name(plain, link)
-        right = plain.right
-        self.used = plain.used or link.used[:1]
-        if is_numeric(formula) and not is_value:
+    def against_definition(self, link: Link, *, is_value: bool) -> Finding | None:
+        if is_numeric(link.left) and not is_value:
             return None  # the name had a value, and now has another
-        finding = _judged_kindly(Link(formula, right, link.sign, link.conditions))
-        if finding.verdict.passes or (is_numeric(formula) and is_numeric(right)):
+        finding = _judged_kindly(link)
+        if finding.verdict.passes or (is_numeric(link.left) and is_numeric(link.right)):
             return finding
-        if evaluation := judge_evaluation(formula, right, link.sign, link.conditions):
+        if evaluation := judge_evaluation(link.left, link.right, link.sign, link.conditions):
             return _if_evident(evaluation, needs=2)
-        if is_numeric(right) or not is_value:
+        if is_numeric(link.right) or not is_value:
             return None
-        is_about_it = set(tree.names(right)) <= set(tree.names(formula, *(used.formula for used in self.used)))
-        return doubted(finding, None if is_about_it else "it holds names that the definition does not")
+        return doubted(finding, None if self.is_about_definition(link) else "its names are not the definition's")
 
-    def formula_of_name(self, plain: Link, link: Link) -> Node:
-        """A name's own formula, without the values that the prose has given to the names in it."""
-        return link.used[0].formula if link.used else plain.left
+    def is_about_definition(self, link: Link) -> bool:
+        """Whether the right side speaks of what the definition does, and of nothing else."""
+        defined = set(tree.names(link.left, *(used.formula for used in link.used)))
+        missing = set(tree.names(link.left)) - set(tree.names(*self.sides))
+        missing -= {name for used in link.used for name in used.parameters}
+        return set(tree.names(link.right)) <= defined and all(map(names.looks_like_coefficient, missing))
 
     def of_formulas(self, at: int) -> Finding | None:
-        link = self.link(at, with_names=False)
+        link = _with_shared_unknowns_named(self.link(at, with_names=False))
         finding = _judged_kindly(link)
         if finding.verdict.passes or link.sign not in _EQUALS:
             return finding if finding.verdict.passes else None
-        for age in range(REMEMBERED if link.used else 1):
-            if (other := _judged_kindly(self.link(at, age=age))).verdict.passes:
-                return other
+        for other in dict.fromkeys(self.link(at, age=age) for age in range(REMEMBERED if link.used else 1)):
+            if other != link and (found := _judged_kindly(other)).verdict.passes:
+                self.used = other.used
+                return found
         self.used = link.used
         is_labelled = at > 0 and (self.has_label or tree.contains(self.sides[0], tree.Call))
-        if (evaluation := judge_evaluation(link.left, link.right, link.sign, link.conditions)) and len(self.sides) > 2:
-            found = _if_evident(evaluation, needs=1 if is_labelled else 2)
-            if found and (found.verdict.passes or is_labelled):
-                return found
-        if link.used and is_numeric(link.left) and is_numeric(link.right):
+        if len(self.sides) > 2 and (evaluation := judge_evaluation(link.left, link.right, link.sign, link.conditions)):
+            evident = _if_evident(evaluation, needs=1 if is_labelled else 2)
+            if evident and (evident.verdict.passes or is_labelled):
+                return evident
+        if is_numeric(link.left) != is_numeric(link.right):
+            return None  # values that are not given here, or an equation to solve
+        is_resolved = bool(link.used) and not any(
+            tree.contains(s, tree.Call, tree.Derivative) for s in (link.left, link.right)
+        )
+        is_one_sided = not tree.contains(self.sides[at + 1], tree.Call, tree.Derivative)
+        if is_resolved and (is_numeric(link.left) or (is_one_sided and self.is_about_definition(link))):
             return finding
-        if link.used and tree.names(link.right) and set(tree.names(link.right)) <= set(tree.names(link.left)):
-            is_function_of_it = not any(
-                tree.contains(side, tree.Call, tree.Derivative) for side in (link.left, link.right)
-            )
-            if is_function_of_it and not tree.contains(self.sides[at + 1], tree.Call):
-                return finding
         if (doubt := _why_no_rewriting(link.left, link.right, is_labelled=is_labelled)) is None:
             return finding
         is_label = at == 0 and labels.is_label(link.left, link.right)
-        if is_label or len(self.sides) == 2 or is_lone_number(link.right) or labels.is_simple(self.sides[at + 1]):
+        if is_label or len(self.sides) == 2 or labels.is_simple(self.sides[at + 1]):
             return None
         return finding if finding.verdict is Verdict.UNCHECKED else unchecked(doubt)
 
@@ -147,7 +161,7 @@ class ProseChain(Chain):
         if self.statement.is_hypothesis or isinstance(formula, tree.Unreadable):
             return False
         label = tree.bare(self.sides[0])
-        if isinstance(label, tree.Call) and not _has_plain_arguments(label):
+        if isinstance(label, tree.Call) and not _is_general(label):
             return False
         if set(tree.names(label)) & set(tree.names(formula)) and isinstance(label, tree.Name):
             return False
@@ -155,10 +169,10 @@ class ProseChain(Chain):
         return not (known and (known.is_firm or (is_numeric(formula) and not is_numeric(known.formula))))
 
 
-def _has_plain_arguments(call: tree.Call) -> bool:
+def _is_general(call: tree.Call) -> bool:
     """Whether a function is written as it would be in its definition, as m(x) is and m(2) is not."""
     arguments = call.given or call.arguments
-    return not call.primes and all(isinstance(argument, tree.Name) for argument in arguments)
+    return call.head == "hat" or (not call.primes and all(isinstance(argument, tree.Name) for argument in arguments))
 
 
 def _judged_kindly(link: Link) -> Finding:
@@ -179,6 +193,28 @@ def _judged_kindly(link: Link) -> Finding:
     return finding
 
 
+def _with_shared_unknowns_named(link: Link) -> Link:
+    """Where both sides hold just the same values of different unknown functions, each is one more variable."""
+    first, second = (
+        {tree.ungrouped(part) for part in labels.outermost_unknowns(side)} for side in (link.left, link.right)
+    )
+    heads = {part.head for part in first if isinstance(part, tree.Call)}
+    if (
+        not first
+        or first != second
+        or len(heads) < len(first)
+        or tree.contains(tree.Sum((link.left, link.right)), tree.Series)
+    ):
+        return link
+
+    def named(node: Node) -> Node:
+        return tree.Name(printing.text(node)) if isinstance(node, tree.Call) else node.map(named)
+
+    left, right = (named(tree.ungrouped(side)) for side in (link.left, link.right))
+    inside = set(tree.names(*first))
+    return link if inside & set(tree.names(left, right)) else replace(link, left=left, right=right)
+
+
 def _is_root(node: Node) -> bool:
     is_fractional = isinstance(node, tree.Power) and tree.whole_number(node.exponent) is None
     return is_fractional or (isinstance(node, tree.Function) and node.name == "sqrt")
@@ -188,9 +224,8 @@ def _if_evident(evaluation: Evaluation, *, needs: int) -> Finding | None:
     """A line is faulted as a substitution only if it is plainly one into this very formula."""
     if evaluation.finding.verdict.passes:
         return evaluation.finding
-    if evaluation.is_whole and evaluation.disagreements <= 1 and evaluation.agreements >= needs:
-        return evaluation.finding
-    return None
+    is_like = evaluation.agreements >= needs or (needs == 1 and evaluation.is_mirrored)
+    return evaluation.finding if evaluation.is_whole and evaluation.disagreements <= 1 and is_like else None
 
 
 def _why_no_rewriting(left: Node, right: Node, *, is_labelled: bool) -> str | None:
@@ -203,4 +238,4 @@ def _why_no_rewriting(left: Node, right: Node, *, is_labelled: bool) -> str | No
     unknowns = [name for name in tree.names(left) if not names.looks_like_coefficient(name)]
     if gap is not None and polynomials.is_polynomial(gap) and (len(gap) == 1 or len(unknowns) > 2):
         return None  # as an equation it would have no solution, or only zero
-    return "it may be an equation to solve"
+    return None if causes.is_one_edit_from_identity(left, right) else "it may be an equation to solve"

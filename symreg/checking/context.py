@@ -12,6 +12,10 @@ from symreg.notation.scope import Scope
 from symreg.notation.tree import Node
 from symreg.units import Unit
 
+# What the prose says of one argument of these says nothing of another.
+_OPERATORS = frozenset(
+    {"P", "Pr", "p", "E", "Var", "var", "V", "Cov", "cov", "SE", "se", "SD", "sd", "tr", "mean", "median", "mode"}
+)
 REMEMBERED = 3  # definitions of one name, for prose that compares models
 
 
@@ -68,13 +72,19 @@ class Context:
         mean = replace(base, formula=equation.mean, parameters=parameters, is_fitted=equation.is_fitted)
         self.indices |= equation.indices
         if isinstance(left, tree.Call) and left.head != "hat" and not equations.is_expectation(left):
-            if len(equation.parameters) == len(left.arguments) and not left.given and not left.primes:
+            is_function = base.is_firm or (
+                set(equation.parameters) <= set(tree.names(equation.mean)) and left.head not in _OPERATORS
+            )
+            if is_function and len(equation.parameters) == len(left.arguments) and not left.given and not left.primes:
                 self.record(function_key(left.head), mean)
         elif not equations.is_expectation(left):
             whole = equation.mean if equation.error is None else tree.Sum((equation.mean, equation.error))
             self.record(tree.ungrouped(left), replace(mean, formula=whole))
         if equation.response is not None and not isinstance(left, tree.Derivative):
             self.record(mean_key(equation.response), mean)
+
+    def copy(self) -> Context:
+        return replace(self, definitions=dict(self.definitions), conditions=list(self.conditions))
 
     def forget(self, before: int) -> None:
         """Drop what the prose defined before a place."""
@@ -89,7 +99,8 @@ class Context:
         for key, known in self.definitions.items():
             if isinstance(key, tree.Call) and not key.arguments:
                 functions.add(key.head)
-            values.update(tree.names(key, known[0].formula))
+            own = set(tree.names(key, known[0].formula))
+            values |= own if known[0].is_firm else own - {"e", "pi", "T", "d"}  # a residual e does not unseat Euler's
         for key, known in self.definitions.items():
             if isinstance(key, tree.Name) and known[0].is_firm:
                 functions.discard(key.id)

@@ -47,7 +47,7 @@ def measured(node: Node) -> Measured:
         case tree.Quantity(_, own):
             return Measured(parts[0].to(own), own, True, doubt)
         case tree.Negative() | tree.Group():
-            return Measured(_rebuilt(node, numbers), unit, parts[0].is_reading, doubt)
+            return Measured(tree.with_children(node, numbers), unit, parts[0].is_reading, doubt)
         case tree.Product():
             for other in units[1:]:
                 unit = other if unit is None else unit * other
@@ -74,7 +74,7 @@ def measured(node: Node) -> Measured:
         case tree.Series() | tree.Cases() | tree.Derivative() | tree.Matrix():
             raise UndecidedError("symreg does not follow units through this kind of expression")
     is_partial = isinstance(node, tree.Product | tree.Quotient) and any(part.unit is None for part in parts)
-    return Measured(_rebuilt(node, numbers), unit, False, doubt or (PARTIAL if is_partial else None))
+    return Measured(tree.with_children(node, numbers), unit, False, doubt or (PARTIAL if is_partial else None))
 
 
 # A factor without a unit may be a count, or a rate whose unit was left out.
@@ -84,8 +84,3 @@ PARTIAL = "some of its factors have no unit"
 def _has_trailing_unit(parts: list[Measured], unit: Unit) -> bool:
     """In '12 + 6 \\text{ points}' the unit is the whole sum's; in '12 + 3 \\text{ age}' it is none."""
     return all(part.unit is None for part in parts[:-1]) and unit.is_familiar
-
-
-def _rebuilt(node: Node, children: list[Node]) -> Node:
-    remaining = iter(children)
-    return node.map(lambda _: next(remaining))

@@ -89,8 +89,10 @@ class Expander:
     def labelled(self, node: Node, bound: Bound) -> Node | None:
         key = tree.ungrouped(node)
         definition = self.find(key)
-        if definition is None or not (definition.is_firm or self.with_names):
+        if definition is None:
             return None
+        if not definition.is_firm and not (self.with_names and tree.names(definition.formula)):
+            return None  # an 'x = 0' in the prose is a passing case, and would make false identities hold
         return self.apply(key, definition, bound)
 
     def name(self, node: tree.Name, bound: Bound) -> Node | None:

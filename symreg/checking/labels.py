@@ -5,7 +5,7 @@ from __future__ import annotations
 from symreg.notation import tree
 from symreg.notation.tree import Node
 
-_TRANSFORMS = ("log", "ln", "logit", "sqrt")
+_TRANSFORMS = ("log", "ln", "logit", "expit", "sqrt")
 
 
 def is_simple(node: Node) -> bool:
@@ -30,12 +30,12 @@ def is_label(first: Node, following: Node) -> bool:
     """Whether a chain's first side, with its definitions put in, is something that has none."""
     first = tree.bare(first)
     if isinstance(first, tree.Call | tree.Derivative) or not is_simple(first):
-        unknowns = {tree.ungrouped(part) for part in _outermost_unknowns(first)}
+        unknowns = {tree.ungrouped(part) for part in outermost_unknowns(first)}
         return bool(unknowns) and not unknowns & {tree.ungrouped(part) for part in tree.walk(following)}
     return not set(tree.names(first)) & set(tree.names(following))
 
 
-def _outermost_unknowns(node: Node) -> list[Node]:
+def outermost_unknowns(node: Node) -> list[Node]:
     if isinstance(node, tree.Call | tree.Derivative):
         return [node]
-    return [found for child in node.children for found in _outermost_unknowns(child)]
+    return [found for child in node.children for found in outermost_unknowns(child)]

@@ -27,7 +27,8 @@ def judge(left: Node, right: Node, sign: str, conditions: Sequence[Node] = ()) -
         return _judge_several(left, right, sign, conditions)
     try:
         finding = _judge_quantities(left, right, sign, conditions)
-        return finding if finding.verdict.passes else _with_other_readings(finding, left, right, sign, conditions)
+        is_settled = finding.verdict.passes or finding.verdict is Verdict.UNCHECKED
+        return finding if is_settled else _with_other_readings(finding, left, right, sign, conditions)
     except UndefinedError as error:
         return unchecked(f"a side has no value: {error}")
     except UndecidedError as error:
@@ -35,9 +36,9 @@ def judge(left: Node, right: Node, sign: str, conditions: Sequence[Node] = ()) -
 
 
 def _judge_plain(left: Node, right: Node, sign: str, conditions: Sequence[Node], unit: str = "") -> Finding:
-    if is_numeric(left) and is_numeric(right):
-        return judge_numbers(left, right, sign, unit)
-    return judge_identity(left, right, sign, conditions)
+    is_arithmetic = is_numeric(left) and is_numeric(right)
+    finding = judge_numbers(left, right, sign, unit) if is_arithmetic else judge_identity(left, right, sign, conditions)
+    return replace(finding, sides=(left, right)) if finding.verdict is Verdict.WRONG and sign in ("=", "≈") else finding
 
 
 def _judge_quantities(left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
@@ -94,6 +95,10 @@ def _with_other_readings(finding: Finding, left: Node, right: Node, sign: str, c
             return replace(
                 finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it holds only if log is base 10"
             )
+    if (inside := [_with_power_inside(side) for side in (left, right)]) != [left, right] and under(
+        *inside
+    ).verdict.passes:
+        return unchecked("it holds if the power belongs inside the logarithm, but not if it belongs outside")
     if tree.Name("e") in parts:
         other = under(*(tree.substitute(side, {"e": tree.Constant("e")}) for side in (left, right)))
         if other.verdict.passes or {*tree.names(left, right)} == {"e"}:
@@ -114,6 +119,14 @@ def _with_other_readings(finding: Finding, left: Node, right: Node, sign: str, c
                 finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it holds only if both sides are in percent"
             )
     return finding
+
+
+def _with_power_inside(node: Node) -> Node:
+    """Read log(x)^2 as log(x^2)."""
+    match node := node.map(_with_power_inside):
+        case tree.Power(tree.Function("log" | "ln" as name, (argument, *base)), exponent):
+            return tree.Function(name, (tree.Power(argument, exponent), *base))
+    return node
 
 
 def _without_percent(node: Node) -> Node:

@@ -14,7 +14,7 @@ from symreg.errors import UnitError
 from symreg.notation import printing, tree
 from symreg.notation.tree import Node
 
-_MAX_ATTEMPTS = 8
+_MAX_ATTEMPTS = 27
 
 
 @dataclass
@@ -26,6 +26,7 @@ class _Match:
     agreements: int = 0  # printed numbers that both have in the same place
     disagreements: int = 0
     is_whole: bool = True  # every term has a partner
+    is_mirrored: bool = True  # and so has every factor and name, in a piece of the same shape
 
     def bind(self, name: str, value: Node) -> None:
         if tree.ungrouped(value) not in map(tree.ungrouped, self.values.setdefault(name, [])):
@@ -34,6 +35,7 @@ class _Match:
     def lay(self, formula: Node, working: Node) -> None:
         formula, working = tree.bare(formula), tree.bare(working)
         if isinstance(formula, tree.Name) and formula.id in self.wanted:
+            self.is_mirrored &= is_numeric(working)
             if is_numeric(working):
                 self.bind(formula.id, working)
         elif isinstance(formula, tree.Number) and isinstance(working, tree.Number):
@@ -50,8 +52,9 @@ class _Match:
         elif type(formula) is type(working) and len(formula.children) == len(working.children):
             for pair in zip(formula.children, working.children, strict=True):
                 self.lay(*pair)
-        elif isinstance(formula, tree.Sum) and not isinstance(working, tree.Number):
-            self.is_whole = False
+        else:
+            self.is_mirrored = False
+            self.is_whole &= not isinstance(formula, tree.Sum) or isinstance(working, tree.Number)
 
     def lay_terms(self, terms: list[Node], partners: list[Node]) -> None:
         self.is_whole &= len(terms) == len(partners)
@@ -74,6 +77,7 @@ class _Match:
         if not partners and len(factors) == 1 and is_numeric(working):
             partners = [tree.ONE]
         if len(factors) != len(partners):
+            self.is_mirrored = False
             return
         for at, (factor, partner) in enumerate(zip(factors, partners, strict=True)):
             if at == 0 and sign != other_sign and len(_signed_factors(formula)[1]) == len(factors):
@@ -81,6 +85,10 @@ class _Match:
             if factor == formula and partner == working:
                 return
             self.lay(factor, partner)
+        if not all(isinstance(factor, tree.Name | tree.Number) for factor in factors):  # their order may differ
+            for factor, partner in itertools.product(factors, partners):
+                if isinstance(factor, tree.Name) and factor.id in self.wanted and isinstance(partner, tree.Number):
+                    self.bind(factor.id, partner)
 
 
 def _signed_factors(node: Node) -> tuple[int, list[Node]]:
@@ -103,6 +111,7 @@ class Evaluation:
     agreements: int
     disagreements: int
     is_whole: bool
+    is_mirrored: bool
 
 
 def judge_evaluation(formula: Node, working: Node, sign: str, conditions: Sequence[Node] = ()) -> Evaluation | None:
@@ -141,7 +150,9 @@ def judge_evaluation(formula: Node, working: Node, sign: str, conditions: Sequen
                 )
             )
         finding = best(findings) if any(each.verdict.passes for each in findings) else findings[0]
-        evaluations.append(Evaluation(finding, match.agreements, match.disagreements, match.is_whole))
+        evaluations.append(
+            Evaluation(finding, match.agreements, match.disagreements, match.is_whole, match.is_mirrored)
+        )
         if finding.verdict.passes:
             return evaluations[-1]
     return max(evaluations, key=lambda each: each.agreements - each.disagreements, default=None)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 
 from symreg.errors import Span, printable
+from symreg.notation.tree import Node
 
 
 class Verdict(StrEnum):
@@ -42,6 +43,7 @@ class Finding:
     message: str
     expected: str | None = None
     counterexample: tuple[tuple[str, Fraction], ...] = ()
+    sides: tuple[Node, Node] | None = field(default=None, compare=False)  # as judged, to look for a cause
 
 
 def worst(findings: Iterable[Finding]) -> Finding:

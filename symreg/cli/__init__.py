@@ -51,7 +51,9 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument(
         "--strict", action="store_true", help="also fail on loose or unchecked steps, or if nothing is checked"
     )
-    check.add_argument("--format", choices=("text", "json"), default="text")
+    check.add_argument("--format", choices=("text", "json", "github"), default="text")
+    shown = ("unchecked", "rounded", "exact", "all")
+    check.add_argument("--show", action="append", default=[], choices=shown, help="list these steps too, with reasons")
     return parser
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from symreg.manuscripts.macros import definitions_in, end_of_group
 from symreg.manuscripts.regions import Part, Region, Scan, blanked
 
 _ENVIRONMENTS = (
@@ -58,7 +59,7 @@ def find_maths(text: str, *, tex: bool = False) -> Scan:
                     regions.append(Region(Part.INLINE, at, end))
                 at = end + len(ticks)
         elif opener.startswith(r"\ensuremath"):
-            end = end_of_group(text, at)
+            end = max(at, end_of_group(text, at))
             regions.append(Region(Part.INLINE, at, end))
             at = end
         elif opener.startswith("<"):
@@ -72,7 +73,8 @@ def find_maths(text: str, *, tex: bool = False) -> Scan:
                 continue
             regions.append(Region(Part.INLINE if opener.endswith("(") else Part.DISPLAY, at, end))
             at = end + len(_CLOSERS[opener])
-    return Scan(blanked(text, hidden), regions)
+    visible = blanked(text, hidden)
+    return Scan(visible, regions, () if tex else list(definitions_in(visible)))
 
 
 def _is_maths(text: str, start: int, end: int) -> bool:
@@ -84,13 +86,3 @@ def _is_maths(text: str, start: int, end: int) -> bool:
         return not (body[0].isdigit() and _PROSE.search(body) and "\\" not in body)
     is_padded = body[0].isspace() and not text[max(0, start - 2) : start - 1].isdigit()
     return (is_padded or not body[0].isdigit()) and re.search(r"[=\\]", body) is not None and not _PROSE.search(body)
-
-
-def end_of_group(text: str, at: int) -> int:
-    """The position of the brace that closes the group in which a position lies."""
-    depth = 1
-    for brace in re.compile(r"\\.|[{}]").finditer(text, at, at + _MAX_DISPLAY):
-        depth += (brace[0] == "{") - (brace[0] == "}")
-        if depth == 0:
-            return brace.start()
-    return at

@@ -2,51 +2,205 @@
 
 from __future__ import annotations
 
-import bisect
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from symreg.checking.claims import ProseChain
+from symreg.checking.chains import Chain
 from symreg.checking.context import Context
-from symreg.checking.verdicts import CheckedStep, unchecked
+from symreg.checking.given import add_given, add_text
+from symreg.checking.rows import Rows
+from symreg.checking.verdicts import CheckedStep, Finding, Verdict, unchecked
 from symreg.errors import Span, SymregError
-from symreg.files import read_text
-from symreg.manuscripts import markdown
-from symreg.manuscripts.delimiters import find_maths
-from symreg.manuscripts.regions import Part, line_starts
-from symreg.notation.statements import read_statements
+from symreg.manuscripts import directives, documents
+from symreg.manuscripts.directives import Directive
+from symreg.manuscripts.documents import Passage
+from symreg.manuscripts.macros import Macros, definitions_in, expanded
+from symreg.manuscripts.preambles import Preambles, read_macros
+from symreg.manuscripts.regions import Part, Region, blanked
+from symreg.manuscripts.results import Place, PlacedStep, Remark, Result
+from symreg.manuscripts.settings import Settings
+from symreg.notation import tree
+from symreg.notation.statements import Statement, read_statements
 
-MAX_BYTES = 20 * 2**20
-REACH = 2000  # characters of visible text, without spaces, for which a definition holds
+_RELATION = re.compile(r"[=≈≃≐<>≤≥≠＝]|\\(?:approx|[lg]eq?|[lg]t|neq?|simeq|doteq|cong)(?![a-z]{3})")
+
+
+def check_file(path: Path, settings: Settings | None = None, preambles: Preambles | None = None) -> Result:
+    """Raises a SymregError only if the file cannot be read. Nothing in it is run."""
+    settings = settings or Settings()
+    macros = {
+        **(preambles or Preambles()).macros_for(path),
+        **read_macros(settings.root / name for name in settings.macros),
+    }
+    return check_passages(path, documents.passages(path, macros), settings, macros)
+
+
+def check_passages(path: Path, passages: Sequence[Passage], settings: Settings, macros: Macros) -> Result:
+    reader = _Reader(Result(path), settings, macros)
+    for passage in passages:
+        reader.read(passage)
+    reader.drop_marks()
+    return reader.result
 
 
 @dataclass(frozen=True)
-class PlacedStep:
-    step: CheckedStep
-    line: int
-    column: int
-    excerpt: Span
+class _Mark:
+    directive: Directive
+    place: Place
 
 
-def check_file(path: Path) -> Iterator[PlacedStep]:
-    text = read_text(path, MAX_BYTES)
-    scan = find_maths(text) if path.suffix.lower() == ".txt" else markdown.scan(text)
-    starts, context, at = line_starts(text)[:-1], Context(), 0
-    for region in sorted(scan.regions, key=lambda region: region.start):
-        context.place += len("".join(scan.visible[at : region.start].split()))
-        at = region.start
-        context.forget(context.place + 1 if region.part is Part.HEADING else context.place - REACH)
-        if region.part not in (Part.INLINE, Part.DISPLAY):
-            continue
-        span = Span(scan.visible, region.start, region.end)
+class _Reader:
+    def __init__(self, result: Result, settings: Settings, macros: Macros) -> None:
+        self.result, self.settings, self.macros = result, settings, dict(macros)
+        self.level, self.is_on = 0, True
+        self.marks: list[_Mark] = []
+        self.given: list[tuple[int, Span]] = []  # each with the level of its section
+        self.sources: dict[int, tuple[str, Callable[[Span], Place]]] = {}  # by the identity of a text
+        self.start_section()
+
+    def start_section(self) -> None:
+        self.rows = Rows(Context())
+        add_given(self.settings.given, self.rows.context)
+        for _, span in self.given:
+            add_text(span, self.rows.context, latex=False)
+
+    def read(self, passage: Passage) -> None:
+        visible, at = passage.scan.visible, 0
+        pending = sorted(passage.scan.macros, key=lambda macro: -macro.start)
+        for text in (visible, passage.text):
+            self.sources[id(text)] = text, lambda span: passage.place(span.start, span.end)
+        for item in directives.in_order(passage):
+            if isinstance(item, Directive):
+                self.follow(item, passage)
+                continue
+            while pending and pending[-1].start < item.end:
+                macro = pending.pop()
+                self.macros[macro.name] = macro
+            self.rows.advance(len("".join(visible[at : item.start].split())), self.settings.reach)
+            at = max(at, item.end)
+            if item.part is Part.HEADING:
+                self.drop_marks()
+                self.level, self.given = item.level, [each for each in self.given if each[0] < item.level]
+                self.start_section()
+            else:
+                self.formula(item, passage)
+
+    def follow(self, directive: Directive, passage: Passage) -> None:
+        place = passage.place(directive.start, directive.start + len(directive.command))
+        if directive.command in ("off", "on"):
+            self.is_on = directive.command == "on"
+        elif directive.command in ("wrong", "skip"):
+            self.marks.append(_Mark(directive, place))
+        elif directive.command == "given":
+            try:
+                span = self.without_macros(Span(passage.text, *directive.argument), passage)
+                add_text(span, self.rows.context, latex=False)
+                self.given.append((self.level, span))
+            except SymregError as error:
+                self.result.problems.append(Remark(place, f"cannot read what is given: {error.problem}"))
+        else:
+            message = f"symreg has no comment {directive.command!r}; the comments are {', '.join(directives.COMMANDS)}"
+            self.result.problems.append(Remark(place, message))
+
+    def drop_marks(self) -> None:
+        self.result.problems += [
+            Remark(mark.place, "no equation follows this comment in its section") for mark in self.marks
+        ]
+        self.marks = []
+
+    def without_macros(self, span: Span, passage: Passage, definitions: Sequence[tuple[int, int]] = ()) -> Span:
+        if not self.macros or "\\" not in span.text:
+            return span
+        text, origins = expanded(blanked(span.text, list(definitions)), span.start, self.macros)
+
+        def place(part: Span) -> Place:
+            start = origins[min(part.start, len(origins) - 1)]
+            is_written = origins[part.start : part.end] == list(range(start, start + part.end - part.start))
+            return passage.place(start, start + (part.end - part.start if is_written else 1))
+
+        self.sources[id(text)] = text, place
+        return Span(text, 0, len(text))
+
+    def place(self, span: Span | None) -> Place | None:
+        return self.sources[id(span.source)][1](span) if span and id(span.source) in self.sources else None
+
+    def formula(self, region: Region, passage: Passage) -> None:
+        span, start = (
+            Span(passage.scan.visible, region.start, region.end),
+            passage.place(region.start, region.start + 1),
+        )
         try:
-            statements = read_statements(span, context.scope(latex=True))
-            steps = [step for statement in statements for step in ProseChain(statement, context).steps()]
-        except SymregError as error:
-            steps = [CheckedStep("", "", "", span, unchecked(error.problem))]
-        for step in steps:
-            line = bisect.bisect_right(starts, step.span.start)
-            yield PlacedStep(
-                step, line, step.span.start - starts[line - 1] + 1, Span(text, step.span.start, step.span.end)
+            if own := list(definitions_in(span.text)):
+                self.macros |= {macro.name: macro for macro in own}
+            span = self.without_macros(span, passage, [(macro.start, macro.end) for macro in own])
+            if not _RELATION.search(span.text):
+                return self.rows.pass_over(is_display=region.part is Part.DISPLAY)
+            marks, self.marks = self.marks, []
+            if not self.is_on or any(mark.directive.command == "skip" and not mark.directive.line for mark in marks):
+                self.result.skipped.append(Remark(start, "a comment says to skip it"))
+                return self.rows.pass_over(is_display=True)
+            statements = read_statements(span, self.rows.context.scope(latex=True))
+            before = self.rows.context.copy() if marks else self.rows.context
+            steps = self.placed(self.rows.steps(statements, is_display=region.part is Part.DISPLAY), start)
+            for mark in marks:
+                steps = self.marked(steps, mark, passage, statements, before)
+            self.result.skipped += [
+                Remark(self.place(side.span) or start, side.error.problem) for side in _unread(statements) if not steps
+            ]
+        except (SymregError, RecursionError) as error:
+            reason = error.problem if isinstance(error, SymregError) else "it is nested too deeply"
+            steps = [PlacedStep(CheckedStep(" ".join(span.text[:200].split()), "", "", span, unchecked(reason)), start)]
+        if steps:
+            self.result.formulas.append(steps)
+        return None
+
+    def placed(self, steps: list[CheckedStep], fallback: Place) -> list[PlacedStep]:
+        return [PlacedStep(step, self.place(step.span) or fallback, self.place(step.definition)) for step in steps]
+
+    def marked(
+        self,
+        steps: list[PlacedStep],
+        mark: _Mark,
+        passage: Passage,
+        statements: tuple[Statement, ...],
+        context: Context,
+    ) -> list[PlacedStep]:
+        """Apply a comment that skips a row, or that says that an error is deliberate."""
+
+        def is_meant(step: PlacedStep) -> bool:
+            return mark.directive.line in (None, passage.line_of(step.place.excerpt.start))
+
+        if mark.directive.command == "skip":
+            self.result.skipped.append(Remark(mark.place, "a comment says to skip it"))
+            return [step for step in steps if not is_meant(step)]
+        if not any(_is_fault(step) and is_meant(step) for step in steps):  # the comment shows that it is a claim
+            strictly = [step for statement in statements for step in Chain(statement, context).steps()]
+            faults = [step for step in self.placed(strictly, mark.place) if _is_fault(step) and is_meant(step)]
+            spans = {step.step.span for step in faults} - {step.step.span for step in steps if step.step.verdict.passes}
+            steps = sorted(
+                [s for s in steps if s.step.span not in spans] + [s for s in faults if s.step.span in spans],
+                key=lambda s: s.step.span.start,
             )
+        meant = [step for step in steps if is_meant(step)]
+        if any(map(_is_fault, meant)):
+            return [replace(step, is_deliberate=is_meant(step) and _is_fault(step)) for step in steps]
+        if not meant or not all(step.step.verdict.passes for step in meant):
+            self.result.skipped.append(
+                Remark(mark.place, "it is marked as a deliberate error, which symreg could not confirm")
+            )
+            return steps
+        finding = Finding(Verdict.WRONG, "it is marked as a deliberate error, but it is right")
+        return [
+            replace(step, step=replace(step.step, finding=finding)) if step is meant[-1] else step for step in steps
+        ]
+
+
+def _is_fault(step: PlacedStep) -> bool:
+    return step.step.verdict in (Verdict.WRONG, Verdict.LOOSE)
+
+
+def _unread(statements: tuple[Statement, ...]) -> list[tree.Unreadable]:
+    chains = (each for each in statements if any(relation.sign in ("=", "≈") for relation in each.relations))
+    return [side for statement in chains for side in statement.sides if isinstance(side, tree.Unreadable)][:1]

@@ -49,7 +49,7 @@ def scan(text: str) -> Scan:
         maths = text[region.start : region.end]  # fenced maths shows again, now that no delimiter is sought
         pieces += [prose.visible[at : region.start], blanked(maths, [m.span() for m in _QUOTE_MARKS.finditer(maths)])]
         at = region.end
-    return Scan("".join([*pieces, prose.visible[at:]]), regions + prose.regions)
+    return Scan("".join([*pieces, prose.visible[at:]]), regions + prose.regions, prose.macros)
 
 
 def _fenced_maths(text: str, start: int, end: int) -> Region:
@@ -66,7 +66,7 @@ def _blocks(text: str, offset: int, hidden: list[tuple[int, int]], regions: list
         first, last = token.map
         start, end = starts[first], starts[min(last, len(starts) - 1)]
         if token.type == "heading_open":
-            regions.append(Region(Part.HEADING, offset + start, offset + start))
+            regions.append(Region(Part.HEADING, offset + start, offset + start, int(token.tag[1])))
         elif token.type == "blockquote_open":
             hidden += [(offset + mark.start(), offset + mark.end()) for mark in _QUOTE_MARKS.finditer(text, start, end)]
         elif token.type == "code_block" and not _is_indented_prose(text, start, token.content):

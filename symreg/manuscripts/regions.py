@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+
+from symreg.manuscripts.macros import Macro
 
 
 class Part(Enum):
@@ -19,6 +22,7 @@ class Region:
     part: Part
     start: int
     end: int
+    level: int = 0  # of a heading, from 1
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Scan:
 
     visible: str
     regions: list[Region]
+    macros: Sequence[Macro] = ()  # those defined outside its formulas
 
 
 def blanked(text: str, ranges: list[tuple[int, int]]) -> str:

@@ -1,0 +1,146 @@
+"""Name the likely cause of a wrong step, where one small edit would make it right."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from symreg.algebra import identities, intervals
+from symreg.algebra.evaluation import describe, evaluate
+from symreg.algebra.outcomes import UndecidedError, UndefinedError
+from symreg.checking.arithmetic import as_printed, judge_rounding
+from symreg.checking.links import is_numeric
+from symreg.errors import LimitError
+from symreg.notation import numbers, printing, tree
+from symreg.notation.tree import Node
+
+_MAX_SIZE = 120  # nodes on a side
+_MAX_EDITS = 600
+
+Edit = tuple[int, str, Node]  # how unusual it is, what it is, and the edited node
+
+
+def likely_cause(left: Node, right: Node) -> str | None:
+    if any(len(list(tree.walk(side))) > _MAX_SIZE for side in (left, right)):
+        return None
+    edits = [(rank, 0, cause, left, new) for rank, cause, new in _edits(right)]
+    edits += [(rank, 1, cause, new, right) for rank, cause, new in _edits(left) if new.span or left.span]
+    printed = as_printed(right)
+    is_telling = printed is None or printed.significant > 1  # one digit agrees with too much by chance
+    for rank, side, cause, *sides in itertools.islice(sorted(edits, key=lambda edit: edit[:2]), _MAX_EDITS):
+        if (is_telling or (rank < 2 and side == 0)) and _agree(*sides):
+            return cause
+    return None
+
+
+def is_one_edit_from_identity(left: Node, right: Node) -> bool:
+    """Whether changing one number would make the sides equal. An equation to solve is seldom so close."""
+    if any(len(list(tree.walk(side))) > _MAX_SIZE for side in (left, right)):
+        return False
+    printed = [part for side in (left, right) for part in tree.walk(side) if isinstance(part, tree.Number)]
+    options = list(dict.fromkeys([tree.ONE, tree.TWO, *(part for part in printed if part.value)]))[:8]
+    pairs = itertools.chain(
+        ((new, right) for new in _renumbered(left, options)), ((left, new) for new in _renumbered(right, options))
+    )
+    return any(_agree(*pair) for pair in itertools.islice(pairs, _MAX_EDITS // 3))
+
+
+def _renumbered(node: Node, options: list[tree.Number]) -> Iterator[Node]:
+    if isinstance(node, tree.Number):
+        yield from (option for option in options if option != node)
+    for at, child in enumerate(
+        node.children[:1] if isinstance(node, tree.Power) and node.base != tree.Constant("e") else node.children
+    ):
+        yield from (_with_child(node, at, new) for new in _renumbered(child, options))
+
+
+def _with_child(node: Node, at: int, new: Node) -> Node:
+    return tree.with_children(node, [*node.children[:at], new, *node.children[at + 1 :]])
+
+
+def _agree(left: Node, right: Node) -> bool:
+    try:
+        if not (is_numeric(left) and is_numeric(right)):
+            variables = tree.names(left, right)
+            is_refuted = identities.refute(left, right, (), identities.points(variables, count=1))
+            return not is_refuted and isinstance(identities.compare(left, right), identities.Proved)
+        value, printed = evaluate(left), as_printed(right)
+        return intervals.sign(value - evaluate(right)) == 0 or bool(printed and judge_rounding(value, printed, "="))
+    except (UndefinedError, UndecidedError, LimitError):
+        return False
+
+
+def _edits(node: Node, *, top: bool = True) -> Iterator[Edit]:
+    if top and not isinstance(node, tree.Sum):
+        yield 0, "a sign", replace(tree.negated(node), span=node.span)
+    yield from _own_edits(node)
+    for at, child in enumerate(node.children):
+        for rank, cause, new in _edits(child, top=False):
+            yield rank, cause, _with_child(node, at, new)
+
+
+def _own_edits(node: Node) -> Iterator[Edit]:
+    match node:
+        case tree.Number(value, places) if value and places is not None:
+            for shift in (1, -1, 2, -2, 3, -3):
+                moved = tree.Number(value * Fraction(10) ** shift, max(0, places - shift), span=node.span)
+                what = "a decimal point" if places or moved.places else "a zero"
+                yield 1, f"{what}: {describe(node)} for {printing.text(moved)}", moved
+            digits = numbers.digits_of(value, places)
+            for at in range(len(digits) - 1):
+                swapped = digits[:at] + digits[at + 1] + digits[at] + digits[at + 2 :]
+                if digits[at : at + 2].isdigit() and swapped != digits and "e" not in digits:
+                    yield (
+                        3,
+                        f"swapped digits: {digits} for {swapped}",
+                        tree.Number(Fraction(swapped), places, span=node.span),
+                    )
+        case tree.Sum(terms):
+            for at, term in enumerate(terms):
+                yield (
+                    0,
+                    f"the sign of {describe(tree.unsigned(term)[1])}",
+                    replace(node, terms=(*terms[:at], tree.negated(term), *terms[at + 1 :])),
+                )
+                yield from ((2, "missing brackets", replace(node, terms=new)) for new in _bracketings(terms, at))
+        case tree.Negative(tree.Power(base, exponent)):
+            yield 2, "missing brackets around a negative number", tree.Power(tree.Negative(base), exponent)
+        case tree.Power(tree.Group(tree.Negative(base)), exponent):
+            yield 2, "the sign of a square", tree.Negative(tree.Power(base, exponent))
+        case tree.Quotient(numerator, denominator):
+            yield 3, "a fraction upside down", replace(node, numerator=denominator, denominator=numerator)
+        case tree.Product(factors):
+            for at, factor in enumerate(factors[1:], 1):
+                squared = (*factors[:at], tree.Power(factor, tree.TWO), *factors[at + 1 :])
+                yield 2, f"a lost square on {describe(tree.bare(factor))}", replace(node, factors=squared)
+            if isinstance(factors[0], tree.Quotient):
+                yield (
+                    2,
+                    "missing brackets",
+                    tree.Quotient(factors[0].numerator, tree.Product((factors[0].denominator, *factors[1:]))),
+                )
+    if isinstance(node, tree.Power) and node.exponent == tree.TWO:
+        yield 3, f"a square left out of the result, or a stray one on {describe(tree.bare(node.base))}", node.base
+
+
+def _bracketings(terms: tuple[Node, ...], at: int) -> Iterator[tuple[Node, ...]]:
+    """The ways in which one term might have been meant to reach over its neighbours."""
+    before, term, after = terms[:at], terms[at], terms[at + 1 :]
+    sign, magnitude = tree.unsigned(term)
+
+    def signed(node: Node) -> Node:
+        return node if sign > 0 else tree.Negative(node)
+
+    if sign < 0 and after:
+        yield (*before, tree.Negative(tree.Sum((magnitude, *after))))
+    if isinstance(magnitude, tree.Quotient):
+        top, bottom = magnitude.numerator, magnitude.denominator
+        yield (tree.Quotient(tree.Sum((*before, signed(top))), bottom), *after)
+        yield (*before, signed(tree.Quotient(top, tree.Sum((bottom, *after)))))
+        yield (tree.Quotient(tree.Sum((*before, signed(top))), tree.Sum((bottom, *after))),)
+    if isinstance(magnitude, tree.Product):
+        first, *middle, last = magnitude.factors
+        yield (*before, signed(tree.Product((first, *middle, tree.Sum((last, *after))))))
+        yield (tree.Product((tree.Sum((*before, signed(first))), *middle, last)), *after)

@@ -1,0 +1,76 @@
+"""Read a file in its format, as passages whose positions lead back to the file's lines."""
+
+from __future__ import annotations
+
+import bisect
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from symreg.errors import DataError, Span
+from symreg.files import read_text
+from symreg.manuscripts import latex, markdown, notebooks, restructured
+from symreg.manuscripts.delimiters import find_maths
+from symreg.manuscripts.macros import Macros
+from symreg.manuscripts.regions import Scan, line_starts
+from symreg.manuscripts.results import Place
+
+MAX_BYTES = 50 * 2**20
+_TEX = (".tex", ".ltx", ".rnw")
+SUFFIXES = (*_TEX, ".md", ".markdown", ".myst", ".qmd", ".rmd", ".rst", ".ipynb", ".txt")
+_GENERATED = frozenset({"node_modules", "site-packages", "_build", "_book", "_site", "_freeze", "__pycache__"})
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A whole file, or one cell of a notebook, for which ``offsets`` leads into the file."""
+
+    text: str
+    scan: Scan
+    file_lines: Sequence[int]
+    offsets: Sequence[int] | None = None
+    cell: int | None = None
+
+    @cached_property
+    def lines(self) -> Sequence[int]:
+        return self.file_lines if self.offsets is None else line_starts(self.text)[:-1]
+
+    def line_of(self, at: int) -> int:
+        return bisect.bisect_right(self.lines, at)
+
+    def place(self, start: int, end: int) -> Place:
+        at = start if self.offsets is None else self.offsets[min(start, len(self.offsets) - 1)]
+        line = bisect.bisect_right(self.file_lines, at)
+        return Place(line, at - self.file_lines[line - 1] + 1, Span(self.text, start, end), self.cell)
+
+
+def passages(path: Path, macros: Macros) -> list[Passage]:
+    text, suffix = read_text(path, MAX_BYTES), path.suffix.lower()
+    lines = line_starts(text)[:-1]
+    if suffix == ".ipynb":
+        try:
+            return [
+                Passage(cell.text, markdown.scan(cell.text), lines, cell.offsets, cell.number)
+                for cell in notebooks.cells(text)
+            ]
+        except DataError as error:
+            raise DataError(f"cannot read {path}: {error.problem}", hint=error.hint) from None
+    if suffix in _TEX:
+        return [Passage(text, latex.scan(text, macros), lines)]
+    scanner = {".rst": restructured.scan, ".txt": find_maths}.get(suffix, markdown.scan)
+    return [Passage(text, scanner(text), lines)]
+
+
+def is_manuscript(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and not path.name.startswith((".", "requirements"))
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """The manuscripts in a folder, in order, without hidden folders, environments and built copies."""
+    for root, folders, files in os.walk(folder):
+        kept = (name for name in folders if not name.startswith(".") and name not in _GENERATED)
+        folders[:] = sorted(name for name in kept if not os.path.exists(os.path.join(root, name, "pyvenv.cfg")))
+        paths = (Path(root, name) for name in sorted(files))
+        yield from (path for path in paths if is_manuscript(path) and (path.is_file() or path.is_symlink()))

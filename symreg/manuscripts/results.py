@@ -1,0 +1,66 @@
+"""What checking a file finds, placed by line and column."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from symreg.checking.verdicts import CheckedStep, Verdict
+from symreg.errors import Span, printable
+
+
+@dataclass(frozen=True)
+class Place:
+    """``line`` and ``column`` are the file's, counted from 1. ``excerpt`` lies in that line, or in a cell's."""
+
+    line: int
+    column: int
+    excerpt: Span
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
+class PlacedStep:
+    step: CheckedStep
+    place: Place
+    definition: Place | None = None
+    is_deliberate: bool = False  # wrong, and marked as a mistake that the text shows on purpose
+
+    def fails(self, *, strict: bool) -> bool:
+        verdict = self.step.verdict
+        return not self.is_deliberate and (verdict is Verdict.WRONG or (strict and not verdict.passes))
+
+    @property
+    def message(self) -> str:
+        used = f" (using the definition on line {self.definition.line})" if self.definition else ""
+        return self.step.message + used
+
+    def described(self, path: str) -> str:
+        """The place, the verdict and its reason, then the source line with a caret."""
+        return described(path, self.place, f"{self.step.verdict}: {self.message}")
+
+
+def described(path: str, place: Place, message: str) -> str:
+    cell = f" (cell {place.cell})" if place.cell else ""
+    source, carets = (line[4:] for line in place.excerpt.underlined().split("\n"))
+    return printable(f"{path}:{place.line}:{place.column}: {message}{cell}") + f"\n  | {source}\n  | {carets}"
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A comment that could not be followed, or a formula that was passed over."""
+
+    place: Place
+    message: str
+
+
+@dataclass
+class Result:
+    path: Path
+    formulas: list[list[PlacedStep]] = field(default_factory=list)  # those that have a step
+    skipped: list[Remark] = field(default_factory=list)
+    problems: list[Remark] = field(default_factory=list)
+
+    @property
+    def steps(self) -> list[PlacedStep]:
+        return [step for formula in self.formulas for step in formula]
