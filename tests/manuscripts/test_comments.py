@@ -1,0 +1,79 @@
+"""Comments that speak to symreg."""
+
+import pytest
+
+WRONG, RIGHT = "$17 + 25 = 52$", "$17 + 25 = 42$"
+STYLES = [
+    ("a.md", "<!-- symreg: {} -->"),
+    ("a.md", "[//]: # (symreg: {})"),
+    ("a.myst", "% symreg: {}"),
+    ("a.tex", "% symreg: {}"),
+    ("a.rst", ".. symreg: {}"),
+]
+
+
+@pytest.mark.parametrize(("name", "comment"), STYLES)
+@pytest.mark.parametrize("command", ["wrong", "skip"])
+def test_a_comment_excuses_only_the_next_formula(faults, name, comment, command):
+    assert faults(f"{comment.format(command)}\n\nFor $x$, {WRONG}\n\n{WRONG}", name) == [(5, 10)]
+
+
+@pytest.mark.parametrize(("name", "comment"), STYLES)
+def test_a_comment_gives_a_definition(verdicts, name, comment):
+    text = comment.format("given g(x) = 4 + 3x") + "\n\n$g(5) = 19$ and $g(5) = 21$"
+    assert verdicts(text, name) == ["exact", "wrong"]
+
+
+def test_a_comment_after_a_formula_on_its_line_is_about_that_formula(faults):
+    assert faults(f"{WRONG} <!-- symreg: wrong -->\n{WRONG}") == [(2, 10)]
+
+
+@pytest.mark.parametrize("command", ["wrong", "skip"])
+def test_a_comment_on_a_row_is_about_that_row(faults, command):
+    text = f"\\begin{{align}}\n6 \\cdot 7 + 8 &= 40 + 8 \\\\ % symreg: {command}\n&= 58\n\\end{{align}}"
+    assert faults(text, "a.tex") == [(3, 2)]
+
+
+def test_a_deliberate_error_that_is_right_fails(read):
+    [placed] = read(f"<!-- symreg: wrong -->\n{RIGHT}").steps
+    assert placed.fails(strict=False)
+    assert "deliberate" in placed.message
+
+
+def test_marking_an_error_makes_a_claim_of_what_could_be_an_equation(read):
+    [placed] = read("<!-- symreg: wrong -->\n$3(x + 2) = 11$").steps
+    assert placed.is_deliberate
+    assert not placed.fails(strict=True)
+
+
+def test_a_skipped_formula_defines_nothing(faults):
+    assert faults("<!-- symreg: skip -->\n$g(x) = 4 + 3x$, so $g(5) = 21$") == []
+
+
+def test_off_holds_across_headings_until_on(faults):
+    assert faults(f"<!-- symreg: off -->\n{WRONG}\n# Next\n{WRONG}\n<!-- symreg: on -->\n{WRONG}") == [(6, 10)]
+
+
+def test_a_comment_gives_a_condition(verdicts):
+    assert verdicts("<!-- symreg: given s < 0 -->\n$|s| + 3s = 2s$") == ["exact"]
+
+
+def test_what_is_given_holds_in_subsections_and_ends_with_its_section(faults):
+    text = f"## One\n<!-- symreg: given g(x) = 3x -->\n{'word ' * 900}\n### Within\n$g(5) = 21$\n## Two\n$g(5) = 21$"
+    assert faults(text) == [(5, 7)]
+
+
+def test_a_comment_shown_in_code_is_not_followed(faults):
+    assert faults(f"`<!-- symreg: off -->`\n```\n<!-- symreg: off -->\n```\n{WRONG}") == [(5, 10)]
+
+
+@pytest.mark.parametrize(
+    ("comment", "problem"),
+    [("skp -->", "no comment 'skp'"), ("given g(x) = * -->", "cannot read"), ("skip -->\n# Next", "no equation")],
+)
+def test_a_comment_that_cannot_be_followed_is_a_problem_and_excuses_nothing(read, comment, problem):
+    result = read(f"Text.\n<!-- symreg: {comment}\n{WRONG}")
+    [remark] = result.problems
+    assert (remark.place.line, remark.place.column) == (2, 14)
+    assert problem in remark.message
+    assert [placed.fails(strict=False) for placed in result.steps] == [True]

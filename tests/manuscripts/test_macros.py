@@ -1,0 +1,74 @@
+"""A book's own macros, wherever it defines them."""
+
+import pytest
+
+HALF = r"\newcommand{\half}[1]{\frac{#1}{2}}"
+USES = r"$\half{48} = 24$ and $\half{48} = 42$"
+
+
+@pytest.mark.parametrize(
+    ("definition", "twenty_four"),
+    [
+        (HALF, r"\half{48}"),
+        (r"\newcommand\dozen{12}", r"\dozen + \dozen"),
+        (r"\renewcommand*{\scaled}[2][3]{#1 \cdot #2}", r"\scaled{8}"),
+        (r"\providecommand{\scaled}[2][3]{#1 \cdot #2}", r"\scaled[4]{6}"),
+        (r"\def\plus#1#2{#1 + #2}", r"\plus{20}4"),
+        (r"\let\by\times", r"4 \by 6"),
+        (r"\DeclareMathOperator{\larger}{max}", r"\larger(24, 13)"),
+        (HALF + r"\newcommand{\quarter}[1]{\half{\half{#1}}}", r"\quarter{96}"),
+        (r"\newcommand{\red}[1]{\textcolor{red}{#1}}", r"\red{20} + 4"),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.tex", "a.md"])
+def test_a_files_own_macros_are_expanded(verdicts, definition, twenty_four, name):
+    assert verdicts(f"{definition}\n\n${twenty_four} = 24$ and ${twenty_four} = 42$", name) == ["exact", "wrong"]
+
+
+def test_a_macro_may_be_defined_inside_maths(verdicts):
+    assert verdicts(f"$${HALF}$$\n\n{USES}") == ["exact", "wrong"]
+
+
+def test_a_step_after_a_macro_keeps_its_column(faults):
+    assert faults(HALF + "\n$\\half{48} = 42$", "a.tex") == [(2, 12)]
+
+
+def test_a_redefinition_holds_from_where_it_stands(verdicts):
+    text = r"\newcommand{\size}{10} $\size + 1 = 11$ \renewcommand{\size}{20} $\size + 1 = 21$"
+    assert verdicts(text, "a.tex") == ["exact", "exact"]
+
+
+def test_macros_may_stand_for_delimiters(faults):
+    text = "\\newcommand{\\be}{\\begin{equation}}\\newcommand{\\ee}{\\end{equation}}\n\\be 17 + 25 = 52 \\ee"
+    assert faults(text, "a.tex") == [(2, 13)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"main.tex": r"\documentclass{book}" + HALF},
+        {"main.tex": r"\documentclass{book}\usepackage{amsmath,style/ours}", "style/ours.sty": HALF},
+        {"main.tex": r"\documentclass{book}\input{one}", "one.tex": r"\input{main}" + HALF},
+        {"ours.sty": HALF},
+        {"preamble.tex": HALF},
+        {"pyproject.toml": '[tool.symreg]\nmacros = ["far/away.tex"]', "far/away.tex": HALF},
+    ],
+    ids="+".join,
+)
+def test_a_chapter_has_the_macros_of_its_book(write, verdicts, files):
+    for name, text in files.items():
+        write(text, name)
+    assert verdicts(USES, "chapters/first.tex") == ["exact", "wrong"]
+
+
+def test_a_macro_that_two_style_files_define_differently_is_not_guessed(write, verdicts):
+    write(r"\newcommand{\size}{10}", "a.sty")
+    write(r"\newcommand{\size}{20}", "b.sty")
+    assert set(verdicts(r"$\size + 1 = 11$ and $\size + 1 = 21$", "a.tex")) <= {"unchecked"}
+
+
+@pytest.mark.parametrize("body", [r"\again", r"\again\again", r"1 + \again"])
+def test_an_endless_macro_leaves_only_its_own_formula_unchecked(read, body):
+    first, second = read(rf"\newcommand{{\again}}{{{body}}} $\again = 1$ $17 + 25 = 52$", "a.tex").steps
+    assert (first.step.verdict, second.step.verdict) == ("unchecked", "wrong")
+    assert r"\again" in first.message
