@@ -68,10 +68,8 @@ def outcomes(path, preambles):
                 is_confirmed = after["exact"] + after["rounded"] >= counts["exact"] + counts["rounded"]
                 gained = [name for name in ("wrong", "loose") if after[name] > counts[name]]
                 outcome = gained[0] if gained else "still true" if is_confirmed else "missed"
-                yield (
-                    outcome,
-                    f"{path}:{passage.line_of(at)}: {' '.join(changed[max(region.start, at - 70) : at].split())}>>{' '.join(changed[at : min(region.end, at + 70)].split())}",
-                )
+                near = " ".join(changed[max(region.start, at - 70) : min(region.end, at + 70)].split())
+                yield outcome, f"{path}:{passage.line_of(at)}: {changed[at]} for {text[at]} in {near}"
 
 
 def main(arguments):

@@ -7,6 +7,7 @@ import json
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from symreg.checking.verdicts import Verdict
@@ -22,11 +23,11 @@ _NAMED = 10  # files in which nothing was checked, unless all are asked for
 
 
 def _files(names: list[str]) -> dict[Path, Settings]:
+    in_folder = cache(settings_for)
     found: dict[Path, tuple[Path, Settings]] = {}
     for path in map(Path, names):
-        settings = settings_for(path)
         for file in documents.walk(path) if path.is_dir() else [path]:
-            if not settings.excludes(file):
+            if not (settings := in_folder(file.resolve().parent)).excludes(file):
                 found.setdefault(file.resolve(), (file, settings))
     return dict(found.values())
 

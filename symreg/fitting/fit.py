@@ -136,7 +136,7 @@ class Fit(Model):
     def sse_on(self, data: object) -> Derivation:
         """The sum of the squared prediction errors on other data, such as a held-out set."""
         rows = values.rows_for(self.form, data, with_response=True)
-        linear, response = least_squares.regression_of(self.form.unfitted)
+        linear, response = terms.regression_of(self.form.unfitted)
         products = sums_of_products(values.calculator(rows), [response, *linear.values()])
         weights = [Fraction(1), *(-display.value_of(self.form.values[name]) for name in linear)]
         total = sum(a * b * products[j, k] for j, a in enumerate(weights) for k, b in enumerate(weights))

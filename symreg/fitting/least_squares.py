@@ -12,7 +12,7 @@ from symreg.algebra.sweep import Sweep
 from symreg.data.columns import Column
 from symreg.data.products import Products, sums_of_products
 from symreg.data.sources import Rows
-from symreg.errors import DataError, ModelError
+from symreg.errors import DataError
 from symreg.model import terms
 from symreg.model.estimates import Estimates, Square
 from symreg.model.form import Form, listing
@@ -52,27 +52,8 @@ class Sample:
         return self.products[y, y] - (self.products[y, one] ** 2 / self.n if self.has_constant else 0)
 
 
-def regression_of(form: Form) -> tuple[dict[str, Node], Node]:
-    """The term of each free coefficient, and the response less all that is fixed."""
-    if not form.free:
-        hint = "Leave at least one coefficient as a symbol, as in y = b0 + b1 x, or write a formula such as y ~ x."
-        raise ModelError("the model has no coefficient to fit", hint=hint)
-    free = replace(form, equation=form.equation_with_values(), coefficients=form.free, known=())
-    linear = terms.linear_terms(free)
-    if linear is None:
-        own = terms.by_coefficient(free)
-        inside = [
-            name for name in form.free if name not in own or any(name in tree.names(term) for term in own.values())
-        ]
-        problem = f"the model is not linear in {listing(inside or form.free)}, so least squares has no exact solution"
-        hint = "Fix it with restrict(), or transform the response. If it is a predictor, list coefficients=[...]."
-        raise ModelError(problem, hint=hint)
-    response, fixed = form.equation.response or tree.Name(form.outcome), terms.offset(free)
-    return linear, response if fixed == tree.ZERO else tree.difference(response, tree.Group(fixed))
-
-
 def solve(form: Form, rows: Rows) -> tuple[Form, Sample]:
-    linear, response = regression_of(form)
+    linear, response = terms.regression_of(form)
     columns, y = tuple(linear.values()), len(linear)
     if len(rows) < y:
         raise DataError(

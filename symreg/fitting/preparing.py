@@ -12,10 +12,10 @@ from symreg.data.delimited import Progress, read_delimited
 from symreg.data.headings import Source, matching
 from symreg.data.sources import Rows, read_rows, source_of
 from symreg.errors import DataError, ModelError, SymregError
-from symreg.fitting.least_squares import regression_of
 from symreg.model import Model, misreadings, reading
 from symreg.model.estimates import Factor
 from symreg.model.form import Form, listing
+from symreg.model.terms import regression_of
 from symreg.model.values import add_indicators
 from symreg.notation import tree
 from symreg.notation.formula import Formula, Term, is_formula, read_formula
@@ -83,9 +83,9 @@ def _require_numbers(rows: Rows, wanted: Sequence[str], hint: str) -> None:
 
 
 def _with_units_of(form: Form, rows: Rows) -> Form:
-    return reading.with_units(
-        form, {name: unit for name, unit in rows.units.items() if name in (*form.measured, *form.predictors)}
-    )
+    carried = {name: unit for name, unit in rows.units.items() if name in (*form.measured, *form.predictors)}
+    is_new = carried.keys() - form.units.keys()
+    return misreadings.in_units(reading.with_units(form, carried)) if is_new else form
 
 
 def _of_formula(

@@ -14,14 +14,15 @@ _ENVIRONMENTS = (
 _MATHS = rf"\\begin\s*\{{(?P<environment>(?:{_ENVIRONMENTS})\*?)\}}|\$\$|\$"
 _IN_TEX = re.compile(rf"{_MATHS}|\\[(\[]|\\ensuremath\s*\{{|\\.", re.DOTALL)
 _IN_MARKDOWN = re.compile(
-    rf"{_MATHS}|<!--|<(?P<tag>code|pre|script|style)\b|(?:\{{math\}})?`+|\\\\?[(\[]|\\.", re.DOTALL
+    rf"{_MATHS}|<!--|\]\([^()\s]*://[^()\s]*\)|<(?P<tag>code|pre|script|style)\b|(?:\{{math\}})?`+|\\\\?[(\[]|\\.",
+    re.DOTALL,
 )
 _CLOSERS = {"$$": "$$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]", "<!--": "-->"}
 _TO_DOLLAR = re.compile(
     r"(?:[^$\\\n]|\\(?:text|mbox)\w*\{(?:[^{}$\n]|\$[^$\n]*\$)*\}|\\.|\n(?![ \t]*\n))*+\$", re.DOTALL
 )
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
-_PROSE = re.compile(r"(?<![\\{\w])[A-Za-z]{2,},? [a-z]{2,} ")
+_PROSE = re.compile(r"(?<![\\{\w])[A-Za-z]{2,},?\s[a-z]{2,}\s")
 _MAX_DISPLAY = 30_000  # characters; an opener with no closer so near is taken to be a stray
 
 
@@ -62,6 +63,8 @@ def find_maths(text: str, *, tex: bool = False) -> Scan:
             end = max(at, end_of_group(text, at))
             regions.append(Region(Part.INLINE, at, end))
             at = end
+        elif opener.startswith("]"):
+            continue  # a link's address
         elif opener.startswith("<"):
             closer = _CLOSERS.get(opener) or f"</{match['tag']}>"
             if (end := closing(closer, at, len(text) * 2)) >= 0:
@@ -69,7 +72,10 @@ def find_maths(text: str, *, tex: bool = False) -> Scan:
                 at = end + len(closer)
                 hidden.append((match.start(), at))
         elif opener in _CLOSERS and (end := closing(_CLOSERS[opener], at)) >= 0:
-            if opener.endswith("(") and _BLANK_LINE.search(text, at, end):
+            is_in_sentence = (
+                opener == "$$" and text[max(0, at - 4) : at - 2].strip() and text[at : at + 1] == " " and not tex
+            )
+            if (opener.endswith("(") or is_in_sentence) and _BLANK_LINE.search(text, at, end):
                 continue
             regions.append(Region(Part.INLINE if opener.endswith("(") else Part.DISPLAY, at, end))
             at = end + len(_CLOSERS[opener])

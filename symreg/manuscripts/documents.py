@@ -14,8 +14,9 @@ from symreg.files import read_text
 from symreg.manuscripts import latex, markdown, notebooks, restructured
 from symreg.manuscripts.delimiters import find_maths
 from symreg.manuscripts.macros import Macros
-from symreg.manuscripts.regions import Scan, line_starts
+from symreg.manuscripts.regions import Scan, line_starts, with_items
 from symreg.manuscripts.results import Place
+from symreg.manuscripts.surroundings import with_pieces_joined
 
 MAX_BYTES = 50 * 2**20
 _TEX = (".tex", ".ltx", ".rnw")
@@ -52,15 +53,19 @@ def passages(path: Path, macros: Macros) -> list[Passage]:
     if suffix == ".ipynb":
         try:
             return [
-                Passage(cell.text, markdown.scan(cell.text), lines, cell.offsets, cell.number)
+                Passage(cell.text, _finished(markdown.scan(cell.text)), lines, cell.offsets, cell.number)
                 for cell in notebooks.cells(text)
             ]
         except DataError as error:
             raise DataError(f"cannot read {path}: {error.problem}", hint=error.hint) from None
     if suffix in _TEX:
-        return [Passage(text, latex.scan(text, macros), lines)]
+        return [Passage(text, _finished(latex.scan(text, macros)), lines)]
     scanner = {".rst": restructured.scan, ".txt": find_maths}.get(suffix, markdown.scan)
-    return [Passage(text, scanner(text), lines)]
+    return [Passage(text, _finished(scanner(text)), lines)]
+
+
+def _finished(scan: Scan) -> Scan:
+    return with_items(with_pieces_joined(scan))
 
 
 def is_manuscript(path: Path) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from symreg.checking.chains import Chain
+from symreg.checking.chains import Chain, is_lone_number
 from symreg.checking.context import Context
 from symreg.checking.given import add_given, add_text
 from symreg.checking.rows import Rows
@@ -21,6 +21,7 @@ from symreg.manuscripts.preambles import Preambles, read_macros
 from symreg.manuscripts.regions import Part, Region, blanked
 from symreg.manuscripts.results import Place, PlacedStep, Remark, Result
 from symreg.manuscripts.settings import Settings
+from symreg.manuscripts.surroundings import Surroundings
 from symreg.notation import tree
 from symreg.notation.statements import Statement, read_statements
 
@@ -84,6 +85,8 @@ class _Reader:
                 self.drop_marks()
                 self.level, self.given = item.level, [each for each in self.given if each[0] < item.level]
                 self.start_section()
+            elif item.part is Part.ITEM:
+                self.rows.start_item()
             else:
                 self.formula(item, passage)
 
@@ -143,7 +146,13 @@ class _Reader:
                 return self.rows.pass_over(is_display=True)
             statements = read_statements(span, self.rows.context.scope(latex=True))
             before = self.rows.context.copy() if marks else self.rows.context
-            steps = self.placed(self.rows.steps(statements, is_display=region.part is Part.DISPLAY), start)
+            around = Surroundings.of(passage.scan.visible, region)
+            found = self.rows.steps(
+                statements, is_display=region.part is Part.DISPLAY, defines=not around.limits_domain
+            )
+            steps = self.placed(found if marks else around.weighed(found), start)
+            if not steps and all(_is_stated_value(each) for each in statements):
+                self.marks, marks = marks, []  # the n = 3 of 'with n = 3, 1 + 1 = 3' is not the equation meant
             for mark in marks:
                 steps = self.marked(steps, mark, passage, statements, before)
             self.result.skipped += [
@@ -195,6 +204,11 @@ class _Reader:
         return [
             replace(step, step=replace(step.step, finding=finding)) if step is meant[-1] else step for step in steps
         ]
+
+
+def _is_stated_value(statement: Statement) -> bool:
+    sides = statement.sides
+    return len(sides) == 2 and isinstance(sides[0], tree.Name) and sides[1] is not None and is_lone_number(sides[1])
 
 
 def _is_fault(step: PlacedStep) -> bool:

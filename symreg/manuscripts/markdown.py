@@ -20,7 +20,8 @@ _OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:.*\n|---\n(?:.*\n)*?---\n)*")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=\s*[\w-]+\s*:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _COLON_FENCE = re.compile(r"^(:{3,})\s*\{(math|code|code-block|code-cell)\}.*\n((?:(?!:::).*\n)*+)\1", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"^[ \t]*(?:>[ \t]?)+", re.MULTILINE)
-_LINE_COMMENT = re.compile(r"^(?:%|\[(?://|comment)\]: *(?:#|<>))[ \t]*(.*)", re.MULTILINE)
+_LINE_COMMENT = re.compile(r"^(?:%[ \t]*(.*)|\[(?://|comment)\]: *(?:#|<>) *[(\"](.*)[)\"])", re.MULTILINE)
+_UNDERLINED = re.compile(r".+\n {0,3}(?:={3,}|-{3,})\s*")  # and not a lone '=' within display maths
 _MAX_NESTING = 6
 
 
@@ -28,7 +29,7 @@ _MAX_NESTING = 6
 def _parser() -> Any:
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").disable(["inline", "html_block", "lheading"], ignoreInvalid=True)
+    return MarkdownIt("commonmark").disable(["inline", "html_block"], ignoreInvalid=True)
 
 
 def scan(text: str) -> Scan:
@@ -42,7 +43,7 @@ def scan(text: str) -> Scan:
         regions += [_fenced_maths(text, *fence.span(3))] if fence[2] == "math" else []
     for comment in _LINE_COMMENT.finditer(blanked(text, hidden)):
         hidden.append(comment.span())
-        regions.append(Region(Part.COMMENT, *comment.span(1)))
+        regions.append(Region(Part.COMMENT, *comment.span(comment.lastindex or 0)))
     prose = find_maths(blanked(text, hidden))
     pieces, at = [], 0
     for region in sorted((r for r in regions if r.part is Part.DISPLAY), key=lambda r: r.start):
@@ -65,7 +66,7 @@ def _blocks(text: str, offset: int, hidden: list[tuple[int, int]], regions: list
             continue
         first, last = token.map
         start, end = starts[first], starts[min(last, len(starts) - 1)]
-        if token.type == "heading_open":
+        if token.type == "heading_open" and (token.markup[0] == "#" or _UNDERLINED.fullmatch(text, start, end)):
             regions.append(Region(Part.HEADING, offset + start, offset + start, int(token.tag[1])))
         elif token.type == "blockquote_open":
             hidden += [(offset + mark.start(), offset + mark.end()) for mark in _QUOTE_MARKS.finditer(text, start, end)]

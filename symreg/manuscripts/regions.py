@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from symreg.manuscripts.macros import Macro
@@ -14,6 +14,7 @@ class Part(Enum):
     INLINE = auto()
     DISPLAY = auto()
     HEADING = auto()
+    ITEM = auto()  # the start of an exercise or of a list item, whose definitions end with it
     COMMENT = auto()
 
 
@@ -42,6 +43,20 @@ def blanked(text: str, ranges: list[tuple[int, int]]) -> str:
             pieces += [text[at:start], re.sub(r"[^\n]+", lambda run: " " * len(run[0]), text[start:end])]
             at = end
     return "".join([*pieces, text[at:]])
+
+
+_ITEM = re.compile(
+    r"\\item\b|\\begin\{\w*(?:[Ee]xercise|[Ee]xample|[Pp]roblem|[Qq]uestion)\w*\*?\}|(?<=\s)\([a-h]\)(?=[\s~])"
+    r"|^[ \t>]*(?:\d{1,3}[.)]\s|\(?[a-h]\)\s|[*_]*(?:Exercise|Example|Problem|Question)\b)",
+    re.MULTILINE,
+)
+
+
+def with_items(scan: Scan) -> Scan:
+    prose = blanked(scan.visible, [(region.start, region.end) for region in scan.regions])
+    return replace(
+        scan, regions=[*scan.regions, *(Region(Part.ITEM, m.start(), m.start()) for m in _ITEM.finditer(prose))]
+    )
 
 
 def line_starts(text: str) -> list[int]:

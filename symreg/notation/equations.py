@@ -47,7 +47,7 @@ def is_expectation(node: Node) -> bool:
 
 def indices_of(*nodes: Node) -> frozenset[str]:
     """The letters in subscripts that count observations."""
-    variables = [name for name in tree.names(*nodes) if not names.looks_like_coefficient(name) or _is_error(name)]
+    variables = [name for name in tree.names(*nodes) if not names.looks_like_coefficient(name) or is_error(name)]
     found = (indices.pieces(name) for name in variables)
     return frozenset(piece for own in found if not {"+", "-"} & set(own) for piece in own) & _INDICES
 
@@ -56,7 +56,7 @@ def index_free_names(variables: tuple[str, ...], counted: frozenset[str]) -> dic
     """Each name without the indices, unless it would then be the same as another."""
     stripped = {
         name: name
-        if names.looks_like_coefficient(name) and not _is_error(name)
+        if names.looks_like_coefficient(name) and not is_error(name)
         else indices.without_index(name, counted)
         for name in variables
     }
@@ -72,7 +72,7 @@ def unhatted(node: Node) -> Node:
     return node.map(unhatted)
 
 
-def _is_error(name: str) -> bool:
+def is_error(name: str) -> bool:
     own = names.parts(name)
     return own.stem in _ERRORS and set(indices.pieces(name)) <= {*_INDICES, ","}
 
@@ -80,10 +80,10 @@ def _is_error(name: str) -> bool:
 def take_apart(left: Node, right: Node, *, keep: frozenset[str] = frozenset()) -> Equation:
     """``keep`` holds names that are known not to be the error."""
     *terms, last = tree.terms_of(right)
-    has_error = bool(terms) and isinstance(last, tree.Name) and _is_error(last.id) and last.id not in keep
+    has_error = bool(terms) and isinstance(last, tree.Name) and is_error(last.id) and last.id not in keep
     has_error = has_error and (last == tree.Name("e") or not set(tree.names(last)) & set(tree.names(*terms)))
     counted = indices_of(left, *([last] if has_error else [])) | (indices_of(right) & {"i"})
-    renaming = index_free_names(tree.names(left, right), counted)
+    renaming = {} if tree.contains(right, tree.Series) else index_free_names(tree.names(left, right), counted)
 
     def plain(node: Node) -> Node:
         return tree.substitute(node, renaming)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -51,13 +52,42 @@ def without_index(name: str, indices: frozenset[str]) -> str:
 
 
 def at_index(node: Node, index: str, value: Node) -> Node:
-    """A node with a whole number or another name in an index's place, subscripts included."""
+    """A node with a whole number, a name or n + 1 in an index's place, subscripts included."""
     if isinstance(node, tree.Name):
-        written = value.id if isinstance(value, tree.Name) else str(tree.whole_number(value))
-        return value if node.id == index else replace(node, id=renamed(node.id, index, written))
-    if isinstance(node, tree.Series) and node.index == index:
+        return value if node.id == index else replace(node, id=renamed(node.id, index, _as_subscript(value)))
+    if not any(has_index(name, index) for name in tree.names(node)):
         return node
+    if isinstance(node, tree.Series) and node.index == index:  # only its limits are outside its own scope
+        return replace(node.map(lambda child: at_index(child, index, value)), body=node.body)
+    if isinstance(node, tree.Series) and node.index in tree.names(value):
+        spare = next(k for k in "mlkqrs" if not any(has_index(name, k) for name in tree.names(node, value)))
+        node = replace(node, index=spare, body=at_index(node.body, str(node.index), tree.Name(spare)))
     return node.map(lambda child: at_index(child, index, value))
+
+
+def _as_subscript(value: Node) -> str:
+    if isinstance(value, tree.Sum):
+        return "+".join(map(_as_subscript, value.terms)).replace("+-", "-")
+    return value.id if isinstance(value, tree.Name) else str(tree.whole_number(value))
+
+
+def free_names(node: Node) -> tuple[str, ...]:
+    """The names in a node, apart from those whose index one of its own sums binds."""
+    if not tree.contains(node, tree.Series):
+        return tree.names(node)
+    found = (name for child in node.children for name in free_names(child))
+    index = node.index if isinstance(node, tree.Series) else None
+    return tuple(dict.fromkeys(name for name in found if not (index and has_index(name, index))))
+
+
+def with_index(node: Node, variables: Iterable[str], index: str) -> Node:
+    """Give some variables an index: x becomes x_i, and x_1 becomes x_{1i}."""
+    indexed = {}
+    for name in variables:
+        own = names.parts(name)
+        comma = "," * (bool(own.subscript) and not own.subscript.isdigit())
+        indexed[name] = tree.Name(replace(own, subscript=own.subscript + comma + index).id)
+    return tree.substitute(node, indexed)
 
 
 def written_out(node: Node, room: int = MAX_TERMS) -> Node:

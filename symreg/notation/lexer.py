@@ -143,7 +143,9 @@ class _Lexer:
             return line_end if (line_end := text.find("\n", at, end)) >= 0 else end  # a comment
         if letter == "~":
             return self.emit(Kind.RELATION, "~", at, at + 1)
-        if letter == "." and not re.match(r"\w|\\(?:overline|bar|dot)\b", text[at + 1 : at + 12]):
+        if letter == "." and not re.match(
+            r"[\w(]|\\(?:overline|bar|dot|[dt]?frac|sqrt)(?![a-z])", text[at + 1 : at + 12]
+        ):
             is_times = text[at - 1 : at] == " " and re.match(r" +[\w(]", text[at + 1 : at + 5])
             return self.emit(Kind.UNKNOWN if is_times else Kind.STOP, ".", at, at + 1)
         if letter == "`" and (close := text.find("`", at + 1, end)) > at + 1:
@@ -356,8 +358,15 @@ class _Lexer:
             return self.stacked(word, at, after, end)
         if word in ("begin", "end"):
             return self.environment(word, at, after, end)
+        if word == "*":  # escaped for Markdown
+            return self.emit(Kind.OPERATOR, "*", at, after)
         if word == "not":
-            return self.emit(Kind.RELATION, "≠", at, self.argument(after, end)[2])
+            return self.emit(
+                Kind.RELATION,
+                "~" if not self.text.startswith("=", self.skip_space(after, end)) else "≠",
+                at,
+                self.argument(after, end)[2],
+            )
         if word in ("intertext", "shortintertext"):
             return self.emit(Kind.BREAK, "row", at, self.argument(after, end)[2])
         if word == "binom":

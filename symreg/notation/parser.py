@@ -16,7 +16,9 @@ from symreg.notation.tree import Node
 from symreg.units import Unit
 
 _STARTS = (Kind.NUMBER, Kind.NAME, Kind.FUNCTION, Kind.OPEN, Kind.COMMAND, Kind.UNKNOWN)
-_OPERATORS = frozenset({"Var", "var", "Cov", "cov", "Cor", "Corr", "cor", "tr", "Pr", "det", "Phi", "Gamma"})
+_OPERATORS = frozenset(
+    {"Var", "var", "Cov", "cov", "Cor", "Corr", "cor", "tr", "Pr", "det", "trace", "Tr", "Phi", "Gamma"}
+)
 _CURRENCIES = {"$": "dollars", "€": "euros", "£": "£"}
 
 
@@ -129,6 +131,10 @@ class _Parser:
         signs = []
         while self.token.is_(Kind.OPERATOR, "+", "-", "±"):
             signs.append(self.take().text)
+        if signs[:2] == ["+", "+"]:
+            raise NotationError(
+                "a value is missing between these signs", self.since(start), "Write one, or remove a sign."
+            )
         if len(signs) > MAX_DEPTH:
             raise too_deep(self.since(start))
         node = read()
@@ -155,7 +161,10 @@ class _Parser:
                 self.descend()
                 numerator = tree.Product(tuple(factors), span=self.since(start)) if len(factors) > 1 else factors[0]
                 slash = self.take()
-                factors = [tree.Quotient(numerator, self.signed(self.power), span=self.since(start))]
+                divisor = self.signed(self.power)
+                if slash.span.text != "/" and self.token.span.text == "/" and self.accept(Kind.OPERATOR, "/"):
+                    divisor = tree.Quotient(divisor, self.power())  # 1/4 ÷ 1/2
+                factors = [tree.Quotient(numerator, divisor, span=self.since(start))]
                 if self.starts_factor():
                     raise self.ambiguous_slash(start, slash)
             elif self.starts_factor():
@@ -180,7 +189,12 @@ class _Parser:
         if follows_number and self.token.kind is Kind.NUMBER:
             span = self.tokens[start - 1].span.through(self.token.span)
             raise NotationError("two numbers stand side by side", span, "Put a sign between them, or join them.")
+        is_second_amount = isinstance(previous, tree.Quantity) and self.token.kind is Kind.NUMBER
         factor = self.power()
+        if is_second_amount:
+            raise UnsupportedNotationError(
+                "two amounts stand side by side", self.since(start), "Put + or × between them."
+            )
         if follows_number and isinstance(factor, tree.Quotient) and self.tokens[start].text == "fraction":
             pieces = [previous, factor.numerator, factor.denominator]
             whole = [piece.value for piece in pieces if isinstance(piece, tree.Number) and piece.places == 0]
@@ -210,6 +224,8 @@ class _Parser:
                 raise UnsupportedNotationError("symreg does not read a remainder", token.span)
             return node if isinstance(node, tree.Name) else tree.Percent(node)
         if self.accept(Kind.OPERATOR, "!"):
+            if self.token.is_(Kind.OPERATOR, "!"):
+                raise UnsupportedNotationError("symreg does not read a double factorial", token.span)
             return tree.Function("factorial", (node,))
         if token.is_(Kind.UNIT, "") and token.unit:
             self.take()
@@ -270,6 +286,13 @@ class _Parser:
         start, token = self.at, self.token
         if token.kind is Kind.NUMBER:
             self.take()
+            if token.text in ("0", "1") and self.token.kind is Kind.SUBSCRIPT and self.token.text in tuple("npkmN"):
+                self.take()  # a vector of zeros or of ones
+                return (
+                    tree.Name("1bm", span=self.since(start))
+                    if token.text == "1"
+                    else replace(tree.ZERO, span=self.since(start))
+                )
             return tree.Number(*read_decimal(token.text, token.span), span=token.span)
         if token.kind is Kind.NAME:
             node = self.named()

@@ -50,6 +50,8 @@ def mark_units(tokens: list[Token], scope: Scope, *, latex: bool) -> list[Token]
         words = {name_of_text(token.text) for token in own if token.kind in _WORDS}
         is_set_apart = own[0].kind is Kind.TEXT and own[0].text[0] in " ~\\"
         is_variable = any(word in outside or word in scope.values for word in words - FUNCTIONS.keys())
+        if not candidate.certain and not is_set_apart and _is_term_of_a_model(tokens, candidate):
+            continue
         if not candidate.certain:
             if (
                 is_variable
@@ -71,6 +73,15 @@ def mark_units(tokens: list[Token], scope: Scope, *, latex: bool) -> list[Token]
         span = own[0].span.through(own[-1].span)
         tokens[candidate.start : candidate.stop] = [Token(Kind.UNIT, text, span, own[0].spaced, unit=unit)]
     return tokens
+
+
+def _is_term_of_a_model(tokens: list[Token], candidate: _Candidate) -> bool:
+    r"""In '\hat y = 12 + 3 \text{hours}' the intercept has no unit, so the word is a predictor."""
+    signs = [at for at, token in enumerate(tokens) if token.kind is Kind.RELATION]
+    if len(signs) != 1 or signs[0] != 1 or len(tokens) < 6 or "hat" not in tokens[0].text or candidate.start < 5:
+        return False
+    first = 2 + tokens[2].is_(Kind.OPERATOR, "-")
+    return tokens[first].kind is Kind.NUMBER and tokens[first + 1].is_(Kind.OPERATOR, "+", "-")
 
 
 def _looks_like_unit(text: str, first: Token, *, has_variables: bool) -> bool:

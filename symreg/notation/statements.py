@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from symreg.errors import LimitError, NotationError, Span, SymregError, UnitError, UnsupportedNotationError
 from symreg.notation import names, tree
+from symreg.notation.columns import by_columns
 from symreg.notation.lexer import MAX_DEPTH, is_latex, name_of_text, tokenize, too_deep
 from symreg.notation.parser import Setting, parse, setting_of
 from symreg.notation.quantities import mark_units
@@ -44,6 +45,7 @@ class _Draft:
     sides: list[list[Token]] = field(default_factory=lambda: [[]])
     signs: list[Token] = field(default_factory=list)
     is_cut_short: bool = False
+    is_fragment: bool = False  # its first side may be the rest of the row above
     is_condition: bool = False  # it follows a word such as 'at' or 'if'
 
 
@@ -112,7 +114,7 @@ def read_statements(span: Span, scope: Scope) -> tuple[Statement, ...]:
     setting = _setting(tokens, scope, span)
     statements: list[Statement] = []
     is_hypothesis = False
-    drafts = _drafts(tokens)
+    drafts = _drafts(by_columns(tokens))
     for draft, following in zip(drafts, [*drafts[1:], None], strict=False):
         if not draft.signs and following is not None and following.after == ":":
             is_hypothesis = re.fullmatch(r"H(?:cal)?(?:_\w+)?", draft.sides[0][-1].text) is not None
@@ -148,8 +150,8 @@ def _finished(draft: _Draft, setting: Setting, *, is_hypothesis: bool) -> Statem
             continue
         place = side[0].span.through(side[-1].span) if side else draft.signs[at - 1].span
         try:
-            if draft.is_cut_short and at == len(draft.signs):
-                raise UnsupportedNotationError("this side may go on in the next row", place)
+            if (draft.is_cut_short and at == len(draft.signs)) or (draft.is_fragment and at == 0):
+                raise UnsupportedNotationError("this side may run over more than one row", place)
             sides.append(replace(parse(side, setting, place), span=place))
         except (NotationError, UnitError, LimitError) as error:
             sides.append(tree.Unreadable(error, span=place))
@@ -192,7 +194,7 @@ def _drafts(tokens: list[Token]) -> list[_Draft]:
             draft.is_condition = token.text in CONDITIONAL or (draft.is_condition and token.text in (",", "and"))
         elif token.kind in (Kind.BREAK, Kind.TAB):
             if not is_empty and _ends_statement(tokens, at, draft):
-                drafts.append(_Draft(token.text))
+                drafts.append(_Draft(token.text, is_fragment=draft.is_cut_short))
         else:
             draft.sides[-1].append(token)
     return [draft for draft in drafts if draft.signs or draft.sides[0]]

@@ -8,7 +8,7 @@ from functools import lru_cache
 import sympy
 
 from symreg.errors import LimitError, ModelError, UnsupportedNotationError
-from symreg.notation import printing, tree
+from symreg.notation import indices, printing, tree
 from symreg.notation.tree import Node
 
 MAX_POWER = 1000  # of anything that holds a variable
@@ -47,6 +47,14 @@ def to_sympy(node: Node) -> sympy.Expr:
             return _power(to_sympy(base), to_sympy(exponent), node)
         case tree.Function():
             return _real(_function(node), node)
+        case tree.Series("sum", body, str(index), Node() as lower, Node() as upper):
+            counter = sympy.Symbol(index)
+            own = (name for name in tree.names(body) if index in indices.pieces(name))
+            entries = {
+                sympy.Symbol(name): sympy.IndexedBase(indices.without_index(name, frozenset(index)))[counter]
+                for name in own
+            }
+            return sympy.Sum(to_sympy(body).xreplace(entries), (counter, to_sympy(lower), to_sympy(upper)))
         case tree.Indicator():
             return sympy.Piecewise((1, _condition(node)), (0, True))
     raise UnsupportedNotationError(f"{printing.text(node)[:60]} cannot be part of a model", node.span)

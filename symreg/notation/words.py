@@ -23,7 +23,9 @@ _VALUE_STARTS = (Kind.NUMBER, Kind.WORD, Kind.NAME, Kind.TEXT, Kind.OPEN, Kind.F
 _LETTERS = (Kind.WORD, Kind.NAME, Kind.TEXT)
 _UNKNOWN_FUNCTIONS = frozenset({"arcsin", "arccos", "arctan", "asin", "acos", "atan", "lg", "mod", "sgn", "cot"})
 # Abbreviations that stay whole even where their letters are variables too.
-_WHOLE = frozenset({"df", "se", "sd", "SE", "SD", "var", "Var", "cov", "Cov", "tr", "Pr", "SS", "MS", "det"})
+_WHOLE = frozenset(
+    {"df", "se", "sd", "SE", "SD", "var", "Var", "cov", "Cov", "tr", "Tr", "Sxx", "Sxy", "Syy", "Pr", "SS", "MS", "det"}
+)
 
 
 def is_joining_text(text: str) -> bool:
@@ -122,6 +124,8 @@ def _split(tokens: list[Token], at: int, scope: Scope, known: frozenset[str], *,
     starts_with_coefficient = word[0] in "abc" or word[0] in scope.coefficients
     if starts_with_coefficient and word[1:] in FUNCTIONS and following and following.kind is Kind.OPEN:
         return [word[0], word[1:]]
+    if word.isupper() and len(word) < 5 and at > 1 and tokens[at - 2].text.strip() in ("tr", "Tr", "trace"):
+        return list(word)
     if len(token.subscript) > 3 or (word in _WHOLE and not scope.letters):
         return [word]
     last = names.with_subscript(word[-1], token.subscript)
