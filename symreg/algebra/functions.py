@@ -34,11 +34,20 @@ def defined(node: Function) -> Node | None:
     return None
 
 
-def in_base_ten(node: Node) -> Node:
-    """Read every log without a base as a common logarithm."""
-    node = node.map(in_base_ten)
+def in_degrees(node: Node) -> Node:
+    node = node.map(in_degrees)
+    if isinstance(node, Function) and node.name in ("sin", "cos", "tan"):
+        return Function(
+            node.name, (Quotient(tree.Product((node.arguments[0], tree.Constant("pi"))), tree.number(180)),)
+        )
+    return node
+
+
+def in_base(node: Node, base: int) -> Node:
+    """Give a base to every log that has none."""
+    node = node.map(lambda child: in_base(child, base))
     is_plain_log = isinstance(node, Function) and node.name == "log" and len(node.arguments) == 1
-    return Function("log", (*node.children, tree.number(10))) if is_plain_log else node
+    return Function("log", (*node.children, tree.number(base))) if is_plain_log else node
 
 
 # The signs of left minus right for which each relation holds.

@@ -4,55 +4,36 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 from symreg.algebra import intervals
 from symreg.algebra.evaluation import evaluate, holds
+from symreg.algebra.factoring import FactoringNormalForms
 from symreg.algebra.field import MAX_WORK, Ratio
-from symreg.algebra.intervals import Value
-from symreg.algebra.normal_form import FactoringNormalForms, NormalForms
-from symreg.algebra.outcomes import UndecidedError, UndefinedError
+from symreg.algebra.normal_form import NormalForms
+from symreg.algebra.outcomes import Outcome, Proved, Refuted, Undecided, UndecidedError, UndefinedError
 from symreg.algebra.signs import Case, SplitNeeded
+from symreg.algebra.sums import SummingForms
 from symreg.errors import LimitError
 from symreg.notation import tree
 from symreg.notation.tree import Node
 
 Point = Mapping[str, Fraction]
 
+__all__ = ["Proved", "Refuted", "Undecided", "compare", "in_every_case", "points", "prove", "refute", "solve_for_one"]
+
 _POINTS = 24
-
-
-@dataclass(frozen=True)
-class Proved:
-    pass
-
-
-@dataclass(frozen=True)
-class Refuted:
-    point: Point
-    left: Value
-    right: Value
-
-
-@dataclass(frozen=True)
-class Undecided:
-    reason: str
-    case: Case | None = None  # where the proof failed
-
-
-Outcome = Proved | Refuted | Undecided
 
 
 def compare(left: Node, right: Node, conditions: Sequence[Node] = ()) -> Outcome:
     """Decide whether left equals right, for all real values that meet the conditions."""
     variables = tree.names(left, right, *conditions)
     try:
-        outcome = prove(left, right, conditions, NormalForms(MAX_WORK // 20))
+        outcome = prove(left, right, conditions, SummingForms(MAX_WORK // 20))
     except LimitError:  # a long proof is worth trying only if no counterexample is at hand
         if refuted := refute(left, right, conditions, points(variables, count=3)):
             return refuted
-        outcome = prove(left, right, conditions, NormalForms())
+        outcome = prove(left, right, conditions, SummingForms())
     if isinstance(outcome, Proved):
         return outcome
     if refuted := refute(left, right, conditions, points(variables, outcome.case)):

@@ -9,6 +9,7 @@ from typing import Any
 
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
 from symreg.errors import LimitError
+from symreg.notation import numbers
 
 PRECISION = 256  # bits
 MAX_BITS = 20_000  # about 6,000 digits
@@ -71,6 +72,11 @@ def overlap(first: Value, second: Value) -> bool:
     """Whether two values can be equal. Ends that only touch do not count, as 0.2 is never 0.3."""
     (a, b), (c, d) = ends(first), ends(second)
     return a == c if a == b and c == d else a < d and c < b
+
+
+def shown(value: Value) -> str:
+    is_exact = isinstance(value, Fraction) and numbers.is_short(value)
+    return ("" if is_exact else "about ") + numbers.brief(middle(value))
 
 
 def _bits(value: Fraction) -> int:

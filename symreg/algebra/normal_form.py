@@ -6,7 +6,6 @@ products have been applied. A power with a symbolic exponent is taken to have a 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Hashable
 from fractions import Fraction
 
@@ -119,7 +118,7 @@ class NormalForms(Field):
         values = [self.of(argument) for argument in node.arguments]
         match node.name:
             case "ln":
-                if self.sign(values[0]) != 1:
+                if not self.is_positive(values[0]):
                     raise UndefinedError("it takes the logarithm of a number that is not positive")
                 return self.log_abs(values[0])
             case "exp":
@@ -127,7 +126,7 @@ class NormalForms(Field):
             case "sin" | "cos":
                 return self.sine_and_cosine(values[0])[node.name == "cos"]
             case "abs":
-                return self.product([Ratio(Fraction(self.sign(values[0]))), values[0]])
+                return self.size(values[0])
             case "max" | "min":
                 best = values[0]
                 for value in values[1:]:
@@ -142,10 +141,9 @@ class NormalForms(Field):
     def general_power(self, base: Ratio, exponent: Ratio) -> Ratio:
         if not exponent.powers and exponent.content.denominator == 1:
             return self.power(self.settled(base), exponent.content.numerator)
-        sign = self.sign(base)
-        if sign == 0 and self.sign(exponent) == 1:
-            return ZERO
-        if sign != 1:
+        if not self.is_positive(base):
+            if self.sign(base) == 0 and self.sign(exponent) == 1:
+                return ZERO
             raise UndefinedError("it takes a root of a negative number")
         return self.exp(self.product([exponent, self.log_abs(base)]))
 
@@ -189,7 +187,7 @@ class NormalForms(Field):
     def absolute_power(self, base: Ratio, logarithm: Ratio, exponent: Fraction) -> Ratio:
         if exponent % 2 == 0:
             return self.power(base, int(exponent))
-        size = self.product([Ratio(Fraction(self.sign(base))), base])
+        size = self.size(base)
         factor = self.factor(("root", size))
         self.relations[factor], self.logarithms[factor], self.arguments[factor] = (1, size), logarithm, (size,)
         if (value := self.constant(size)) is not None:
@@ -251,6 +249,13 @@ class NormalForms(Field):
             raise UndefinedError("it divides by zero")
         return ZERO if vanishing else ratio
 
+    def is_positive(self, ratio: Ratio) -> bool:
+        """Asked of what stands under a root or a logarithm."""
+        return self.sign(ratio) == 1
+
+    def size(self, ratio: Ratio) -> Ratio:
+        return self.product([Ratio(Fraction(self.sign(ratio))), ratio])
+
     def sign(self, ratio: Ratio) -> int:
         ratio = self.settled(ratio)
         sign = (ratio.content > 0) - (ratio.content < 0)
@@ -300,36 +305,3 @@ class NormalForms(Field):
             self.sign(self.difference(left, right)) in functions.HOLDS[relation]
             for left, right, relation in zip(sides, sides[1:], condition.relations, strict=False)
         )
-
-
-class FactoringNormalForms(NormalForms):
-    """Also factors small polynomials under roots and logarithms, which takes SymPy and so more time."""
-
-    MAX_TERMS, MAX_DEGREE, MAX_ATOMS = 30, 12, 6
-
-    def factorised(self, powers: Monomial) -> Monomial:
-        pieces = [
-            self.power(self.irreducible(f), int(e)) if f in self.polynomials else Ratio(Fraction(1), ((f, e),))
-            for f, e in powers
-        ]
-        result = self.product(pieces)
-        return result.powers if result.content == 1 else powers
-
-    def irreducible(self, factor: int) -> Ratio:
-        from sympy import ZZ, ring
-
-        whole, polynomial = Ratio(Fraction(1), ((factor, 1),)), self.polynomials[factor]
-        atoms = sorted(self.atoms(whole))
-        exponents = {tuple(dict(monomial).get(atom, 0) for atom in atoms): c for monomial, c in polynomial.items()}
-        is_small = len(polynomial) <= self.MAX_TERMS and len(atoms) <= self.MAX_ATOMS
-        is_small &= math.prod(polynomial.values()).bit_length() < 500
-        if not is_small or any(sum(row) > self.MAX_DEGREE or any(e % 1 for e in row) for row in exponents):
-            return whole
-        self.spend(200 * len(polynomial))
-        polynomials = ring([f"x{atom}" for atom in atoms], ZZ)[0]
-        content, factors = polynomials({tuple(map(int, row)): c for row, c in exponents.items()}).factor_list()
-        pieces = [Ratio(Fraction(int(content)))]
-        for piece, count in factors:
-            terms = {tuple((a, e) for a, e in zip(atoms, row, strict=True) if e): int(c) for row, c in piece.items()}
-            pieces.append(self.power(self.of_polynomial(terms), count))
-        return self.product(pieces)

@@ -1,4 +1,37 @@
-"""The ways in which evaluating or proving can stop short."""
+"""How a claim is decided, and the ways in which evaluating or proving can stop short."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from symreg.algebra.signs import Case
+
+if TYPE_CHECKING:
+    from symreg.algebra.intervals import Value
+
+
+@dataclass(frozen=True)
+class Proved:
+    pass
+
+
+@dataclass(frozen=True)
+class Refuted:
+    point: Mapping[str, Any]
+    left: Value
+    right: Value
+    description: str = ""  # of a data set or of matrices
+
+
+@dataclass(frozen=True)
+class Undecided:
+    reason: str
+    case: Case | None = None  # where the proof failed
+
+
+Outcome = Proved | Refuted | Undecided
 
 
 class UndefinedError(Exception):

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from symreg.algebra import functions, identities, intervals
 from symreg.algebra.evaluation import evaluate
-from symreg.algebra.intervals import Interval, Value, ends
+from symreg.algebra.intervals import Interval, Value, ends, shown
 from symreg.checking.verdicts import Finding, Verdict, unchecked
 from symreg.notation import numbers, tree
 from symreg.notation.tree import Node
@@ -55,11 +55,6 @@ def as_printed(node: Node) -> Printed | None:
     return None
 
 
-def show(value: Value) -> str:
-    exact = isinstance(value, Fraction) and numbers.is_short(value)
-    return ("" if exact else "about ") + numbers.brief(intervals.middle(value))
-
-
 def judge_numbers(left: Node, right: Node, sign: str, unit: str = "") -> Finding:
     """``unit`` is the wording of the unit that both sides are in, with its leading space."""
     values = evaluate(left), evaluate(right)
@@ -85,7 +80,7 @@ def judge_numbers(left: Node, right: Node, sign: str, unit: str = "") -> Finding
     if sign == "≈" and (gap < size * _ROUGH or not all(map(_size, values))):
         return unchecked("this approximation is no rounding")
     expected = numbers.brief(intervals.middle(values[0])) + unit
-    message = f"the left side is {show(values[0])}{unit}, and the right side is {show(values[1])}{unit}"
+    message = f"the left side is {shown(values[0])}{unit}, and the right side is {shown(values[1])}{unit}"
     if intervals.overlap(*(evaluate(side, rounded_inputs=True) for side in (left, right))):
         return Finding(Verdict.LOOSE, f"{message}; they agree only if the printed numbers were rounded", expected)
     return Finding(Verdict.WRONG, message, expected)
@@ -98,7 +93,7 @@ def _size(value: Value) -> Fraction:
 def _judge_result(formula: Node, value: Value, printed: Printed, sign: str, unit: str, side: str) -> Finding:
     scaled = value * (1 / printed.scale)
     unit = printed.suffix + unit
-    is_at = f"the {side} side is {show(scaled)}{unit}"
+    is_at = f"the {side} side is {shown(scaled)}{unit}"
     rounding = judge_rounding(value, printed, sign)
     if rounding is Verdict.ROUNDED:
         return Finding(Verdict.ROUNDED, f"{is_at}, which rounds to the printed value")
@@ -106,16 +101,27 @@ def _judge_result(formula: Node, value: Value, printed: Printed, sign: str, unit
     places = numbers.visible_places(middle, printed.places)
     expected = numbers.digits_of(middle, places) + unit
     if rounding is Verdict.LOOSE:
-        return Finding(Verdict.LOOSE, f"{is_at}; '=' hides so coarse a rounding, so write '≈'", show(scaled) + unit)
+        return Finding(Verdict.LOOSE, f"{is_at}; '=' hides so coarse a rounding, so write '≈'", shown(scaled) + unit)
     if numbers.round_half_away(middle, places) != middle:
         is_at += f", which rounds to {expected}"
     message = f"{is_at}, not {numbers.digits_of(printed.digits, printed.places)}{unit}"
     if is_truncation(value, printed):
         return Finding(Verdict.LOOSE, f"{message}; the result was truncated", expected)
+    if sign == "≈" and printed.places == 0 and 0 < printed.digits - middle < 1:
+        return Finding(Verdict.LOOSE, f"{message}; the result was rounded up", expected)
+    if sign == "≈" and _is_first_order(formula, printed):
+        return unchecked("this approximation is no rounding")
     widest = printed.places - (printed.trailing_zeros if sign == "≈" or abs(printed.digits) >= 10**4 else 0)
     if intervals.overlap(evaluate(formula, rounded_inputs=True), printed.interval(widest)):
         return Finding(Verdict.LOOSE, f"{message}; it holds only if the printed inputs were rounded", expected)
     return Finding(Verdict.WRONG, message, expected)
+
+
+def _is_first_order(formula: Node, printed: Printed) -> bool:
+    """Whether it is the usual e^x - 1 ≈ x or log(1 + x) ≈ x."""
+    x = printed.digits * printed.scale
+    functions_of_x = (intervals.exp(x) - Fraction(1), intervals.log(1 + x)) if abs(x) < 1 else ()
+    return any(intervals.sign(evaluate(formula) - each) in (0, None) for each in functions_of_x)
 
 
 def judge_rounding(value: Value, printed: Printed, sign: str) -> Verdict | None:
@@ -160,7 +166,7 @@ def _judge_inequality(left: Node, right: Node, sign: str, order: int | None, val
         return unchecked("the sides are too close to compare")
     if order in functions.HOLDS[sign]:
         return Finding(Verdict.EXACT, "the inequality holds")
-    message = f"the left side is {show(values[0])}, and the right side is {show(values[1])}"
+    message = f"the left side is {shown(values[0])}, and the right side is {shown(values[1])}"
     expected = {-1: "<", 0: "=", 1: ">"}[order]
     widened = [evaluate(side, rounded_inputs=True) for side in (left, right)]
     if any(isinstance(value, Interval) for value in widened) and intervals.overlap(*widened):

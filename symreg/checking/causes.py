@@ -23,6 +23,8 @@ Edit = tuple[int, str, Node]  # how unusual it is, what it is, and the edited no
 
 
 def likely_cause(left: Node, right: Node) -> str | None:
+    if any(tree.contains(side, tree.Series, tree.Transpose, tree.Call) for side in (left, right)):
+        return None
     if any(len(list(tree.walk(side))) > _MAX_SIZE for side in (left, right)):
         return None
     edits = [(rank, 0, cause, left, new) for rank, cause, new in _edits(right)]
@@ -85,7 +87,11 @@ def _own_edits(node: Node) -> Iterator[Edit]:
     match node:
         case tree.Number(value, places) if value and places is not None:
             for shift in (1, -1, 2, -2, 3, -3):
-                moved = tree.Number(value * Fraction(10) ** shift, max(0, places - shift), span=node.span)
+                moved = tree.Number(
+                    new := value * Fraction(10) ** shift,
+                    max(0, places - shift) if places else numbers.terminating_places(new),
+                    span=node.span,
+                )
                 what = "a decimal point" if places or moved.places else "a zero"
                 yield 1, f"{what}: {describe(node)} for {printing.text(moved)}", moved
             digits = numbers.digits_of(value, places)
@@ -106,9 +112,9 @@ def _own_edits(node: Node) -> Iterator[Edit]:
                 )
                 yield from ((2, "missing brackets", replace(node, terms=new)) for new in _bracketings(terms, at))
         case tree.Negative(tree.Power(base, exponent)):
-            yield 2, "missing brackets around a negative number", tree.Power(tree.Negative(base), exponent)
+            yield -1, "missing brackets around a negative number", tree.Power(tree.Negative(base), exponent)
         case tree.Power(tree.Group(tree.Negative(base)), exponent):
-            yield 2, "the sign of a square", tree.Negative(tree.Power(base, exponent))
+            yield -1, "the sign of a square", tree.Negative(tree.Power(base, exponent))
         case tree.Quotient(numerator, denominator):
             yield 3, "a fraction upside down", replace(node, numerator=denominator, denominator=numerator)
         case tree.Product(factors):

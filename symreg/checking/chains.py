@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from symreg.algebra import functions, identities
+from symreg.algebra import expectations, functions, identities, roles, samples
 from symreg.algebra.outcomes import UndecidedError
 from symreg.checking import causes, dimensions, labels
 from symreg.checking.arithmetic import as_printed
@@ -44,17 +44,32 @@ class Chain:
 
     def __init__(self, statement: Statement, context: Context) -> None:
         self.statement, self.context, self.relations = statement, context, statement.relations
-        self.sides = _index_free([side or tree.Unreadable(_NO_LEFT) for side in statement.sides], context)
+        sides = [side or tree.Unreadable(_NO_LEFT) for side in statement.sides]
+        size = samples.common_size(*sides)
+        self.sides = _index_free([samples.with_limits(side, size) for side in sides], context)
+        self.matrices = roles.certain_matrices(*self.sides)
         self.used: tuple[Definition, ...] = ()
         self.written = frozenset(
             part for side in self.sides for part in tree.walk(side) if isinstance(part, tree.Name | tree.Call)
         )
 
     def link(self, at: int, *, with_names: bool = True, age: int = 0, start: int | None = None) -> Link:
-        expand = Expander(self.context, self.written, with_names, age)
-        bound, conditions = _bindings([*self.context.conditions, *self.relations[at].conditions], expand)
-        left, right = (expand(self.sides[k], bound) for k in (at if start is None else start, at + 1))
+        sides = self.sides[at if start is None else start], self.sides[at + 1]
+        sample: tuple[Node, ...] = ()
+        while True:  # x̄ and Sxx stay plain names unless there turns out to be a sum to compare them with
+            expand = Expander(self.context, self.written, with_names, age, sample)
+            bound, conditions = _bindings([*self.context.conditions, *self.relations[at].conditions], expand)
+            left, right = (expand(side, bound) for side in sides)
+            if sample or not _is_about_sample(left, right):
+                break
+            sample = (*self.sides, left, right)
         relevant = _bearing_on([expand(each, bound) for each in conditions], set(tree.names(left, right)))
+        known = (
+            self.matrices | roles.certain_matrices(*(d.formula for d in expand.used))
+            if self.matrices or expand.used
+            else ()
+        )
+        relevant += tuple(roles.declaration(name) for name in sorted(known))
         self.used = tuple(expand.used)
         if start is None and tree.contains(right, tree.Quantity) and not tree.contains(left, tree.Quantity):
             left = self.in_carried_unit(left, at, expand)
@@ -83,7 +98,11 @@ class Chain:
         ):
             return False
         if labels.is_simple(self.sides[0]) and tree.bare(link.left) != tree.bare(self.sides[0]):
-            return isinstance(tree.bare(link.left), tree.Call) and labels.is_label(link.left, link.right)
+            is_bare_mean = (
+                isinstance(self.sides[0], tree.Name) and not link.used and not tree.contains(link.right, tree.Series)
+            )
+            is_unknown = tree.contains(link.left, tree.Call) and labels.is_label(link.left, link.right)
+            return is_bare_mean or is_unknown
         return labels.is_label(link.left, link.right) and not link.judged().verdict.passes
 
     def judged(self, at: int) -> Finding | None:
@@ -214,6 +233,20 @@ def _index_free(sides: list[Node], context: Context) -> list[Node]:
     if not any(tree.names(new)[0] in known for new in renaming.values()) or (any(is_known) and not is_about_mean):
         return sides
     return [replace(tree.substitute(side, renaming), span=side.span) for side in sides]
+
+
+def _is_about_sample(left: Node, right: Node) -> bool:
+    own = tree.names(left, right)
+    has_means = any(map(samples.is_mean, own))
+    has_sums = any(tree.contains(side, tree.Series, tree.Transpose) for side in (left, right))
+    has_centred = any(map(samples.centred_letters, own))
+    is_random = any(
+        expectations.is_operator(part)
+        for side in (left, right)
+        if tree.contains(side, tree.Call)
+        for part in tree.walk(side)
+    )
+    return has_sums or (is_random and (has_means or has_centred))
 
 
 def _bearing_on(conditions: list[Node], variables: set[str]) -> tuple[Node, ...]:

@@ -6,19 +6,20 @@ A false alarm costs an author more than a miss does, so doubt never gives ``wron
 from __future__ import annotations
 
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 
-from symreg.algebra import polynomials
-from symreg.checking import causes, labels
+from symreg.checking import doubts, labels
 from symreg.checking.chains import Chain, Link, is_lone_number
 from symreg.checking.context import REMEMBERED
-from symreg.checking.links import is_numeric, judge
-from symreg.checking.substitution import Evaluation, judge_evaluation
+from symreg.checking.links import is_numeric, judge, without_units
+from symreg.checking.substitution import judge_evaluation
 from symreg.checking.verdicts import Finding, Verdict, doubted, unchecked
 from symreg.notation import names, printing, tree
 from symreg.notation.tree import Node
 
 _EQUALS = ("=", "≈")
+_SENTENCE = 40  # characters within which a stated value belongs to a formula
 
 
 class ProseChain(Chain):
@@ -48,7 +49,8 @@ class ProseChain(Chain):
     def judged(self, at: int) -> Finding | None:
         left, right = self.sides[at : at + 2]
         if is_numeric(left) and is_numeric(right):
-            return self.of_numbers(at)
+            finding = self.of_numbers(at)
+            return (self.of_unlabelled_line() if at == 0 and finding and finding.verdict.passes else None) or finding
         if labels.is_simple(left) and (at == 0 or not self.link(at, with_names=False).used):
             return self.of_named(at)
         if labels.is_simple(right) and not self.link(at, with_names=False).used:
@@ -65,15 +67,69 @@ class ProseChain(Chain):
         ):
             return None if len(self.sides) == 2 else self.link(at).judged()  # a code, or a contradiction on purpose
         finding = self.link(at, with_names=False).judged()
-        has_pi = any(tree.Constant("pi") in tree.walk(side) for side in sides)
-        return doubted(finding, "π may be a probability here" if has_pi else None)
+        return doubted(finding, self.shorthand(at, finding) if finding.verdict is Verdict.WRONG else None)
+
+    def shorthand(self, at: int, finding: Finding) -> str | None:
+        """The habit of writing, if any, under which a false line of arithmetic says something true."""
+        left, right = self.sides[at : at + 2]
+        parts = [part for side in (left, right) for part in tree.walk(side)]
+        if tree.Constant("pi") in parts or (tree.Constant("e") in parts and self.context.find(tree.Name("e"))):
+            return "π may be a probability here, or e a residual"
+        plain = [without_units(side) for side in (left, right)]
+        if finding.is_about_units:
+            units = {part.unit for part in tree.walk(left) if isinstance(part, tree.Quantity)}
+            is_plain = len(units) == 1 or (
+                all(unit.is_physical for unit in units) and tree.contains(left, tree.Quotient)
+            )
+            return (
+                None
+                if is_plain and judge(plain[0], plain[1], "=").verdict.passes
+                else "a rate or a 'per' may be implied"
+            )
+        has_unit = [tree.contains(side, tree.Quantity, tree.Percent) for side in (left, right)]
+        if (
+            is_lone_number(left)
+            and has_unit == [False, True]
+            and doubts.is_multiple(plain[0], plain[1], (10**3, 10**6, 10**9))
+        ):
+            return "the left side may be in thousands or millions"
+        if len(self.sides) == 2 and all(map(is_lone_number, (left, right))) and has_unit == [True, False]:
+            return (
+                None
+                if doubts.is_multiple(plain[0], plain[1], (10, 100, Fraction(1, 10)))
+                else "the '=' may only label a value"
+            )
+        if any(tree.contains(side, tree.Percent) for side in self.sides[at + 2 :]) and doubts.is_multiple(
+            left, right, (100,)
+        ):
+            return "it may be on its way to a percentage"
+        last = tree.factors_of(right)[-1]
+        is_aside = (
+            isinstance(last, tree.Group) and isinstance(last.inner, tree.Number) and len(tree.factors_of(right)) == 2
+        )
+        if is_aside and judge(left, tree.factors_of(right)[0], "=").verdict is not Verdict.WRONG:
+            return "the number in brackets may be a label or a standard error"
+        return None
+
+    def of_unlabelled_line(self) -> Finding | None:
+        """A line such as 12 + 3(4) - 0.5(4) = 22, which has just the coefficients of a model above it."""
+        findings = []
+        for key, known in self.context.definitions.items() if isinstance(self.sides[0], tree.Sum) else ():
+            for definition in known if isinstance(key, tree.Call) else ():
+                found = judge_evaluation(definition.formula, self.sides[0], "=")
+                if found and found.is_whole and not found.disagreements and found.agreements >= 3:
+                    findings.append((found.finding, definition))
+        if not findings or any(finding.verdict is not Verdict.WRONG for finding, _ in findings):
+            return None
+        self.used = (findings[-1][1],)
+        return findings[-1][0]
 
     def confirmed(self, at: int) -> Finding | None:
         """A link that is a step only if it happens to be an identity."""
         link = self.link(at, with_names=False)
-        if not set(tree.names(link.left)) & set(tree.names(link.right)):
+        if not doubts.stems(link.left) & doubts.stems(link.right):
             return None
-        finding = _judged_kindly(link)
+        finding = doubts.judged_kindly(link)
         return finding if finding.verdict.passes else None
 
     def subject(self, at: int, age: int) -> Link | None:
@@ -95,8 +151,10 @@ class ProseChain(Chain):
         if all(definition.is_firm for definition in newest.used):
             return self.claimed(at, is_defined=True)
         is_value = isinstance(left, tree.Derivative | tree.At) or (
-            isinstance(left, tree.Call) and not _is_general(left)
+            isinstance(left, tree.Call) and not doubts.is_general(left)
         )
+        if not is_numeric(newest.left) and is_numeric(right) and (finding := self.at_stated_values(newest)):
+            return finding
         if not is_value and (not is_numeric(right) or is_lone_number(right)):
             return None  # a new definition, or a value
         links = dict.fromkeys(filter(None, [newest, *(self.subject(at, age) for age in range(1, REMEMBERED))]))
@@ -108,14 +166,28 @@ class ProseChain(Chain):
                     return finding
         return None
 
+    def at_stated_values(self, link: Link) -> Finding | None:
+        """As in 'at x = 4, ŷ = 14', where the same sentence gives every predictor of a fitted equation."""
+        variables = tree.names(link.left)
+        stated = self.context.stated(variables, _SENTENCE)
+        if len(stated) < len(variables):
+            return None
+        finding = replace(link, left=tree.substitute(link.left, stated)).judged()
+        is_only_model = link.used[0].is_fitted and len(self.context.definitions.get(self.sides[0], ())) == 1
+        if not (finding.verdict.passes or (is_only_model and is_lone_number(link.right))):
+            return None
+        self.used = link.used
+        place = ", ".join(f"{name} = {printing.text(tree.bare(value))}" for name, value in stated.items())
+        return replace(finding, message=f"at {place}, {finding.message}")
+
     def against_definition(self, link: Link, *, is_value: bool) -> Finding | None:
         if is_numeric(link.left) and not is_value:
             return None  # the name had a value, and now has another
-        finding = _judged_kindly(link)
+        finding = doubts.judged_kindly(link)
         if finding.verdict.passes or (is_numeric(link.left) and is_numeric(link.right)):
             return finding
         if evaluation := judge_evaluation(link.left, link.right, link.sign, link.conditions):
-            return _if_evident(evaluation, needs=2)
+            return doubts.if_evident(evaluation, needs=2)
         if is_numeric(link.right) or not is_value:
             return None
         return doubted(finding, None if self.is_about_definition(link) else "its names are not the definition's")
@@ -128,18 +200,18 @@ class ProseChain(Chain):
         return set(tree.names(link.right)) <= defined and all(map(names.looks_like_coefficient, missing))
 
     def of_formulas(self, at: int) -> Finding | None:
-        link = _with_shared_unknowns_named(self.link(at, with_names=False))
-        finding = _judged_kindly(link)
+        link = doubts.with_shared_unknowns_named(self.link(at, with_names=False))
+        finding = doubts.judged_kindly(link)
         if finding.verdict.passes or link.sign not in _EQUALS:
             return finding if finding.verdict.passes else None
         for other in dict.fromkeys(self.link(at, age=age) for age in range(REMEMBERED if link.used else 1)):
-            if other != link and (found := _judged_kindly(other)).verdict.passes:
+            if other != link and (found := doubts.judged_kindly(other)).verdict.passes:
                 self.used = other.used
                 return found
         self.used = link.used
         is_labelled = at > 0 and (self.has_label or tree.contains(self.sides[0], tree.Call))
         if len(self.sides) > 2 and (evaluation := judge_evaluation(link.left, link.right, link.sign, link.conditions)):
-            evident = _if_evident(evaluation, needs=1 if is_labelled else 2)
+            evident = doubts.if_evident(evaluation, needs=1 if is_labelled else 2)
             if evident and (evident.verdict.passes or is_labelled):
                 return evident
         if is_numeric(link.left) != is_numeric(link.right):
@@ -150,7 +222,11 @@ class ProseChain(Chain):
         is_one_sided = not tree.contains(self.sides[at + 1], tree.Call, tree.Derivative)
         if is_resolved and (is_numeric(link.left) or (is_one_sided and self.is_about_definition(link))):
             return finding
-        if (doubt := _why_no_rewriting(link.left, link.right, is_labelled=is_labelled)) is None:
+        if (
+            doubt := doubts.why_no_rewriting(
+                link.left, link.right, is_labelled=is_labelled, is_alone=len(self.sides) == 2
+            )
+        ) is None:
             return finding
         is_label = at == 0 and labels.is_label(link.left, link.right)
         if is_label or len(self.sides) == 2 or labels.is_simple(self.sides[at + 1]):
@@ -161,81 +237,9 @@ class ProseChain(Chain):
         if self.statement.is_hypothesis or isinstance(formula, tree.Unreadable):
             return False
         label = tree.bare(self.sides[0])
-        if isinstance(label, tree.Call) and not _is_general(label):
+        if isinstance(label, tree.Call) and not doubts.is_general(label):
             return False
         if set(tree.names(label)) & set(tree.names(formula)) and isinstance(label, tree.Name):
             return False
         known = self.context.find(tree.ungrouped(label))
         return not (known and (known.is_firm or (is_numeric(formula) and not is_numeric(known.formula))))
-
-
-def _is_general(call: tree.Call) -> bool:
-    """Whether a function is written as it would be in its definition, as m(x) is and m(2) is not."""
-    arguments = call.given or call.arguments
-    return call.head == "hat" or (not call.primes and all(isinstance(argument, tree.Name) for argument in arguments))
-
-
-def _judged_kindly(link: Link) -> Finding:
-    """Authors seldom say that a standard deviation is positive, or that a probability is below 1."""
-    finding = link.judged()
-    if finding.counterexample and any(
-        tree.contains(side, tree.Function, tree.Power) for side in (link.left, link.right)
-    ):
-        roots = [part for side in (link.left, link.right) for part in tree.walk(side) if _is_root(part)]
-        variables = [tree.Name(name) for name in tree.names(*roots)]
-        for bounds in ((tree.ZERO,), (tree.ZERO, tree.ONE)) if variables else ():
-            usual = [tree.Comparison((bounds[0], name, *bounds[1:]), ("<",) * len(bounds)) for name in variables]
-            other = judge(link.left, link.right, link.sign, (*link.conditions, *usual))
-            if other.verdict.passes and len(bounds) == 1:
-                return Finding(other.verdict, f"the sides are equal where {', '.join(tree.names(*roots))} > 0")
-            if not other.counterexample:
-                return unchecked("it may hold under conditions that are not stated")
-    return finding
-
-
-def _with_shared_unknowns_named(link: Link) -> Link:
-    """Where both sides hold just the same values of different unknown functions, each is one more variable."""
-    first, second = (
-        {tree.ungrouped(part) for part in labels.outermost_unknowns(side)} for side in (link.left, link.right)
-    )
-    heads = {part.head for part in first if isinstance(part, tree.Call)}
-    if (
-        not first
-        or first != second
-        or len(heads) < len(first)
-        or tree.contains(tree.Sum((link.left, link.right)), tree.Series)
-    ):
-        return link
-
-    def named(node: Node) -> Node:
-        return tree.Name(printing.text(node)) if isinstance(node, tree.Call) else node.map(named)
-
-    left, right = (named(tree.ungrouped(side)) for side in (link.left, link.right))
-    inside = set(tree.names(*first))
-    return link if inside & set(tree.names(left, right)) else replace(link, left=left, right=right)
-
-
-def _is_root(node: Node) -> bool:
-    is_fractional = isinstance(node, tree.Power) and tree.whole_number(node.exponent) is None
-    return is_fractional or (isinstance(node, tree.Function) and node.name == "sqrt")
-
-
-def _if_evident(evaluation: Evaluation, *, needs: int) -> Finding | None:
-    """A line is faulted as a substitution only if it is plainly one into this very formula."""
-    if evaluation.finding.verdict.passes:
-        return evaluation.finding
-    is_like = evaluation.agreements >= needs or (needs == 1 and evaluation.is_mirrored)
-    return evaluation.finding if evaluation.is_whole and evaluation.disagreements <= 1 and is_like else None
-
-
-def _why_no_rewriting(left: Node, right: Node, *, is_labelled: bool) -> str | None:
-    """Why a mismatch between two formulas need be no error, or None if one was meant to rewrite the other."""
-    if set(tree.names(left)) != set(tree.names(right)) or labels.is_simple(left) or labels.is_simple(right):
-        return "it rests on a definition or a value that is not given here"
-    if is_labelled:
-        return None
-    gap = polynomials.like_terms(tree.difference(left, right))
-    unknowns = [name for name in tree.names(left) if not names.looks_like_coefficient(name)]
-    if gap is not None and polynomials.is_polynomial(gap) and (len(gap) == 1 or len(unknowns) > 2):
-        return None  # as an equation it would have no solution, or only zero
-    return None if causes.is_one_edit_from_identity(left, right) else "it may be an equation to solve"

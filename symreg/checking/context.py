@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from symreg.algebra import samples
 from symreg.errors import Span
 from symreg.notation import equations, names, tree
 from symreg.notation.equations import Equation
@@ -36,7 +37,7 @@ def function_key(head: str) -> Node:
 
 
 def mean_key(response: Node) -> Node:
-    return tree.Call("E", (tree.ungrouped(response),))
+    return tree.Call("mean of", (tree.ungrouped(response),))
 
 
 @dataclass
@@ -46,6 +47,7 @@ class Context:
     definitions: dict[Node, list[Definition]] = field(default_factory=dict)
     conditions: list[Node] = field(default_factory=list)
     indices: frozenset[str] = frozenset()
+    fixed: frozenset[str] = frozenset()  # the predictors of a given model, which are not random
     place: int = 0
 
     def find(self, key: Node, age: int = 0) -> Definition | None:
@@ -60,10 +62,14 @@ class Context:
 
     def define(self, label: Node, formula: Node, base: Definition) -> None:
         """Record ``label = formula``. ``base`` supplies all but the formula."""
+        formula = samples.with_limits(formula)
         equation = equations.take_apart(label, formula)
         if not isinstance(label, tree.Call) or not equation.parameters:
             self.record(tree.ungrouped(label), replace(base, formula=formula, parameters=_predictors(formula)))
-        if tree.names(equation.mean) or equation.parameters:
+        is_indexed_alone = (
+            isinstance(label, tree.Name) and equation.left == label and equation.indices and equation.mean != formula
+        )
+        if (tree.names(equation.mean) or equation.parameters) and not (is_indexed_alone and equation.error is None):
             self.define_mean(equation, base)
 
     def define_mean(self, equation: Equation, base: Definition, predictors: tuple[str, ...] = ()) -> None:
@@ -71,6 +77,9 @@ class Context:
         parameters = predictors or equation.parameters or _predictors(equation.mean)
         mean = replace(base, formula=equation.mean, parameters=parameters, is_fitted=equation.is_fitted)
         self.indices |= equation.indices
+        if equation.error is not None and base.is_firm:
+            meanings = (known.formula for name in tree.names(equation.mean) if (known := self.find(tree.Name(name))))
+            self.fixed |= frozenset(tree.names(equation.mean, *meanings))
         if isinstance(left, tree.Call) and left.head != "hat" and not equations.is_expectation(left):
             is_function = base.is_firm or (
                 set(equation.parameters) <= set(tree.names(equation.mean)) and left.head not in _OPERATORS
@@ -85,6 +94,19 @@ class Context:
 
     def copy(self) -> Context:
         return replace(self, definitions=dict(self.definitions), conditions=list(self.conditions))
+
+    def forget_since(self, place: int) -> None:
+        for key, known in list(self.definitions.items()):
+            self.definitions[key] = [
+                definition for definition in known if definition.is_firm or definition.place < place
+            ]
+        self.forget(0)
+
+    def stated(self, variables: tuple[str, ...], within: int) -> dict[str, Node]:
+        """The numbers that the prose has just given to some variables."""
+        found = {name: self.find(tree.Name(name)) for name in variables}
+        near = {name: each for name, each in found.items() if each and self.place - each.place <= within}
+        return {name: tree.Group(each.formula) for name, each in near.items() if not tree.names(each.formula)}
 
     def forget(self, before: int) -> None:
         """Drop what the prose defined before a place."""

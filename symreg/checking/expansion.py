@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from symreg.algebra import expectations, samples
 from symreg.algebra.calculus import differentiate
 from symreg.algebra.outcomes import UndecidedError
 from symreg.checking import dimensions
@@ -43,17 +44,19 @@ class Expander:
     written: frozenset[Node] = frozenset()  # the names in the statement, to keep y, ŷ and E(y | x) apart
     with_names: bool = True
     age: int = 0
+    sample: tuple[Node, ...] = ()  # a statement in which x̄ and Sxx have their usual meanings
     used: list[Definition] = field(default_factory=list)
     _open: list[Node] = field(default_factory=list)
     _work: int = 0
+    _is_random: bool = False  # within E, Var or Cov, where a response is its mean plus its error
     _height: int = 0
 
     def __call__(self, node: Node, bound: Bound | None = None) -> Node:
-        if not (
-            bound or self.context.definitions or tree.contains(node, tree.Derivative, tree.At, tree.Series, tree.Dots)
-        ):
+        kinds = (tree.Derivative, tree.At, tree.Series, tree.Dots, tree.Call)
+        if not (bound or self.context.definitions or self.sample or tree.contains(node, *kinds)):
             return node
-        return require_small(self.expand(indices.written_out(node), bound or {}))
+        expanded = require_small(self.expand(indices.written_out(node), bound or {}))
+        return require_small(expectations.reduced(expanded, self.context.fixed))
 
     def expand(self, node: Node, bound: Bound) -> Node:
         self._work += 1
@@ -67,7 +70,12 @@ class Expander:
     def lookup(self, node: Node, bound: Bound) -> Node | None:
         match node:
             case tree.Name(name):
-                return bound.get(name) or self.name(node, bound)
+                return (
+                    bound.get(name)
+                    or self.name(node, bound)
+                    or self.observation(node, bound)
+                    or self.usual(node, bound)
+                )
             case tree.Constant("pi") if self.context.find(tree.Name("pi")):
                 return self.name(tree.Name("pi"), bound)
             case tree.At(operand, variables, values):
@@ -76,11 +84,12 @@ class Expander:
             case tree.Derivative(operand, variables):
                 return self.derivative(operand, variables, bound) or self.labelled(node, bound) or node
             case tree.Call():
-                return self.call(node, bound) or self.labelled(node, bound)
+                return self.call(node, bound) or self.labelled(node, bound) or self.of_random(node, bound)
             case tree.Power(tree.Name()) | tree.Function() if self.with_names:
                 return self.labelled(node, bound)
             case tree.Series(index=str(index)):
-                return node.map(lambda child: self.expand(child, {**bound, index: tree.Name(index)}))
+                inner = node.map(lambda child: self.expand(child, {**bound, index: tree.Name(index)}))
+                return indices.written_out(inner)
         return None
 
     def find(self, key: Node) -> Definition | None:
@@ -103,6 +112,52 @@ class Expander:
         if mean is None or response in self.written or any(map(names.looks_like_coefficient, tree.names(mean.formula))):
             return None
         return self.apply(mean_key(response), mean, bound) if mean.is_firm or self.with_names else None
+
+    def observation(self, node: tree.Name, bound: Bound) -> Node | None:
+        """The j-th value of what was defined for the i-th, or for no observation in particular."""
+        index = next((k for k in "ijk" if k in indices.pieces(node.id)), None)
+        if index is None or not self.with_names:
+            return None
+        key = tree.Name(indices.renamed(node.id, index, "i"))
+        if index != "i" and (definition := self.find(key)):
+            return self.apply(
+                key, replace(definition, formula=indices.at_index(definition.formula, "i", tree.Name(index))), bound
+            )
+        plain = tree.Name(indices.without_index(node.id, frozenset(index)))
+        is_fitted = "hat" in names.parts(node.id).accents
+        definition = self.find(plain)
+        if (
+            definition is None
+            or not definition.parameters
+            or not definition.is_firm
+            or tree.contains(definition.formula, tree.Series)
+        ):
+            return None
+        varying = [
+            name for name in tree.names(definition.formula) if name in definition.parameters or equations.is_error(name)
+        ]
+        is_about_errors = any(isinstance(name, tree.Name) and equations.is_error(name.id) for name in self.written)
+        if not (is_fitted or self._is_random or is_about_errors or not self.sample):
+            return None  # in a sum of squares the response is data
+        formula = indices.with_index(definition.formula, varying, index)
+        return self.apply(plain, replace(definition, formula=formula, unit=None, units={}), bound)
+
+    def usual(self, node: tree.Name, bound: Bound) -> Node | None:
+        meaning = samples.standard_meaning(node.id, self.sample) if self.sample else None
+        is_redefined = meaning and (own := self.context.find(node)) and tree.contains(own.formula, tree.Series)
+        return (
+            None
+            if meaning is None or (is_redefined and not self.with_names)
+            else tree.Group(self.expand(meaning, bound))
+        )
+
+    def of_random(self, node: tree.Call, bound: Bound) -> Node | None:
+        if not expectations.is_operator(node):
+            return None
+        outer, self._is_random = self._is_random, True
+        arguments = tuple(self.expand(argument, bound) for argument in node.arguments)
+        self._is_random = outer
+        return replace(node, arguments=arguments)
 
     def apply(self, key: Node, definition: Definition, bound: Bound) -> Node:
         self.used.append(definition)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from symreg.algebra.roles import is_trace
 from symreg.notation import tree
 from symreg.notation.tree import Node
 
@@ -12,14 +13,14 @@ def is_simple(node: Node) -> bool:
     """Whether a side names one quantity, as ŷ, R^2, m(x), E(Y | x), dY/dX and log(wage) do."""
     match tree.bare(node):
         case tree.Name() | tree.Call() | tree.Constant("pi"):
-            return True
+            return not is_trace(tree.bare(node))
         case tree.Derivative(operand, variables):
             return is_simple(operand) and (
                 isinstance(operand, tree.Call) or not set(variables) & set(tree.names(operand))
             )
         case tree.Power(tree.Name(), tree.Number(2)):
             return True
-        case tree.At(operand):
+        case tree.At(operand) | tree.Transpose(tree.Name() as operand):
             return is_simple(operand)
         case tree.Function(name, (argument, *_)) if name in _TRANSFORMS:
             return len(tree.names(argument)) == 1 and (isinstance(argument, tree.Name | tree.Quotient))
@@ -36,6 +37,6 @@ def is_label(first: Node, following: Node) -> bool:
 
 
 def outermost_unknowns(node: Node) -> list[Node]:
-    if isinstance(node, tree.Call | tree.Derivative):
+    if isinstance(node, tree.Call | tree.Derivative) and not is_trace(node):
         return [node]
     return [found for child in node.children for found in outermost_unknowns(child)]

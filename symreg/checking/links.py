@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from symreg.algebra import functions
+from symreg.algebra import functions, roles
+from symreg.algebra.entries import Entries, shape
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
 from symreg.checking import dimensions
 from symreg.checking.arithmetic import as_printed, judge_numbers
@@ -26,6 +28,8 @@ def judge(left: Node, right: Node, sign: str, conditions: Sequence[Node] = ()) -
     if any(tree.contains(side, tree.PlusMinus, tree.Tuple) for side in (left, right)):
         return _judge_several(left, right, sign, conditions)
     try:
+        if any(tree.contains(side, tree.Matrix) for side in (left, right)):
+            return _judge_entries(left, right, sign, conditions)
         finding = _judge_quantities(left, right, sign, conditions)
         is_settled = finding.verdict.passes or finding.verdict is Verdict.UNCHECKED
         return finding if is_settled else _with_other_readings(finding, left, right, sign, conditions)
@@ -33,6 +37,32 @@ def judge(left: Node, right: Node, sign: str, conditions: Sequence[Node] = ()) -
         return unchecked(f"a side has no value: {error}")
     except UndecidedError as error:
         return unchecked(str(error))
+
+
+def _judge_entries(left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
+    """Matrices that are written out are compared entry by entry."""
+    if roles.certain_matrices(left, right, *conditions) & set(tree.names(left, right)):
+        return unchecked("it mixes matrices that are written out with ones that are only named")
+    entries = Entries(exact=False)
+    first, second = entries.of(left), entries.of(right)
+    first, second = entries.like(first, second), entries.like(second, first)
+    if shape(first) != shape(second):
+        both = " and the right is ".join("{} × {}".format(*shape(rows)) for rows in (first, second))
+        is_certain = is_numeric(left) and is_numeric(right)
+        return doubted(
+            Finding(Verdict.WRONG, f"the left side is {both}"), None if is_certain else "a name may be a matrix"
+        )
+    findings = [
+        replace(
+            finding, message=finding.message if finding.verdict.passes else f"in row {j}, column {k}, {finding.message}"
+        )
+        for j, rows in enumerate(zip(first, second, strict=True), 1)
+        for k, pair in enumerate(zip(*rows, strict=True), 1)
+        for finding in [judge(*pair, sign, conditions)]
+    ]
+    return doubted(
+        worst(findings), "a name may be a matrix" if any(map(roles.is_capital, tree.names(left, right))) else None
+    )
 
 
 def _judge_plain(left: Node, right: Node, sign: str, conditions: Sequence[Node], unit: str = "") -> Finding:
@@ -68,7 +98,7 @@ def _judge_quantities(left: Node, right: Node, sign: str, conditions: Sequence[N
             return unchecked(f"the left side is in {first.unit}, but {doubts[0]}")
         message = f"the left side is in {first.unit or 'pure numbers'}, which cannot be converted to {second.unit}"
         is_clear = first.unit.is_familiar or second.unit.is_familiar
-        return Finding(Verdict.WRONG, message, str(first.unit)) if is_clear else unchecked(message)
+        return Finding(Verdict.WRONG, message, str(first.unit), is_about_units=True) if is_clear else unchecked(message)
     finding = _judge_plain(first.to(second.unit), second.number, sign, conditions, unit)
     is_difference = any(isinstance(term, tree.Negative) for term in tree.terms_of(tree.bare(left))[1:])
     if not finding.verdict.passes and first.unit.offset_to(second.unit) and not is_difference:
@@ -89,12 +119,16 @@ def _with_other_readings(finding: Finding, left: Node, right: Node, sign: str, c
     def under(first: Node, second: Node) -> Finding:
         return _judge_quantities(first, second, sign, conditions)
 
-    if any(isinstance(part, tree.Function) and part.name == "log" for part in parts):
-        other = under(functions.in_base_ten(left), functions.in_base_ten(right))
-        if other.verdict.passes or (other.verdict is Verdict.LOOSE and finding.verdict is Verdict.WRONG):
-            return replace(
-                finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it holds only if log is base 10"
-            )
+    called = {part.name for part in parts if isinstance(part, tree.Function)}
+    readings = {f"log is base {base}": partial(functions.in_base, base=base) for base in (10, 2) if "log" in called}
+    for reading, read in (
+        readings | ({"angles are in degrees": functions.in_degrees} if called & {"sin", "cos", "tan"} else {})
+    ).items():
+        other = under(read(left), read(right))
+        if other.verdict.passes or (
+            other.verdict is Verdict.LOOSE and finding.verdict is Verdict.WRONG and "10" in reading
+        ):
+            return replace(finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it holds only if {reading}")
     if (inside := [_with_power_inside(side) for side in (left, right)]) != [left, right] and under(
         *inside
     ).verdict.passes:
@@ -127,6 +161,10 @@ def _with_power_inside(node: Node) -> Node:
         case tree.Power(tree.Function("log" | "ln" as name, (argument, *base)), exponent):
             return tree.Function(name, (tree.Power(argument, exponent), *base))
     return node
+
+
+def without_units(node: Node) -> Node:
+    return without_units(node.value) if isinstance(node, tree.Quantity) else node.map(without_units)
 
 
 def _without_percent(node: Node) -> Node:

@@ -25,16 +25,24 @@ class Rows:
         self.context = context
         self.above: Statement | None = None  # the end of the last display
         self.distance = 0
+        self.item: int | None = None  # where the present exercise or list item began
 
     def advance(self, characters: int, reach: int) -> None:
         self.context.place += characters
         self.distance += characters
         self.context.forget(self.context.place - reach)
 
+    def start_item(self) -> None:
+        if self.item is not None:
+            self.context.forget_since(self.item)
+        self.context.place += 1
+        self.item, self.above = self.context.place, None
+
     def pass_over(self, *, is_display: bool) -> None:
         self.above = None if is_display else self.above
 
-    def steps(self, statements: Sequence[Statement], *, is_display: bool) -> list[CheckedStep]:
+    def steps(self, statements: Sequence[Statement], *, is_display: bool, defines: bool = True) -> list[CheckedStep]:
+        earlier = None if defines else dict(self.context.definitions)
         found: list[CheckedStep] = []
         above = self.above if is_display else None
         for at, statement in enumerate(statements):
@@ -47,6 +55,8 @@ class Rows:
                 is_settled = any(step.span == statement.relations[0].span for step in own)
                 found += [*(self.between(above, statement) if above and is_next_row and not is_settled else ()), *own]
             above = statement
+        if earlier is not None:  # it holds only on part of the line, and so does any older one of its name
+            self.context.definitions = {k: v for k, v in earlier.items() if self.context.definitions.get(k) is v}
         if is_display:
             self.above, self.distance = above, 0
         return found

@@ -39,7 +39,7 @@ class _Match:
             if is_numeric(working):
                 self.bind(formula.id, working)
         elif isinstance(formula, tree.Number) and isinstance(working, tree.Number):
-            self.agreements += formula == working
+            self.agreements += _weight(formula) * (formula == working)
             self.disagreements += formula != working
         elif isinstance(formula, tree.Sum) and isinstance(working, tree.Sum):
             self.lay_terms(list(formula.terms), list(working.terms))
@@ -71,7 +71,7 @@ class _Match:
         for factor in [factor for factor in factors if not self.wanted & set(tree.names(factor))]:
             same = next((p for p in partners if tree.ungrouped(p) == tree.ungrouped(factor)), None)
             if same is not None:
-                self.agreements += isinstance(factor, tree.Number)
+                self.agreements += _weight(factor)
                 factors.remove(factor)
                 partners.remove(same)
         if not partners and len(factors) == 1 and is_numeric(working):
@@ -98,6 +98,13 @@ def _signed_factors(node: Node) -> tuple[int, list[Node]]:
         inner_sign, inner = _signed_factors(factors[0])
         return sign * inner_sign, [*inner, *factors[1:]]
     return sign, factors
+
+
+def _weight(node: Node) -> int:
+    """How much a shared number says: two models may both hold a 5, but seldom both a 41.3."""
+    if not isinstance(node, tree.Number):
+        return 0
+    return 1 + (len(str(node.value * 10 ** (node.places or 0)).strip("0")) > 1 and node.value not in range(25))
 
 
 def _lead(term: Node) -> Node | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symreg.algebra import identities, intervals, polynomials
+from symreg.algebra import decisions, identities, intervals, polynomials
 from symreg.algebra.evaluation import evaluate, rounding_places
 from symreg.algebra.identities import Proved, Refuted
 from symreg.checking import arithmetic
@@ -20,11 +20,15 @@ _MAX_SHOWN_TERMS = 12
 def judge_identity(left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
     if sign not in ("=", "≈"):
         return unchecked("symreg does not prove inequalities between variables")
-    outcome = identities.compare(left, right, conditions)
+    outcome = decisions.decide(left, right, conditions)
     if isinstance(outcome, Proved):
         return Finding(Verdict.EXACT, "the sides are equal for all values")
     if not isinstance(outcome, Refuted):
         return unchecked(outcome.reason)
+    if outcome.description:
+        finding = Finding(Verdict.WRONG, outcome.description, None, tuple(outcome.point.items()))
+        return finding if sign == "=" else unchecked("this approximation is no rounding")
+    conditions = [condition for condition in conditions if isinstance(condition, tree.Comparison)]
     rounding = _judge_coefficients(left, right, sign)
     if rounding is Verdict.ROUNDED or arithmetic.rounds_piece_by_piece(left, right, sign):
         return Finding(Verdict.ROUNDED, "the right side rounds each coefficient correctly")
@@ -47,7 +51,7 @@ def judge_identity(left: Node, right: Node, sign: str, conditions: Sequence[Node
 def describe(refuted: Refuted) -> str:
     place = ", ".join(f"{name} = {numbers.brief(value)}" for name, value in refuted.point.items())
     return (
-        f"at {place} the left side is {arithmetic.show(refuted.left)} and the right is {arithmetic.show(refuted.right)}"
+        f"at {place} the left side is {intervals.shown(refuted.left)} and the right is {intervals.shown(refuted.right)}"
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from fractions import Fraction
+from typing import Any
 
 from symreg.errors import Span, printable
 from symreg.notation.tree import Node
@@ -42,8 +42,9 @@ class Finding:
     verdict: Verdict
     message: str
     expected: str | None = None
-    counterexample: tuple[tuple[str, Fraction], ...] = ()
+    counterexample: tuple[tuple[str, Any], ...] = ()
     sides: tuple[Node, Node] | None = field(default=None, compare=False)  # as judged, to look for a cause
+    is_about_units: bool = False
 
 
 def worst(findings: Iterable[Finding]) -> Finding:
@@ -93,7 +94,8 @@ class CheckedStep:
         return self.finding.expected
 
     @property
-    def counterexample(self) -> Mapping[str, Fraction]:
+    def counterexample(self) -> Mapping[str, Any]:
+        """The value of each name at which the sides differ: a Fraction, or a matrix as rows of them."""
         return dict(self.finding.counterexample)
 
     def __repr__(self) -> str:

@@ -48,6 +48,7 @@ class Derivation:
     general: Node | None = None  # for a fit, the answer with symbols in place of its estimates
     rough: Callable[[int], Derivation] | None = None  # the same, from long estimates cut to so many digits
     is_exact: bool = True
+    in_sympy: sympy.Expr | None = None  # for an answer with matrices, whose shapes its tree does not know
 
     @property
     def answer(self) -> Node:
@@ -56,6 +57,8 @@ class Derivation:
     @cached_property
     def expr(self) -> sympy.Expr:
         """The answer, as a SymPy expression in plain symbols. An approximate one holds Floats."""
+        if self.in_sympy is not None:
+            return self.in_sympy
         return to_sympy(self.answer) if self.is_exact else display.as_floats(self.answer)
 
     @property

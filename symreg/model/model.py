@@ -12,8 +12,11 @@ import sympy
 from symreg.errors import ModelError
 from symreg.model import changes, misreadings, nesting, prediction, reading, restrictions, tables, terms
 from symreg.model.derivation import Derivation, derived
+from symreg.model.estimators import Estimators
 from symreg.model.form import Form
 from symreg.model.inputs import keywords
+from symreg.model.moments import Moments
+from symreg.model.normal_equations import NormalEquations
 from symreg.notation import names, printing, tree
 from symreg.notation.to_sympy import to_sympy
 from symreg.units import Unit
@@ -131,6 +134,19 @@ class Model:
         if not isinstance(other, Model):
             raise ModelError(f"expected a Model, but got {type(other).__name__}", hint="Write Model(...) around it.")
         return nesting.nesting(self.form.unfitted, other.form.unfitted)
+
+    def normal_equations(self) -> NormalEquations:
+        """The equations that minimise the sum of squared errors of any n observations, with their derivation."""
+        return NormalEquations(Moments.of(self.form.unfitted))
+
+    def estimators(self) -> Estimators:
+        """Each coefficient's least-squares formula, for any n.
+
+        >>> slope = Model("y = b0 + b1 x").estimators()["b1"]
+        >>> slope, slope.variance(), slope.at({"x": [1, 2, 3], "y": [1, 2, 2]})
+        (S_xy/S_xx, sigma^2/S_xx, 0.5)
+        """
+        return Estimators(self.form.unfitted)
 
     def table(self, values: Named = None, /, **named: object) -> tables.Table:
         """Fitted values at a list of values of one predictor, with their first and second differences."""

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 import sympy
 
 from symreg.algebra import identities
+from symreg.algebra.factoring import FactoringNormalForms
 from symreg.algebra.field import Monomial, Ratio
-from symreg.algebra.normal_form import FactoringNormalForms, NormalForms
+from symreg.algebra.normal_form import NormalForms
 from symreg.algebra.outcomes import UndecidedError
 from symreg.errors import ModelError, UnitError
 from symreg.model import restrictions, terms

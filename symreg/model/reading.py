@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import sympy
 
@@ -56,7 +57,7 @@ def read_form(source: object, units: Mapping[object, object], coefficients: Iter
     return misreadings.in_units(with_units(form, units))
 
 
-def with_units(form: Form, units: Mapping[object, object]) -> Form:
+def with_units(form: Form, units: Mapping[Any, object]) -> Form:
     found = form.units
     for written, unit in units.items():
         name = form.spelled(written)

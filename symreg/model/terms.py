@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import sympy
@@ -151,3 +152,22 @@ def _term_from(key: object, form: Form) -> sympy.Expr | None:
         return to_sympy(tree.substitute(node, {name: tree.Name(form.spelled(name)) for name in tree.names(node)}))
     except SymregError:
         return None
+
+
+def regression_of(form: Form) -> tuple[dict[str, Node], Node]:
+    """The term of each free coefficient, and the response less all that is fixed."""
+    if not form.free:
+        hint = "Leave at least one coefficient as a symbol, as in y = b0 + b1 x, or write a formula such as y ~ x."
+        raise ModelError("the model has no coefficient to fit", hint=hint)
+    free = replace(form, equation=form.equation_with_values(), coefficients=form.free, known=())
+    linear = linear_terms(free)
+    if linear is None:
+        own = by_coefficient(free)
+        inside = [
+            name for name in form.free if name not in own or any(name in tree.names(term) for term in own.values())
+        ]
+        problem = f"the model is not linear in {listing(inside or form.free)}, so least squares has no exact solution"
+        hint = "Fix it with restrict(), or transform the response. If it is a predictor, list coefficients=[...]."
+        raise ModelError(problem, hint=hint)
+    response, fixed = form.equation.response or tree.Name(form.outcome), offset(free)
+    return linear, response if fixed == tree.ZERO else tree.difference(response, tree.Group(fixed))

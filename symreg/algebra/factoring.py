@@ -1,0 +1,42 @@
+"""Normal forms that also factor small polynomials under roots and logarithms."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+from symreg.algebra.field import Monomial, Ratio
+from symreg.algebra.sums import SummingForms
+
+
+class FactoringNormalForms(SummingForms):
+    """Also factors small polynomials under roots and logarithms, which takes SymPy and so more time."""
+
+    MAX_TERMS, MAX_DEGREE, MAX_ATOMS = 30, 12, 6
+
+    def factorised(self, powers: Monomial) -> Monomial:
+        pieces = [
+            self.power(self.irreducible(f), int(e)) if f in self.polynomials else Ratio(Fraction(1), ((f, e),))
+            for f, e in powers
+        ]
+        result = self.product(pieces)
+        return result.powers if result.content == 1 else powers
+
+    def irreducible(self, factor: int) -> Ratio:
+        from sympy import ZZ, ring
+
+        whole, polynomial = Ratio(Fraction(1), ((factor, 1),)), self.polynomials[factor]
+        atoms = sorted(self.atoms(whole))
+        exponents = {tuple(dict(monomial).get(atom, 0) for atom in atoms): c for monomial, c in polynomial.items()}
+        is_small = len(polynomial) <= self.MAX_TERMS and len(atoms) <= self.MAX_ATOMS
+        is_small &= math.prod(polynomial.values()).bit_length() < 500
+        if not is_small or any(sum(row) > self.MAX_DEGREE or any(e % 1 for e in row) for row in exponents):
+            return whole
+        self.spend(200 * len(polynomial))
+        polynomials = ring([f"x{atom}" for atom in atoms], ZZ)[0]
+        content, factors = polynomials({tuple(map(int, row)): c for row, c in exponents.items()}).factor_list()
+        pieces = [Ratio(Fraction(int(content)))]
+        for piece, count in factors:
+            terms = {tuple((a, e) for a, e in zip(atoms, row, strict=True) if e): int(c) for row, c in piece.items()}
+            pieces.append(self.power(self.of_polynomial(terms), count))
+        return self.product(pieces)

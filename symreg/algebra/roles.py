@@ -1,0 +1,121 @@
+"""Which names in a formula are matrices, which are numbers, and which could be either."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from symreg.notation import indices, names, tree
+from symreg.notation.tree import Node
+
+TRACES = ("tr", "trace", "Tr")
+_NUMBERS = frozenset({"n", "N", "p", "k", "m", "s", "sigma", "tau", "lambda", "pi", "rho", "nu", "alpha"})
+_USUAL_MATRICES = frozenset("ABCHM")
+_IDENTITY = re.compile(r"I(?:bm)?(?:_\{?[a-zN](?:[-+]\d)?\}?)?")
+
+
+def declaration(name: str) -> Node:
+    """A condition that says that a name is a matrix, as the rest of its chain has shown."""
+    return tree.Transpose(tree.Name(name))
+
+
+def is_identity(name: str) -> bool:
+    return _IDENTITY.fullmatch(name) is not None
+
+
+def is_ones(name: str) -> bool:
+    return name.startswith("1bm")
+
+
+def is_capital(name: str) -> bool:
+    return names.parts(name).is_letter and name[0].isupper()
+
+
+def is_trace(node: Node) -> bool:
+    return isinstance(node, tree.Call) and node.head in TRACES and len(node.arguments) == 1
+
+
+def is_inverse(node: Node) -> bool:
+    return isinstance(node, tree.Power) and tree.whole_number(node.exponent) == -1
+
+
+def _transposed(node: Node) -> Iterator[str]:
+    """In (y - cXb)^T these are y, X and b. The c may be a number."""
+    for term in tree.terms_of(tree.bare(node)):
+        factors = [tree.bare(factor) for factor in tree.factors_of(tree.unsigned(term)[1])]
+        for factor in factors:
+            if isinstance(factor, tree.Name) and (factor is factors[-1] or is_capital(factor.id)):
+                yield factor.id
+            elif isinstance(factor, tree.Sum | tree.Product) or is_inverse(factor):
+                yield from _transposed(factor.base if isinstance(factor, tree.Power) else factor)
+
+
+def certain_matrices(*nodes: Node) -> set[str]:
+    found = {name for name in tree.names(*nodes) if "bm" in names.parts(name).accents or is_ones(name)}
+    found |= {name for name in tree.names(*nodes) if is_identity(name) and name != "I"}
+    for part in (part for node in nodes if tree.contains(node, tree.Transpose, tree.Call) for part in tree.walk(node)):
+        if isinstance(part, tree.Transpose):
+            found.update(_transposed(part.operand))
+        elif is_trace(part):
+            found.update(filter(is_capital, tree.names(part)))
+    return found
+
+
+def _used_as_numbers(node: Node) -> Iterator[str]:
+    for part in tree.walk(node):
+        match part:
+            case tree.Quotient(_, inner) | tree.Power(_, inner) | tree.Function(_, (inner, *_)):
+                is_determinant = isinstance(part, tree.Function) and part.name == "abs"
+                if not tree.contains(inner, tree.Transpose, tree.Call):
+                    yield from (name for name in tree.names(inner) if not (is_determinant and is_capital(name)))
+
+
+def _is_number(name: str) -> bool:
+    own = names.parts(name)
+    is_entry = (
+        bool(own.subscript)
+        and not is_capital(name)
+        and (own.subscript.isdigit() or bool(set(indices.pieces(name)) & set("ijxy")))
+    )
+    return (
+        not own.is_letter
+        or own.stem in _NUMBERS
+        or "bar" in own.accents
+        or is_entry
+        or bool(re.match("S_[a-z]{2}$", name))
+    )
+
+
+@dataclass(frozen=True)
+class Roles:
+    matrices: frozenset[str]  # certainly, vectors included
+    unclear: frozenset[str]
+
+    @property
+    def all(self) -> frozenset[str]:
+        return self.matrices | self.unclear
+
+
+def roles_in(left: Node, right: Node, conditions: Sequence[Node]) -> Roles | None:
+    """None if nothing suggests a matrix."""
+    present = set(tree.names(left, right))
+    matrices = certain_matrices(left, right, *conditions) & present
+    if matrices:  # a name whose entries are summed is a vector
+        matrices |= {name for name in present if not is_capital(name) and f"{name}_i" in present}
+    if not matrices and not any(map(is_capital, present)):
+        return None
+    numbers = {name for side in (left, right) for name in _used_as_numbers(side)}
+    numbers |= {
+        name for condition in conditions if isinstance(condition, tree.Comparison) for name in tree.names(condition)
+    }
+    others = {name for name in present - matrices - numbers if not _is_number(name)}
+    if matrices:
+        return Roles(frozenset(matrices | (others & {"I"})), frozenset(others - {"I"}))
+    capitals = set(filter(is_capital, others))
+    is_inverted = any(
+        is_inverse(part) and capitals & set(tree.names(part)) for side in (left, right) for part in tree.walk(side)
+    )
+    usual = capitals & _USUAL_MATRICES
+    is_suggestive = is_inverted or len(usual) > 1 or (usual and "I" in capitals)
+    return Roles(frozenset(), frozenset(capitals)) if is_suggestive else None

@@ -1,0 +1,167 @@
+"""Reasons why a mismatch in prose need be no error."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+
+from symreg.algebra import decisions, intervals, polynomials, roles
+from symreg.algebra.intervals import Value
+from symreg.algebra.outcomes import Proved
+from symreg.checking import causes, labels
+from symreg.checking.chains import Link
+from symreg.checking.links import judge
+from symreg.checking.substitution import Evaluation
+from symreg.checking.verdicts import Finding, Verdict, unchecked
+from symreg.notation import indices, names, printing, tree
+from symreg.notation.tree import Node
+
+_DATA = ("x", "y", "z", "X", "Y", "Z", "e", "u", "epsilon")
+_FEW_MATRICES, _SMALL = 3, 45  # a longer step seldom holds without what the text has said of its matrices
+
+
+def is_multiple(left: Node, right: Node, factors: tuple[int | Fraction, ...]) -> bool:
+    return any(
+        judge(tree.Product((tree.Group(left), tree.number(factor))), right, "=").verdict.passes for factor in factors
+    )
+
+
+def is_general(call: tree.Call) -> bool:
+    """Whether a function is written as it would be in its definition, as m(x) is and m(2) is not."""
+    arguments = call.given or call.arguments
+    return call.head == "hat" or (not call.primes and all(isinstance(argument, tree.Name) for argument in arguments))
+
+
+def judged_kindly(link: Link) -> Finding:
+    """Authors seldom say that a standard deviation is positive, or that a probability is below 1."""
+    if _has_sums_or_matrices(link.left, link.right, link.conditions) and (
+        doubt := _why_no_rewriting_of_sums(link.left, link.right)
+    ):
+        finding = replace(link, conditions=(*link.conditions, decisions.PROOF_ONLY)).judged()
+        return finding if finding.verdict.passes else unchecked(doubt)
+    finding = link.judged()
+    if finding.counterexample and any(
+        tree.contains(side, tree.Function, tree.Power) for side in (link.left, link.right)
+    ):
+        roots = [part for side in (link.left, link.right) for part in tree.walk(side) if _is_root(part)]
+        variables = [tree.Name(name) for name in tree.names(*roots) if name not in ("n", "N", "i", "j")]
+        for bounds in ((tree.ZERO,), (tree.ZERO, tree.ONE)) if variables else ():
+            usual = [tree.Comparison((bounds[0], name, *bounds[1:]), ("<",) * len(bounds)) for name in variables]
+            other = judge(link.left, link.right, link.sign, (*link.conditions, *usual))
+            if other.verdict.passes and len(bounds) == 1:
+                return Finding(other.verdict, f"the sides are equal where {', '.join(tree.names(*roots))} > 0")
+            if not other.counterexample:
+                return unchecked("it may hold under conditions that are not stated")
+    return finding
+
+
+def with_shared_unknowns_named(link: Link) -> Link:
+    """Where both sides hold just the same values of different unknown functions, each is one more variable."""
+    first, second = (
+        {tree.ungrouped(part) for part in labels.outermost_unknowns(side)} for side in (link.left, link.right)
+    )
+    heads = {part.head for part in first if isinstance(part, tree.Call)}
+    if (
+        not first
+        or first != second
+        or len(heads) < len(first)
+        or tree.contains(tree.Sum((link.left, link.right)), tree.Series)
+    ):
+        return link
+
+    def named(node: Node) -> Node:
+        return tree.Name(printing.text(node)) if isinstance(node, tree.Call) else node.map(named)
+
+    left, right = (named(tree.ungrouped(side)) for side in (link.left, link.right))
+    inside = set(tree.names(*first))
+    return link if inside & set(tree.names(left, right)) else replace(link, left=left, right=right)
+
+
+def _is_root(node: Node) -> bool:
+    is_fractional = isinstance(node, tree.Power) and tree.whole_number(node.exponent) is None
+    return is_fractional or (isinstance(node, tree.Function) and node.name == "sqrt")
+
+
+def if_evident(evaluation: Evaluation, *, needs: int) -> Finding | None:
+    """A line is faulted as a substitution only if it is plainly one into this very formula."""
+    if evaluation.finding.verdict.passes:
+        return evaluation.finding
+    is_like = evaluation.agreements >= needs or (needs == 1 and evaluation.is_mirrored)
+    return evaluation.finding if evaluation.is_whole and evaluation.disagreements <= 1 and is_like else None
+
+
+def stems(node: Node) -> set[str]:
+    """The variables, with x_i and the vector x as one, and without indices and sizes."""
+    counted = frozenset(part.index for part in tree.walk(node) if isinstance(part, tree.Series) and part.index)
+    own = {indices.without_index(name, counted).replace("bm", "") for name in tree.names(node)} - counted
+    return {name for name in own if not roles.is_identity(name) and not name.startswith("1")} - {"n", "N"}
+
+
+def _has_sums_or_matrices(left: Node, right: Node, conditions: tuple[Node, ...] = ()) -> bool:
+    return tree.contains(tree.Tuple((left, right)), tree.Series) or roles.roles_in(left, right, conditions) is not None
+
+
+def _why_no_rewriting_of_sums(left: Node, right: Node) -> str | None:
+    both = tree.Tuple((left, right))
+    if stems(left) != stems(right) or labels.is_simple(left) or labels.is_simple(right):
+        return "it rests on a definition or a value that is not given here"
+    bound = set(tree.names(both)) - set(indices.free_names(both))
+    if any(names.parts(name).stem not in _DATA and name not in "ijkt" for name in bound):
+        return "its terms may be weights or probabilities, with a known sum"
+    parts = list(tree.walk(both))
+    if any(isinstance(part, tree.Function) and part.name in ("sin", "cos", "tan") for part in parts):
+        return "the means of angles may be circular ones"
+    if (found := roles.roles_in(left, right, ())) is None:
+        return None
+    has_scalars = any(isinstance(part, tree.Call | tree.Function) for part in parts)
+    if (
+        len(found.all) > _FEW_MATRICES
+        or len(parts) > _SMALL
+        or has_scalars
+        or any(len(set(indices.pieces(n)) & set("ijk")) > 1 for n in bound)
+    ):
+        return "it may rest on what the text has said of its matrices"
+    if isinstance(decisions.decide(tree.Transpose(left), right, [decisions.PROOF_ONLY]), Proved) and len(found.all) > 2:
+        return "it holds if the sides are numbers"
+    return None
+
+
+def _has_one_sign(gap: dict[polynomials.Term, Value]) -> bool:
+    """Whether the sides differ only by products that were left out, which no positive values could balance."""
+    return len({intervals.sign(value) for value in gap.values()}) == 1 and all(len(term) > 1 for term in gap)
+
+
+def _is_symmetric(left: Node, right: Node) -> bool:
+    """Whether each side treats two variables alike, as a rule does and an equation to solve does not."""
+    first, second = tree.names(left)[:2]
+    swap = {first: tree.Name(second), second: tree.Name(first)}
+    return all(judge(side, tree.substitute(side, swap), "=").verdict is Verdict.EXACT for side in (left, right))
+
+
+def why_no_rewriting(left: Node, right: Node, *, is_labelled: bool, is_alone: bool) -> str | None:
+    """Why a mismatch between two formulas need be no error, or None if one was meant to rewrite the other."""
+    if _has_sums_or_matrices(left, right):
+        has_estimates = any(
+            "hat" in names.parts(name).accents for name in indices.free_names(tree.Tuple((left, right)))
+        )
+        is_equation = has_estimates and is_alone and not is_labelled
+        return "it may be an equation to solve" if is_equation else _why_no_rewriting_of_sums(left, right)
+    if set(tree.names(left)) != set(tree.names(right)) or labels.is_simple(left) or labels.is_simple(right):
+        return "it rests on a definition or a value that is not given here"
+    if is_labelled:
+        return None
+    gap = polynomials.like_terms(tree.difference(left, right))
+    unknowns = [name for name in tree.names(left) if not names.looks_like_coefficient(name)]
+    if (
+        gap is not None
+        and polynomials.is_polynomial(gap)
+        and (len(gap) == 1 or len(unknowns) > 2 or _has_one_sign(gap))
+    ):
+        return None  # as an equation it would have no solution, or only zero
+    if (
+        len(tree.names(left)) > 1
+        and not tree.contains(tree.Tuple((left, right)), tree.Call)
+        and _is_symmetric(left, right)
+    ):
+        return None  # such as log(a + b) = log a + log b
+    return None if causes.is_one_edit_from_identity(left, right) else "it may be an equation to solve"

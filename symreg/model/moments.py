@@ -1,0 +1,155 @@
+"""The sums that least squares is written in, for any number n of observations.
+
+Each term and the response get a letter. A sum such as Σx_i y_i or Sxy is then one symbol for SymPy
+to solve with, and a tree to print.
+"""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass
+from functools import cached_property
+
+import sympy
+
+from symreg.algebra import samples
+from symreg.errors import ModelError
+from symreg.model import terms
+from symreg.model.form import Form
+from symreg.model.steps import Rule, Step
+from symreg.notation import indices, names, tree
+from symreg.notation.from_sympy import from_sympy
+from symreg.notation.tree import Node
+
+MAX_SLOPES = 2  # beyond which the matrix form is clearer
+_LETTERS = "xzuvwt"
+
+n = sympy.Symbol("n")
+
+
+@dataclass(frozen=True)
+class Moments:
+    form: Form
+    linear: tuple[tuple[str, Node], ...]  # each free coefficient with its term
+    response: Node
+
+    @staticmethod
+    def of(form: Form) -> Moments:
+        linear, response = terms.regression_of(form)
+        if clash := {"n", "sigma"} & {*form.order, *form.measured}:
+            raise ModelError(
+                f"the formulas need {min(clash)}, which is a name in the model", hint="Rename it in the model."
+            )
+        return Moments(form, tuple(linear.items()), response)
+
+    @cached_property
+    def intercept(self) -> str | None:
+        return next((name for name, term in self.linear if term == tree.ONE), None)
+
+    @property
+    def slopes(self) -> list[str]:
+        return [name for name, _ in self.linear if name != self.intercept]
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.slopes) > MAX_SLOPES
+
+    @cached_property
+    def columns(self) -> dict[str, Node]:
+        """What each letter stands for, with the response last. A variable keeps its own letter if it can."""
+        own = [*(term for name, term in self.linear if name != self.intercept), self.response]
+        taken = {names.parts(name).stem for name in (*self.form.order, *self.form.measured)}
+        plain = [node.id for node in own if isinstance(node, tree.Name) and node.id.lower() in [*_LETTERS, "y"]]
+        is_upper = bool(plain) and all(map(str.isupper, plain))
+        found: dict[str, Node] = {}
+        for node in own:
+            if isinstance(node, tree.Name) and node.id in plain and node.id.isupper() == is_upper:
+                found[node.id] = node
+                continue
+            preferred = "yvwtuzx" if node is own[-1] else _LETTERS
+            spare = [
+                letter for letter in (preferred.upper() if is_upper else preferred) if letter not in {*taken, *found}
+            ]
+            if not spare:
+                raise ModelError(
+                    "the model leaves no letter free for its terms", hint="Give its predictors longer names."
+                )
+            found[spare[0]] = node
+        return found
+
+    @property
+    def y(self) -> str:
+        return list(self.columns)[-1]
+
+    def letter(self, coefficient: str) -> str:
+        return list(self.columns)[self.slopes.index(coefficient)]
+
+    def definitions(self) -> list[Step]:
+        """What the new letters mean."""
+        variables = (*self.form.predictors, *self.form.measured)
+        return [
+            Step(Rule.DEFINE, indices.with_index(node, variables, "i"), tree.Name(f"{letter}_i"))
+            for letter, node in self.columns.items()
+            if node != tree.Name(letter)
+        ]
+
+    def ordered(self, letters: str) -> str:
+        return "".join(sorted(letters, key=list(self.columns).index))
+
+    def raw(self, letters: str) -> sympy.Symbol:
+        """The sum of the products of some letters; of none, n."""
+        return sympy.Symbol("Σ" + self.ordered(letters)) if letters else n
+
+    def mean(self, letter: str) -> sympy.Symbol:
+        return sympy.Symbol(f"{letter}bar")
+
+    def centred(self, letters: str) -> sympy.Symbol:
+        return sympy.Symbol("S_" + self.ordered(letters))
+
+    @property
+    def pairs(self) -> list[str]:
+        return ["".join(pair) for pair in itertools.combinations_with_replacement(self.columns, 2)]
+
+    def about_the_means(self, expr: sympy.Expr) -> sympy.Expr:
+        """Σx = n x̄, and Σxy = Sxy + n x̄ ȳ."""
+        means = {self.raw(letter): n * self.mean(letter) for letter in self.columns}
+        centred = {self.raw(p): self.centred(p) + n * self.mean(p[0]) * self.mean(p[1]) for p in self.pairs}
+        return sympy.factor(expr.xreplace(means | centred))
+
+    def summed(self, expr: sympy.Expr) -> sympy.Expr:
+        """The sum over the observations of a polynomial in the letters."""
+        polynomial = sympy.Poly(expr, *map(sympy.Symbol, self.columns))
+        return sympy.Add(
+            *(c * self.raw("".join(map(str.__mul__, self.columns, powers))) for powers, c in polynomial.terms())
+        )
+
+    def node(self, expr: sympy.Expr, first: tuple[str, ...] = ()) -> Node:
+        """A formula's tree, with its raw sums written with Σ."""
+        raws = [self.raw(letters) for letters in (*self.columns, *self.pairs)]
+        statistics = [*map(self.centred, self.pairs), *map(self.mean, self.columns), *raws]
+        written = from_sympy(expr, ("sigma", "n", *first, *self.form.coefficients, *(each.name for each in statistics)))
+        sums = {each.name: samples.total(_product(each.name[1:])) for each in raws}
+        return _bracketed(tree.substitute(written, sums))
+
+    def observed(self, expr: sympy.Expr) -> Node:
+        """A formula in the letters, for the i-th observation."""
+        return indices.with_index(from_sympy(expr, (*self.form.coefficients, *self.columns)), self.columns, "i")
+
+    def hatted(self, coefficient: str) -> str:
+        """β̂ estimates β, while b is its own estimate."""
+        own = names.parts(coefficient)
+        return names.with_accent(coefficient, "hat") if own.stem in names.GREEK and not own.accents else coefficient
+
+
+def _product(letters: str) -> Node:
+    factors = [tree.Name(f"{letter}_i") for letter in letters]
+    return (
+        tree.Power(factors[0], tree.TWO) if len(letters) == 2 and letters[0] == letters[1] else tree.multiplied(factors)
+    )
+
+
+def _bracketed(node: Node) -> Node:
+    node = node.map(_bracketed)
+    if isinstance(node, tree.Product) and sum(isinstance(factor, tree.Series) for factor in node.factors) > 1:
+        return tree.Product(tuple(tree.Group(f) if isinstance(f, tree.Series) else f for f in node.factors))
+    return node
