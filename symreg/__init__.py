@@ -16,7 +16,7 @@ if TYPE_CHECKING:
         SymregError,
         UnitError,
     )
-    from symreg.fitting import Fit, fit
+    from symreg.fitting import Fit, fit, from_statsmodels, from_table
     from symreg.model import Derivation, Model
     from symreg.units import Unit
 
@@ -37,12 +37,14 @@ __all__ = [
     "Verdict",
     "check",
     "fit",
+    "from_statsmodels",
+    "from_table",
 ]
 
 # Names load on first use, because pytest imports our plugin at every start.
 _HOMES = {
     "checking": ("Report", "Verdict", "check"),
-    "fitting": ("Fit", "fit"),
+    "fitting": ("Fit", "fit", "from_statsmodels", "from_table"),
     "model": ("Derivation", "Model"),
     "units": ("Unit",),
 }

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from symreg.errors import ExtrapolationWarning, ModelError, SymregError, printable
 from symreg.fitting import Fit
-from symreg.model import Model, display, inputs, prediction
+from symreg.model import Model, display, distributions, inputs, prediction, uncertainty
 from symreg.model.form import listing
 from symreg.model.tables import in_brackets
 from symreg.notation import numbers, printing, tree
@@ -21,7 +21,7 @@ from symreg.units import Unit
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["plot_fit", "plot_interaction", "plot_residuals"]
+__all__ = ["plot_fit", "plot_interaction", "plot_residuals", "plot_slope"]
 
 Floats = NDArray[np.float64]
 Limits = tuple[object, object]
@@ -91,6 +91,37 @@ def plot_interaction(
         _draw(ax, name, curve, _limits(model, name, limits), solid, color=f"C{count}", label=_as_text(label))
     ax.legend(title=_as_text(_label(other, form.predictor_units.get(other))))
     return _labelled(ax, model, name)
+
+
+def plot_slope(
+    fit: Fit,
+    x: object,
+    moderator: object,
+    *,
+    level: float = 0.95,
+    limits: Limits | None = None,
+    at: Mapping[Any, object] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A predictor's slope against its moderator, with its pointwise confidence band."""
+    name, ax, slope = fit.form.predictor(moderator), _axes(ax), fit.derivative(x).at(at)
+    if others := [other for other in tree.names(slope.answer) if other != name]:
+        raise ModelError(
+            f"the slope also depends on {listing(others)}", hint=f"Give a value, as in at={{'{others[0]}': 1}}."
+        )
+    ends = _limits(fit, name, limits)
+    points = np.linspace(*ends, _POINTS)
+    centre, variance = (_evaluate(curve, name, points) for curve in (slope.answer, uncertainty.variance(slope)))
+    margin = float(distributions.critical_value(level, fit.estimates.require_df())) * np.sqrt(variance)
+    ax.fill_between(
+        points, centre - margin, centre + margin, color="C0", alpha=0.2, linewidth=0, label=f"{level * 100:g}% band"
+    )
+    _draw(ax, name, slope.answer, ends, _supported(fit, name, at or {}), color="C0", label="slope")
+    ax.axhline(0, color="black", linewidth=1)
+    ax.set_xlabel(_label(name, fit.form.predictor_units.get(name)), parse_math=False)
+    ax.set_ylabel(_label(f"slope in {fit.form.spelled(x)}", slope.unit), parse_math=False)
+    ax.legend()
+    return ax
 
 
 def _axes(ax: Axes | None) -> Axes:

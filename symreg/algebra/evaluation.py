@@ -39,6 +39,15 @@ def rounding_places(number: tree.Number) -> int | None:
     return significant - len(digits) if len(digits) > 4 else 0
 
 
+def printed_interval(node: Node) -> Interval | None:
+    """All that rounds to a printed number, or None if it shows no digits."""
+    sign, number = tree.unsigned(node)
+    if not isinstance(number, tree.Number) or number.places is None:
+        return None
+    half = unit_in_place(number.places) / 2
+    return Interval(sign * number.value - half, sign * number.value + half)
+
+
 def describe(node: Node) -> str:
     return " ".join((node.span.text if node.span else printing.text(node)).split())[:60]
 

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
 import sympy
 
 from symreg.data.products import sums_of_products
 from symreg.errors import DataError, ModelError
 from symreg.fitting import inference, least_squares, lines, preparing, reports
 from symreg.fitting.least_squares import Sample
-from symreg.model import Derivation, Model, display, terms, uncertainty, values
+from symreg.model import Derivation, Model, confidence, display, terms, uncertainty, values
 from symreg.model.documents import Document
 from symreg.model.estimates import Estimates
 from symreg.model.form import Form
+from symreg.model.model import Named
 from symreg.model.statistics import statistic
 from symreg.model.values import Design, Values
-from symreg.notation import printing, tree
+from symreg.notation import numbers, printing, tree
 from symreg.units import Unit
 
 
@@ -204,6 +206,55 @@ class Fit(Model):
         """Fit the restricted model to the same data."""
         return Fit(*least_squares.solve(self.model.restrict(*equations).form, self.data.rows))
 
+    def _in_form(self, form: Form, maps: Mapping[str, tuple[Fraction, Fraction]] | None = None) -> Fit:
+        """It keeps its data if the new terms span what the old did, since the fit to them is then the same."""
+        is_same_span = len(form.coefficients) == len(self.estimates.names) and not self.form.unfitted.known
+        if self.sample is None or maps is None or not is_same_span or terms.offset(self.form) != tree.ZERO:
+            return Fit(form)
+        rows = self.sample.rows
+        columns = {
+            name: column.affine(*maps[name]) if name in maps else column for name, column in rows.numbers.items()
+        }
+        return Fit(form, least_squares.solve(form.unfitted, replace(rows, numbers=columns, units=form.units))[1])
+
+    def _mean_and_deviation(self, predictor: object) -> tuple[Fraction, Fraction]:
+        products = sums_of_products(
+            values.calculator(self.data.rows), [tree.Name(self.form.predictor(predictor)), tree.ONE]
+        )
+        mean = products[0, 1] / self.n
+        variance = (products[0, 0] - self.n * mean**2) / max(1, self.n - 1)
+        return mean, display.value_of(display.shortened(tree.Function("sqrt", (tree.number(variance),)), 30))
+
+    def _usual_values(self, name: str) -> Sequence[object]:
+        if self.sample is None:
+            return ()
+        if set(np.unique(self.sample.rows.numbers[name].floats())) == {0, 1}:
+            return 0, 1
+        mean, deviation = self._mean_and_deviation(name)
+        return [float(mean + k * deviation) for k in (-1, 0, 1)]
+
+    def center(self, values: Named | str = None, /, *more: str, **named: object) -> Fit:
+        """As for a Model. Predictors that are only named, as in ``center("x", "z")``, are centred on their means."""
+        given = (
+            {name: self._mean_and_deviation(name)[0] for name in (values, *more)} if isinstance(values, str) else values
+        )
+        return super().center(given, **named)
+
+    def standardize(self, values: Named | str = None, /, *more: str, **named: object) -> Fit:
+        """As for a Model. Predictors that are only named get their means and sample standard deviations."""
+        if not isinstance(values, str):
+            return super().standardize(values, **named)
+        found = {name: self._mean_and_deviation(name) for name in (values, *more)}
+        changed = super().standardize(found, **named)
+        is_exact = all(numbers.is_short(size) for _, size in found.values())
+        return changed if is_exact else Fit(changed.form.approximate(), changed.sample)
+
+    def johnson_neyman(
+        self, predictor: object, *, moderator: object, level: float = 0.95, at: Named = None
+    ) -> sympy.Set:
+        """The values of a moderator at which the predictor's slope is significant: a set, which may be two rays."""
+        return confidence.significant_where(self.derivative(predictor).at(at), self.form.predictor(moderator), level)
+
     def test(self, *equations: object) -> inference.FTest:
         """The F test of linear restrictions, such as "beta_2 = 0"."""
         return inference.test(self.form, self.sample, equations)
@@ -234,5 +285,6 @@ class Fit(Model):
 
     def __repr__(self) -> str:
         dropped = len(self.sample.rows.dropped) if self.sample else 0
-        note = f"  # {dropped:,} row{'s' * (dropped > 1)} with missing values dropped" if dropped else ""
+        notes = [f"{dropped:,} row{'s' * (dropped > 1)} with missing values dropped" if dropped else "", self.note]
+        note = f"  # {'; '.join(filter(None, notes))}" if any(notes) else ""
         return printing.text(self.equation, self._unusual()) + note

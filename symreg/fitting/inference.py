@@ -82,7 +82,8 @@ def test(form: Form, sample: Sample | None, written: Iterable[object]) -> FTest:
     if sample is not None:
         return by_sums(form, sample.sse + wald * sample.sse / sample.df, sample, len(independent))
     return FTest(
-        statistic(form, "F", "W/q", {"W": wald, "q": len(independent)}, Unit()), (len(independent), estimates.df)
+        statistic(form, "F", "W/q", {"W": wald, "q": len(independent)}, Unit()),
+        (len(independent), estimates.require_df()),
     )
 
 

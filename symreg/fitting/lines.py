@@ -10,6 +10,7 @@ from symreg.model import dimensions
 from symreg.model.derivation import Derivation
 from symreg.model.form import Form
 from symreg.model.statistics import statistic
+from symreg.model.subjects import Kind, Subject
 from symreg.model.values import calculator
 from symreg.notation import names, tree
 from symreg.units import Unit
@@ -118,7 +119,9 @@ class Line:
         worked = statistic(
             self.form, tree.Name(name), formula, values, dimensions.coefficient_units(self.form).get(name)
         )
-        return replace(worked, general=tree.Name(name), is_reading=column != self.x)
+        return replace(
+            worked, general=tree.Name(name), is_reading=column != self.x, subject=Subject(Kind.COEFFICIENT, (name,))
+        )
 
     def slope(self) -> Derivation:
         return self.estimate(

@@ -11,13 +11,14 @@ from fractions import Fraction
 import sympy
 
 from symreg.errors import LimitError, ModelError
-from symreg.model import inputs, piecewise
+from symreg.model import groups, inputs, piecewise
 from symreg.model.collecting import collected, tidied
 from symreg.model.derivation import Derivation
 from symreg.model.form import Form, listing
 from symreg.model.steps import Rule, Step, extended
+from symreg.model.subjects import Kind, Subject
 from symreg.model.working import with_point
-from symreg.notation import tree
+from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
@@ -34,6 +35,16 @@ def _counted(form: Form, predictors: Sequence[object], order: int) -> Counter[st
     if order * max(1, len(predictors)) > MAX_ORDER:
         raise LimitError(f"the order of a difference or derivative is limited to {MAX_ORDER}")
     return Counter(form.predictor(name) for name in predictors or form.predictors for _ in range(order))
+
+
+def _switch(form: Form, predictors: Sequence[object], order: int) -> str | None:
+    """The indicator or categorical predictor that changes, if that is all that does. Its effect is a difference."""
+    named = [form.spelled(name) for name in predictors or form.predictors]
+    if not any(map(form.is_indicator, named)) or (not predictors and len(named) > 1):
+        return None
+    if order != 1 or any(named.count(name) > 1 for name in filter(form.is_indicator, named)):
+        raise ModelError("an indicator is 0 or 1, so it has no second difference or derivative")
+    return named[0] if len(named) == 1 else None
 
 
 def _step_sizes(form: Form, counts: Counter[str], step: object) -> dict[str, inputs.Input]:
@@ -60,6 +71,10 @@ def _step_sizes(form: Form, counts: Counter[str], step: object) -> dict[str, inp
 
 def difference(form: Form, predictors: Sequence[object], step: object, order: int, *, central: bool) -> Derivation:
     """The sum over k of (-1)^(order - k) C(order, k) m(x + k h), and its like for several predictors."""
+    if switch := _switch(form, predictors, order):
+        if numbers.exact(step) != 1 or central:
+            raise ModelError(f"{switch} is an indicator, so its only change is from 0 to 1")
+        return groups.effect(form, switch)
     counts = _counted(form, predictors, order)
     sizes = _step_sizes(form, counts, step)
     if math.prod(count + 1 for count in counts.values()) * len(list(tree.walk(form.mean))) > _MAX_SIZE:
@@ -85,15 +100,17 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
             back = size / 2 if central else 0
             result = collected(
                 expr.xreplace({symbol: symbol + size - back}) - expr.xreplace({symbol: symbol - back}),
-                form.coefficients,
+                form.ranking[0],
                 ranking,
             )
             expr = to_sympy(result)
+    changing = tuple(counts.elements())
+    subject = Subject(Kind.DIFFERENCE, changing, tuple(sizes[name].value for name in changing), is_central=central)
     conversions = tuple(each for size in sizes.values() for each in size.conversion)
     steps = extended(
         (*conversions, Step(Rule.FORMULA, tree.summed(formulas), tree.summed(labels))), Step(Rule.COLLECT, result)
     )
-    return Derivation(steps, form.response_unit, form, step_sizes=symbols)
+    return Derivation(steps, form.response_unit, form, step_sizes=symbols, subject=subject)
 
 
 def _weighted(weight: int, node: Node) -> Node:
@@ -102,13 +119,15 @@ def _weighted(weight: int, node: Node) -> Node:
 
 
 def derivative(form: Form, predictors: Sequence[object], order: int) -> Derivation:
+    if switch := _switch(form, predictors, order):
+        return groups.effect(form, switch)
     variables = tuple(_counted(form, predictors, order).elements())
     unit, result, stages = form.response_unit, form.mean, []
     for name in variables:
         stages.append((result, name))
         if len(list(tree.walk(result))) > _MAX_SIZE // 10:
             raise LimitError("this derivative has too many terms to write out", hint="Use a lower order.")
-        result = tidied(piecewise.derivative(to_sympy(result), sympy.Symbol(name)), form.coefficients, form.order)
+        result = tidied(piecewise.derivative(to_sympy(result), sympy.Symbol(name)), form.ranking[0], form.order)
         own = form.predictor_units.get(name)
         unit = None if unit is None or own is None else unit / own
     label, is_partial = form.label, len(form.predictors) > 1
@@ -127,4 +146,4 @@ def derivative(form: Form, predictors: Sequence[object], order: int) -> Derivati
         Step(Rule.FORMULA, tree.Derivative(form.mean, variables, is_partial), left),
         Step(Rule.DIFFERENTIATE, result),
     )
-    return Derivation(steps, unit, form, differentiated=tuple(stages))
+    return Derivation(steps, unit, form, differentiated=tuple(stages), subject=Subject(Kind.DERIVATIVE, variables))

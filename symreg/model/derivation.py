@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import sympy
 
@@ -16,6 +16,7 @@ from symreg.model import dimensions, display, inputs, piecewise
 from symreg.model.collecting import collected
 from symreg.model.form import Form, listing
 from symreg.model.steps import Rule, Step, Steps, approximated, extended, latex_of, markdown_of
+from symreg.model.subjects import Subject
 from symreg.model.working import evaluation_steps, with_point
 from symreg.notation import numbers, printing, tree
 from symreg.notation.from_sympy import fraction_of
@@ -48,6 +49,7 @@ class Derivation:
     general: Node | None = None  # for a fit, the answer with symbols in place of its estimates
     rough: Callable[[int], Derivation] | None = None  # the same, from long estimates cut to so many digits
     is_exact: bool = True
+    subject: Subject | None = None
     in_sympy: sympy.Expr | None = None  # for an answer with matrices, whose shapes its tree does not know
 
     @property
@@ -103,15 +105,17 @@ class Derivation:
         label = next(step.left for step in reversed(self.working) if step.left is not None)
         return (replace(self.shown, left=label, unit=None),)
 
-    def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Derivation:
+    def at(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Self:
         """Put in values for predictors, coefficients or a symbolic step. Units are converted."""
         read = self._read(self.form.with_indicators(inputs.keywords(values, named)))
         for name, each in read.items():
+            if self.form.is_indicator(name) and not tree.names(each.value) and tree.rational(each.value) not in (0, 1):
+                raise ModelError(f"{name} is an indicator, so it is 0 or 1")
             if self.form.estimates and not tree.names(each.value):
                 self.form.estimates.warn_outside(name, *[display.value_of(each.value)] * 2)
         return self._at(read)
 
-    def _at(self, read: Mapping[str, inputs.Input]) -> Derivation:
+    def _at(self, read: Mapping[str, inputs.Input]) -> Self:
         point = {name: each.value for name, each in read.items()}
         whole_point = {**point, **{name: tree.substitute(value, point) for name, value in self.point}}
         order = (*self.form.order, *(name for name, _ in self.step_sizes))
@@ -119,7 +123,7 @@ class Derivation:
             piecewise.require_derivative(function, variable, _bracketed(whole_point), order)
         used = {name: value for name, value in point.items() if name in tree.names(self.answer)}
         conversions = tuple(step for name in used for step in read[name].conversion)
-        steps = evaluation_steps(self.answer, used, self.form.coefficients, order) if used else ()
+        steps = evaluation_steps(self.answer, used, self.form.ranking[0], order) if used else ()
         return replace(
             self,
             working=extended(conversions + self.working, *steps),
@@ -151,7 +155,7 @@ class Derivation:
             )
         return read
 
-    def to(self, unit: str | Unit) -> Derivation:
+    def to(self, unit: str | Unit) -> Self:
         """The same answer in another unit."""
         target = Unit(unit)
         if self.unit is None:
@@ -194,7 +198,31 @@ class Derivation:
 
         return uncertainty.p_value(self)
 
-    def round(self, places: int = 0) -> Derivation:
+    def interval(self, level: float = 0.95, *, method: str | None = None) -> sympy.Set:
+        """A confidence set, in the answer's unit: Fieller's for a ratio, and otherwise the delta method's."""
+        from symreg.model import confidence
+
+        return confidence.interval(self, level, method)
+
+    def prediction_interval(self, level: float = 0.95) -> sympy.Set:
+        """The interval for one new observation."""
+        from symreg.model import confidence
+
+        return confidence.prediction_interval(self, level)
+
+    def printed_range(self) -> sympy.Set:
+        """For a model from a table, all the values that its printed digits allow."""
+        from symreg.model import confidence
+
+        return confidence.printed_range(self)
+
+    def interpret(self) -> str:
+        """One plain sentence, with the values and their units."""
+        from symreg.model import interpretation
+
+        return interpretation.interpret(self)
+
+    def round(self, places: int = 0) -> Self:
         """The same exact answer, shown to so many decimal places, rounded half away from zero."""
         if not isinstance(places, int) or abs(places) > 60:
             raise ModelError(f"cannot round to {places!r} places", hint="Give a whole number from -60 to 60.")

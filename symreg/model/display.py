@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
 
 import sympy
@@ -18,9 +19,9 @@ from symreg.notation.tree import Node
 _TIDY = 1000  # a fraction with a smaller denominator is shown as one inside a formula
 
 
-def require_value(node: Node) -> Value:
+def require_value(node: Node, point: Mapping[str, Value] | None = None) -> Value:
     try:
-        return evaluate(node)
+        return evaluate(node, point)
     except (UndefinedError, UndecidedError) as error:
         raise ModelError(f"the result has no value: {error}") from None
 

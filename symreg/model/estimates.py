@@ -18,20 +18,27 @@ _PACKAGE = str(Path(__file__).parent.parent)
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """``covariance`` follows the order of ``names``. Where it is None, ``lack`` says why."""
+    """``covariance`` follows the order of ``names``. Where it or an entry is None, ``lack`` says why."""
 
     names: tuple[str, ...]
-    covariance: Square | None
+    covariance: tuple[tuple[Fraction | None, ...], ...] | None
     df: int | None = None  # None where the normal distribution stands in for t
     error_variance: Fraction | None = None
     ranges: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)
     is_exact: bool = True
     lack: str = ""
+    is_df_known: bool = True
+
+    def require_df(self) -> int | None:
+        if not self.is_df_known:
+            raise ModelError("the residual degrees of freedom are not known", hint="Give them to from_table() as df=.")
+        return self.df
 
     def covariance_of(self, first: str, second: str) -> Fraction:
-        if self.covariance is None:
+        entry = self.covariance and self.covariance[self.names.index(first)][self.names.index(second)]
+        if not isinstance(entry, Fraction):
             raise ModelError(f"there is no standard error: {self.lack}")
-        return self.covariance[self.names.index(first)][self.names.index(second)]
+        return entry
 
     def warn_outside(self, name: str, low: Fraction, high: Fraction) -> None:
         """Warn, at the caller's line, if values from low to high leave the observed range."""

@@ -37,7 +37,7 @@ class Estimator(Derivation):
         """What the data must satisfy for the formula to hold, such as S_xx > 0."""
         return self.solution.determinant > 0
 
-    def at(self, values: Any = None, /, **named: object) -> Derivation:
+    def at(self, values: Any = None, /, **named: object) -> Derivation:  # type: ignore[override]
         """The estimate from data, given as to ``fit`` or as columns by keyword."""
         from symreg.model import estimates_from_data
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from symreg.errors import ModelError
 from symreg.model.estimates import Estimates, Factor
@@ -13,6 +14,9 @@ from symreg.notation.equations import Equation
 from symreg.notation.statements import canonical_name
 from symreg.notation.tree import Node
 from symreg.units import Unit
+
+if TYPE_CHECKING:
+    from symreg.model.scales import Change
 
 
 @dataclass(frozen=True)
@@ -27,12 +31,29 @@ class Form:
     dropped: tuple[str, ...] = ()  # predictors that a restriction took out, which may still be given values
     factors: tuple[Factor, ...] = ()
     estimates: Estimates | None = None
+    indicators: tuple[str, ...] = ()  # predictors that are 0 or 1, besides those of factors
+    change: Change | None = field(default=None, compare=False)  # how it came from another by a change of variable
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        """After a change of variable, the old symbolic coefficients in which the new ones are written."""
+        return tuple(sorted(tree.names(*self.values.values()), key=lambda name: (len(name), name)))
+
+    @cached_property
+    def flattened(self) -> Form:
+        """The same mean function, with those old coefficients as its own."""
+        if not self.parameters:
+            return self
+        return replace(self, equation=self.equation_with_values(), coefficients=self.parameters, known=(), change=None)
+
+    def is_indicator(self, name: str) -> bool:
+        return name in self.indicators or any(name in (f.name, *map(f.indicator, f.levels)) for f in self.factors)
 
     @cached_property
     def unfitted(self) -> Form:
         """The model that was fitted, with its estimated coefficients free again."""
         if self.estimates is None:
-            return self
+            return self.flattened
         known = tuple(item for item in self.known if item[0] not in self.estimates.names)
         return replace(self, known=known, estimates=None)
 
@@ -51,7 +72,7 @@ class Form:
     @property
     def ranking(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The arguments that ``collected`` needs."""
-        return self.coefficients, self.order
+        return self.parameters or self.coefficients, self.order
 
     def with_indicators(self, values: Mapping[object, object]) -> dict[object, object]:
         """Turn each categorical predictor's level into values for its indicators."""
@@ -77,7 +98,7 @@ class Form:
     @property
     def free(self) -> tuple[str, ...]:
         """The coefficients that have no value."""
-        return tuple(name for name in self.coefficients if name not in self.values)
+        return self.parameters or tuple(name for name in self.coefficients if name not in self.values)
 
     @cached_property
     def mean(self) -> Node:
@@ -110,7 +131,7 @@ class Form:
     @property
     def order(self) -> tuple[str, ...]:
         """The order in which names are written within a term."""
-        return self.coefficients + self.predictors
+        return self.parameters + self.coefficients + self.predictors
 
     def spelled(self, written: object) -> str:
         """The model's own spelling of a name that a user gives as text or as a symbol."""

@@ -2,18 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import sympy
 
 from symreg.errors import ModelError
-from symreg.model import changes, misreadings, nesting, prediction, reading, restrictions, tables, terms
+from symreg.model import (
+    changes,
+    groups,
+    logarithms,
+    misreadings,
+    nesting,
+    points,
+    prediction,
+    reading,
+    restrictions,
+    scales,
+    tables,
+    terms,
+)
 from symreg.model.derivation import Derivation, derived
 from symreg.model.estimators import Estimators
 from symreg.model.form import Form
+from symreg.model.grids import Cell, Grid
+from symreg.model.groups import ByValue
 from symreg.model.inputs import keywords
 from symreg.model.moments import Moments
 from symreg.model.normal_equations import NormalEquations
@@ -32,7 +48,8 @@ class Model:
     """A mean function, read from LaTeX, Unicode, plain text, an R-style formula or a SymPy equation.
 
     ``units`` maps the response and the predictors to their units. Greek letters and a, b and c are
-    coefficients, unless ``coefficients`` lists others. Wherever values are passed as keywords, a
+    coefficients, unless ``coefficients`` lists others. ``indicators`` are predictors that are 0 or 1.
+    Wherever values are passed as keywords, a
     mapping works too.
 
     >>> m = Model("y = b0 + b1 x + b2 x^2", units={"y": "minutes", "x": "hours"})
@@ -45,13 +62,18 @@ class Model:
     form: Form
 
     def __init__(
-        self, equation: str | sympy.Basic, *, units: Named = None, coefficients: Iterable[object] | None = None
+        self,
+        equation: str | sympy.Basic,
+        *,
+        units: Named = None,
+        coefficients: Iterable[object] | None = None,
+        indicators: Iterable[object] = (),
     ) -> None:
         if isinstance(equation, Model) and coefficients is None:
             form = reading.with_units(replace(equation.form, estimates=None), units or {})
         else:
             form = reading.read_form(equation, units or {}, coefficients)
-        object.__setattr__(self, "form", form)
+        object.__setattr__(self, "form", reading.with_indicators(form, indicators))
 
     @staticmethod
     def of(form: Form) -> Model:
@@ -126,14 +148,127 @@ class Model:
 
     def restrict(self, *equations: object) -> Model:
         """The special case in which equations such as "beta_2 = 0" or "beta_1 + beta_2 = 1" hold."""
-        solution = restrictions.solve(self.form, restrictions.read_restrictions(self.form, equations))
-        return Model.of(restrictions.restricted(self.form, solution))
+        form = replace(self.form.flattened, change=None)
+        return Model.of(
+            restrictions.restricted(form, restrictions.solve(form, restrictions.read_restrictions(form, equations)))
+        )
 
     def is_nested_in(self, other: Model) -> nesting.Nesting:
         """Whether restricting the other model gives this one, whatever their coefficients are called."""
         if not isinstance(other, Model):
             raise ModelError(f"expected a Model, but got {type(other).__name__}", hint="Write Model(...) around it.")
         return nesting.nesting(self.form.unfitted, other.form.unfitted)
+
+    def turning_points(self, predictor: object = None) -> tuple[points.Point, ...]:
+        """Each value at which the slope changes sign. One has ``.kind`` and ``.in_range``."""
+        return points.turning_points(self.form, predictor)
+
+    def turning_point(self, predictor: object = None) -> points.Point:
+        """The one turning point.
+
+        >>> peak = Model("y = 12 + 3x - 0.5x^2").turning_point("x")
+        >>> peak, peak.kind
+        (3, 'maximum')
+        """
+        return points.the_one(self.turning_points(predictor), "turning point", "Use turning_points().")
+
+    def effect(self, indicator: object, *, levels: Sequence[object] | None = None) -> Derivation:
+        """The mean where an indicator is 1 minus that where it is 0, or the second of two levels minus the first."""
+        return derived(partial(groups.effect, written=indicator, levels=levels), self.form)
+
+    def crossing_point(
+        self, predictor: object, *, between: object, levels: Sequence[object] | None = None
+    ) -> points.Point:
+        """The predictor's value at which two groups, of an indicator or a categorical predictor, have one mean."""
+        return points.crossing_point(self.form, predictor, between, levels)
+
+    def groups(self, indicator: object) -> ByValue[Model]:
+        """Each group's own equation, by the indicator's value or the categorical predictor's level."""
+        name, levels = groups.levels_of(self.form, indicator)
+        found: dict[object, Model] = {level: self._in_form(groups.in_group(self.form, name, level)) for level in levels}
+        rows: list[list[Cell]] = [[str(level), model.equation] for level, model in found.items()]
+        return ByValue(found, Grid([tree.Name(name), "equation"], rows, "ll"))
+
+    def simple_slopes(
+        self, predictor: object, *, moderator: object, values: Iterable[object] | None = None
+    ) -> ByValue[Derivation]:
+        """The slope at each of some values of a moderator: by default its levels, or for a fit its mean ± SD."""
+        name, levels = groups.levels_of(self.form, moderator)
+        chosen = list(
+            values if values is not None else levels if self.form.is_indicator(name) else self._usual_values(name)
+        )
+        if not chosen:
+            raise ModelError(f"give the values of {name}", hint="Write values=[1, 2, 3].")
+        slope = self.derivative(predictor)
+        heading = (tree.Name(name), tables.in_brackets(self.form.predictor_units.get(name)))
+        return groups.table_of_slopes(heading, {value: slope.at({name: value}) for value in chosen})
+
+    def _usual_values(self, name: str) -> Sequence[object]:
+        return ()
+
+    def _in_form(self, form: Form, maps: Mapping[str, tuple[Fraction, Fraction]] | None = None) -> Self:
+        """The same kind of object in another form. ``maps`` takes old values to new, if the data still suit it."""
+        return Model.of(form)  # type: ignore[return-value]
+
+    def center(self, values: Named = None, /, **named: object) -> Self:
+        """The same mean function in terms of x - c. See ``change`` for the map between the coefficients.
+
+        >>> Model("y = 12 + 3x - 0.5x^2").center(x=2)
+        Model('y = 16 + (x - 2) - 0.5(x - 2)^2')
+        """
+        pairs = {name: (centre, None) for name, centre in keywords(values, named).items()}
+        return self._in_form(scales.standardized(self.form, pairs), {})
+
+    def standardize(self, values: Named = None, /, **named: object) -> Self:
+        """The same mean function in terms of (x - c)/s, given x=(c, s)."""
+        pairs = keywords(values, named)
+        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs.values()):
+            raise ModelError("each predictor needs a centre and a scale", hint="Write standardize(x=(50, 4)).")
+        return self._in_form(scales.standardized(self.form, pairs), {})  # type: ignore[arg-type]
+
+    def convert(self, units: Named = None, /, **named: object) -> Self:
+        """The same mean function with predictors, or the response, in other units."""
+        return self._in_form(*scales.converted(self.form, keywords(units, named)))
+
+    @property
+    def change(self) -> scales.Change | None:
+        """After a change of variable, its ``.map`` from the old coefficients and its ``.new_terms``."""
+        return self.form.change
+
+    def percent_change(
+        self, predictor: object = None, *, step: object = None, factor: object = None
+    ) -> logarithms.PercentChange:
+        """The exact percent change for a step (1 by default) or a factor. ``.approximation`` is the usual one.
+
+        >>> change = Model("log(wage) = 2 - 0.361 D").percent_change("D")
+        >>> change.round(1), change.approximation
+        (≈ -30.3 percent, -36.1 percent)
+        """
+        exact, usual = (
+            derived(partial(derive, predictor=predictor, step=step, factor=factor), self.form)
+            for derive in (logarithms.percent_change, logarithms.usual_percent_change)
+        )
+        return logarithms.with_approximation(exact, usual)
+
+    def elasticity(self, predictor: object = None) -> Derivation:
+        """(x/y) dy/dx, whether the model is for y or for its logarithm."""
+        return derived(partial(logarithms.elasticity, predictor=predictor), self.form)
+
+    def odds_ratio(self, predictor: object = None, *, step: object = None, factor: object = None) -> Derivation:
+        """In a model for the log odds, the ratio of the odds after and before a step (1 by default) or a factor."""
+        return derived(partial(logarithms.odds_ratio, predictor=predictor, step=step, factor=factor), self.form)
+
+    def original_scale(self) -> Self:
+        """The model with its transformation undone. A back-transformed log is a median, and not a mean."""
+        return self._in_form(logarithms.original_scale(self.form))
+
+    @property
+    def note(self) -> str:
+        """What a reader of the equation should be told."""
+        left = self.form.equation.left
+        if isinstance(left, tree.Call) and left.head == "median":
+            return "a median, not a mean, if the errors are symmetric on the transformed scale"
+        return self.change.note if self.change else ""
 
     def normal_equations(self) -> NormalEquations:
         """The equations that minimise the sum of squared errors of any n observations, with their derivation."""
@@ -191,7 +326,9 @@ class Model:
             arguments.append(f"units={ {name: str(unit) for name, unit in self._own_units()} }")
         if not all(map(names.looks_like_coefficient, form.free)):
             arguments.append(f"coefficients={list(form.free)}")
-        return f"Model({', '.join(arguments)})"
+        if form.indicators:
+            arguments.append(f"indicators={list(form.indicators)}")
+        return f"Model({', '.join(arguments)})" + (f"  # {self.note}" if self.note else "")
 
     def _own_units(self) -> tuple[tuple[str, Unit], ...]:
         return tuple(item for item in self.form.given_units if item[0] not in self.form.dropped)

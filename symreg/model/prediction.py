@@ -10,6 +10,7 @@ from symreg.model import dimensions, inputs, terms
 from symreg.model.derivation import Derivation, derived, is_intercept
 from symreg.model.form import Form, listing
 from symreg.model.steps import Rule, Step, extended
+from symreg.model.subjects import Kind, Subject
 from symreg.model.working import evaluation_steps, with_point
 from symreg.notation import tree
 from symreg.notation.from_sympy import from_sympy
@@ -19,7 +20,13 @@ from symreg.notation.to_sympy import to_sympy
 def coefficient(form: Form, key: object) -> Derivation:
     name = terms.find_coefficient(form, key)
     step = Step(Rule.FORMULA, form.values.get(name, tree.Name(name)), tree.Name(name))
-    return Derivation((step,), dimensions.coefficient_units(form).get(name), form, is_reading=is_intercept(form, name))
+    return Derivation(
+        (step,),
+        dimensions.coefficient_units(form).get(name),
+        form,
+        is_reading=is_intercept(form, name),
+        subject=Subject(Kind.COEFFICIENT, (name,)),
+    )
 
 
 def term(form: Form, key: object) -> Derivation:
@@ -33,7 +40,11 @@ def term(form: Form, key: object) -> Derivation:
 
 def mean(form: Form) -> Derivation:
     return Derivation(
-        (Step(Rule.FORMULA, form.mean, form.label),), form.response_unit, form, is_reading=form.is_level(form.outcome)
+        (Step(Rule.FORMULA, form.mean, form.label),),
+        form.response_unit,
+        form,
+        is_reading=form.is_level(form.outcome),
+        subject=Subject(Kind.MEAN),
     )
 
 
@@ -71,11 +82,17 @@ def residual(form: Form, values: Mapping[object, object]) -> Derivation:
     gap = tree.difference(
         level, tree.Group(fitted.answer) if isinstance(fitted.answer, tree.Negative) else fitted.answer
     )
-    steps = extended((Step(Rule.FORMULA, gap, label),), *evaluation_steps(gap, {}, form.coefficients, form.order)[-1:])
-    return replace(fitted, working=(*observed.conversion, *fitted.working, *steps), is_reading=False)
+    steps = extended((Step(Rule.FORMULA, gap, label),), *evaluation_steps(gap, {}, form.ranking[0], form.order)[-1:])
+    return replace(
+        fitted,
+        working=(*observed.conversion, *fitted.working, *steps),
+        is_reading=False,
+        subject=Subject(Kind.RESIDUAL, steps=(level,)),
+    )
 
 
 def with_coefficients(form: Form, values: Mapping[object, object]) -> Form:
+    form = form.flattened
     known = form.values
     for key, value in values.items():
         name = terms.find_coefficient(form, key)
@@ -87,7 +104,10 @@ def with_coefficients(form: Form, values: Mapping[object, object]) -> Form:
             )
         known[name] = node if tree.rational(node) is not None else from_sympy(to_sympy(node))
     changed = replace(
-        form, estimates=None, known=tuple((name, known[name]) for name in form.coefficients if name in known)
+        form,
+        estimates=None,
+        change=None,
+        known=tuple((name, known[name]) for name in form.coefficients if name in known),
     )
     to_sympy(changed.mean)
     return changed

@@ -57,6 +57,32 @@ def read_form(source: object, units: Mapping[object, object], coefficients: Iter
     return misreadings.in_units(with_units(form, units))
 
 
+def with_indicators(form: Form, indicators: Iterable[object]) -> Form:
+    """Declare predictors that are 0 or 1, for which D² = D."""
+    own = tuple(map(form.predictor, [indicators] if isinstance(indicators, str) else indicators))
+    switches = set(map(tree.Name, own))
+
+    def reduced(node: Node) -> Node:
+        node = node.map(reduced)
+        if (
+            isinstance(node, tree.Power)
+            and (tree.rational(node.exponent) or 0) > 0
+            and tree.bare(node.base) in switches
+        ):
+            return node.base
+        if isinstance(node, tree.Product):
+            return tree.multiplied(
+                [f for at, f in enumerate(node.factors) if f not in node.factors[:at] or f not in switches]
+            )
+        return node
+
+    return (
+        replace(form, equation=replace(form.equation, mean=reduced(form.equation.mean)), indicators=own)
+        if own
+        else form
+    )
+
+
 def with_units(form: Form, units: Mapping[Any, object]) -> Form:
     found = form.units
     for written, unit in units.items():

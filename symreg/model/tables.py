@@ -52,7 +52,7 @@ class Table(Rendered):
 
     def render(self, format: str) -> str:
         def cells(column: tuple[sympy.Expr, ...]) -> list[Cell]:
-            shown = [display.displayed(collected(value, self.form.coefficients, self.form.order)) for value in column]
+            shown = [display.displayed(collected(value, self.form.ranking[0], self.form.order)) for value in column]
             return [*[""] * (len(self.values) - len(column)), *shown]
 
         header: list[Cell] = [

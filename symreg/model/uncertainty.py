@@ -84,7 +84,7 @@ def t_value(derivation: Derivation) -> Derivation:
 
 
 def p_value(derivation: Derivation) -> float:
-    return distributions.upper_tail_of_f(_squared_t(derivation), 1, estimates_of(derivation)[0].df)
+    return distributions.upper_tail_of_f(_squared_t(derivation), 1, estimates_of(derivation)[0].require_df())
 
 
 def covariance_matrix(estimates: Estimates) -> sympy.ImmutableMatrix:

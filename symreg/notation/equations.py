@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
 
-EXPECTATIONS = ("E", "Ehat", "Ebm", "Ecal")
+EXPECTATIONS = ("E", "Ehat", "Ebm", "Ecal", "median")
 PROBABILITIES = ("P", "Pr", "Phat")
 _INDICES = frozenset("ijt")
 _ERRORS = ("epsilon", "e", "u", "error", "eps", "Error")

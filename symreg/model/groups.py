@@ -1,0 +1,99 @@
+"""Indicators and groups: effects, each group's equation, and simple slopes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from symreg.errors import ModelError
+from symreg.model import scales
+from symreg.model.collecting import collected
+from symreg.model.derivation import Derivation
+from symreg.model.form import Form, listing
+from symreg.model.grids import Cell, Grid, Rendered
+from symreg.model.steps import Rule, Step, extended
+from symreg.model.subjects import Kind, Subject
+from symreg.model.working import with_point
+from symreg.notation import tree
+from symreg.notation.to_sympy import to_sympy
+from symreg.notation.tree import Node
+
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ByValue(Rendered, Mapping[object, _Item], Generic[_Item]):
+    """A mapping from a moderator's values or levels, which prints as a table."""
+
+    found: Mapping[object, _Item]
+    grid: Grid
+
+    def __getitem__(self, key: object) -> _Item:
+        return self.found[key]
+
+    def __iter__(self) -> Iterator[object]:
+        return iter(self.found)
+
+    def __len__(self) -> int:
+        return len(self.found)
+
+    def render(self, format: str) -> str:
+        return self.grid.render(format)
+
+
+def levels_of(form: Form, written: object) -> tuple[str, Sequence[object]]:
+    """A categorical predictor's name and levels, the reference first. Any other predictor is taken to be 0 or 1."""
+    factor = next((factor for factor in form.factors if factor.name == form.spelled(written)), None)
+    if factor is None:
+        return form.predictor(written), (0, 1)
+    return factor.name, sorted(factor.levels, key=lambda level: level != factor.reference)
+
+
+def point_of(form: Form, name: str, level: object) -> dict[str, Node]:
+    return {str(key): tree.number(value) for key, value in form.with_indicators({name: level}).items()}  # type: ignore[arg-type]
+
+
+def switch_of(form: Form, written: object, levels: Sequence[object] | None = None) -> tuple[str, object, object]:
+    """The predictor, and the two of its levels to compare. An indicator of a factor is compared with the reference."""
+    for factor in form.factors:
+        for level in (level for level in factor.levels if factor.indicator(level) == form.spelled(written)):
+            return factor.name, factor.reference, level
+    name, own = levels_of(form, written)
+    if len(levels or own) != 2:
+        raise ModelError(f"{name} has the levels {listing(own)}", hint=f"Name two, as in levels={tuple(own[:2])}.")
+    first, second = levels or own
+    if own == (0, 1) and {first, second} != {0, 1}:
+        raise ModelError(f"an indicator is 0 or 1, but the levels given are {first} and {second}")
+    return name, first, second
+
+
+def effect(form: Form, written: object, levels: Sequence[object] | None = None) -> Derivation:
+    """The mean in the second group minus that in the first."""
+    name, *pair = switch_of(form, written, levels)
+    before, after = (point_of(form, name, level) for level in pair)
+    formula = tree.difference(*(tree.Group(with_point(form.mean, point)) for point in (after, before)))
+    first = Step(Rule.FORMULA, formula, tree.difference(form.mean_at(after), form.mean_at(before)))
+    steps = extended([first], Step(Rule.COLLECT, collected(to_sympy(formula), *form.ranking)))
+    subject = Subject(Kind.DIFFERENCE, (name,), tuple(tree.Name(str(level)) for level in pair), is_switch=True)
+    return Derivation(steps, form.response_unit, form, subject=subject)
+
+
+def in_group(form: Form, name: str, level: object) -> Form:
+    point = point_of(form, name, level)
+    changed = scales.reexpressed(form, point, {})
+    return replace(changed, predictors=tuple(p for p in form.predictors if p not in point), change=None)
+
+
+def table_of_slopes(moderator: Cell, slopes: Mapping[object, Derivation]) -> ByValue[Derivation]:
+    rows: list[list[Cell]] = []
+    for value, slope in slopes.items():
+        rows.append([f"{value:.6g}" if isinstance(value, float) else str(value), slope.shown.right])
+        try:
+            rows[-1].append(slope.standard_error.shown.right)
+        except ModelError:
+            rows[-1].append("")
+    width = 3 if any(row[2] for row in rows) else 2
+    unit = next(iter(slopes.values())).unit
+    header: list[Cell] = [moderator, f"slope ({unit})" if unit and str(unit) else "slope", "standard error"]
+    return ByValue(slopes, Grid(header[:width], [row[:width] for row in rows], "lrr"[:width]))

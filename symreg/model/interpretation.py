@@ -1,0 +1,201 @@
+"""One plain sentence for a result. It speaks of the mean, says what is held fixed, and claims no cause."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from symreg.errors import ModelError
+from symreg.model import display, terms
+from symreg.model.derivation import Derivation
+from symreg.model.form import Form, listing
+from symreg.model.logarithms import scale_of
+from symreg.model.subjects import Kind, Subject
+from symreg.notation import printing, tree
+from symreg.notation.tree import Node
+from symreg.units import Unit
+
+
+def _amount(node: Node, unit: Unit | None, *, exact: bool = True) -> str:
+    shown = display.displayed(node, exact=exact)
+    about = "" if exact and display.is_same_value(node, shown) else "about "
+    if unit is None or not str(unit):
+        return about + printing.text(shown)
+    return f"{about}{printing.text(shown)} {unit.wording(singular=tree.unsigned(shown)[1] == tree.ONE)}"
+
+
+def _the_mean(form: Form) -> str:
+    left, scale = form.equation.left, scale_of(form)
+    if isinstance(left, tree.Call) and left.head == "median":
+        return f"the median of {form.outcome} (not its mean)"
+    if scale.kind == "logit":
+        return "the log odds"
+    return "the mean" if form.equation.response is None else f"the mean of {printing.text(form.equation.response)}"
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    derivation: Derivation
+    subject: Subject
+
+    @property
+    def form(self) -> Form:
+        return self.derivation.form
+
+    def value(self, *, signed: bool = True) -> str:
+        shown = self.derivation.shown
+        node = shown.right if signed or tree.names(shown.right) else tree.unsigned(shown.right)[1]
+        text, unit = printing.text(node), shown.unit
+        words = unit.wording(singular=node == tree.ONE) if unit is not None else ""
+        return (
+            f"{'about ' * (shown.sign == '≈')}{f'({text})' if isinstance(node, tree.Sum) and words else text} {words}"
+        ).strip()
+
+    def more_or_less(self) -> str:
+        answer = self.derivation.answer
+        if tree.names(answer):
+            return f"differs by {self.value()}"
+        size = display.value_of(answer)
+        return f"is {self.value(signed=False)} {'higher' if size > 0 else 'lower'}" if size else "is the same"
+
+    def owner(self, name: str) -> str:
+        return next((f.name for f in self.form.factors if name in map(f.indicator, f.levels)), name)
+
+    def setting(self, name: str) -> str | None:
+        point = dict(self.derivation.point)
+        for factor in (factor for factor in self.form.factors if factor.name == name):
+            own = {level: point[factor.indicator(level)] for level in factor.levels if factor.indicator(level) in point}
+            return next((level for level, value in own.items() if value == tree.ONE), factor.reference) if own else None
+        return _amount(point[name], self.form.predictor_units.get(name)) if name in point else None
+
+    def where(self, names: list[str]) -> str:
+        return listing(f"{name} = {self.setting(name)}" for name in names)
+
+    def held(self) -> str:
+        others = [
+            name for name in dict.fromkeys(map(self.owner, self.form.predictors)) if name not in self.subject.names
+        ]
+        parts = [f"{name} held {f'at {value}' if (value := self.setting(name)) else 'fixed'}" for name in others]
+        return f", with {listing(parts)}" if parts else ""
+
+    def comparison(self) -> str:
+        """The two places that a finite change compares."""
+        subject, name = self.subject, self.subject.names[0]
+        if subject.is_switch:
+            first, second = (tree.names(level)[0] for level in subject.steps)
+            return f"where {name} = {second} than where {name} = {first}"
+        start, step = self.setting(name), tree.substitute(subject.steps[0], dict(self.derivation.point))
+        if subject.is_factor:
+            return f"where {name} is {_amount(step, None)} times {start or 'as large'}"
+        is_fall = tree.unsigned(step)[0] < 0
+        size = _amount(tree.unsigned(step)[1], self.form.predictor_units.get(name) or Unit("units"))
+        place = (f", centred on {start}" if subject.is_central else f" than {start}") if start else ""
+        return f"where {name} is {size} {'lower' if is_fall else 'higher'}{place}"
+
+    def text(self) -> str:
+        form, subject, mean = self.form, self.subject, _the_mean(self.form)
+        own = list(dict.fromkeys(subject.names))
+        at = f"At {self.where(own)}, " if own and all(map(self.setting, own)) and not subject.is_switch else ""
+        everywhere = [name for name in dict.fromkeys(map(self.owner, form.predictors)) if self.setting(name)]
+        place = f" at {self.where(everywhere)}" if everywhere else ""
+        match subject.kind:
+            case Kind.MEAN:
+                return f"The model gives {self.value()} for {mean}{place}; single observations vary around it"
+            case Kind.RESIDUAL:
+                return f"Compared with {mean} that the model gives{place}, the observed value {self.more_or_less()}"
+            case Kind.DERIVATIVE if len(subject.names) == 1:
+                return (
+                    f"{at}{mean} has a slope in {own[0]} of {self.value()}{self.held()}; "
+                    f"this is a derivative, not a finite change"
+                )
+            case Kind.DERIVATIVE:
+                return (
+                    f"{at}the derivative of {mean} in {' and then '.join(subject.names)} is {self.value()}{self.held()}"
+                )
+            case Kind.DIFFERENCE if len(subject.names) > 1:
+                sizes = listing(
+                    f"{_amount(s, form.predictor_units.get(n))} in {n}"
+                    for n, s in zip(subject.names, subject.steps, strict=True)
+                )
+                return f"{at}the finite difference of {mean} over steps of {sizes} is {self.value()}{self.held()}"
+            case Kind.DIFFERENCE:
+                return (
+                    f"{mean} {self.more_or_less()} {self.comparison()}{self.held()}; "
+                    f"this is a finite change, not a derivative"
+                )
+            case Kind.PERCENT_CHANGE:
+                what = f"the geometric mean of {form.outcome}" if scale_of(form).kind == "log" else mean
+                how = (
+                    "the usual approximation to a finite change"
+                    if subject.is_approximation
+                    else "a finite change, computed exactly"
+                )
+                return f"{what} {self.more_or_less()} {self.comparison()}{self.held()}; this is {how}"
+            case Kind.ODDS_RATIO:
+                compared = self.comparison().replace(" than where", " as where")
+                return (
+                    f"The modelled odds are {self.value()} times as high {compared}{self.held()}; "
+                    f"this is a finite change in the mean log odds"
+                )
+            case Kind.ELASTICITY:
+                what = f"the geometric mean of {form.outcome}" if scale_of(form).kind == "log" else mean
+                return (
+                    f"{at}{what} differs by {self.value()} percent per percent of "
+                    f"{own[0]}{self.held()}; this is a derivative, not a finite change"
+                )
+        inside = getattr(self.derivation, "in_range", None)
+        seen = "" if inside is None else f", {'inside' if inside else 'outside'} the observed range"
+        if subject.kind is Kind.CROSSING_POINT:
+            return f"{mean} is the same in both groups at {own[0]} = {self.value()}{seen}"
+        kind = getattr(self.derivation, "kind", None) or "turning point"
+        return f"{mean} has a {kind} at {own[0]} = {self.value()}, where its derivative is zero{self.held()}{seen}"
+
+
+def _of_coefficient(derivation: Derivation, name: str) -> str:
+    form, sentence = derivation.form, _Sentence(derivation, Subject(Kind.COEFFICIENT))
+    own = terms.by_coefficient(form)
+    term = own.get(name)
+    if term is None or terms.linear_terms(form) is None:
+        return (
+            f"The coefficient {name} is {sentence.value()}; the mean is "
+            f"not linear in it, so it is no change in the mean"
+        )
+    if term == tree.ONE:
+        return f"The intercept, {sentence.value()}, is {_the_mean(form)} where every other term is zero"
+    sharing = [other for other in own.values() if other != term and set(tree.names(other)) & set(tree.names(term))]
+    if isinstance(term, tree.Name) and not sharing:
+        owner = sentence.owner(term.id)
+        for factor in (factor for factor in form.factors if factor.name == owner):
+            if factor.indicator(factor.reference) not in form.predictors:
+                levels = (
+                    factor.reference,
+                    next(level for level in factor.levels if factor.indicator(level) == term.id),
+                )
+                return _Sentence(
+                    replace(derivation, unit=form.response_unit),
+                    Subject(Kind.DIFFERENCE, (owner,), tuple(map(tree.Name, levels)), is_switch=True),
+                ).text()
+        if owner == term.id:
+            held = _Sentence(derivation, Subject(Kind.DERIVATIVE, (owner,))).held()
+            return (
+                f"{_the_mean(form)} has a slope in {owner} of {sentence.value()}{held}; "
+                f"it is both the derivative and the change over one unit"
+            )
+    shown = printing.text(display.displayed(term))
+    return (
+        f"The coefficient of {shown} is {sentence.value()}; it is one part of {_the_mean(form)}, and on its "
+        f"own neither a derivative nor a finite change in {listing(tree.names(term), 'or')}"
+    )
+
+
+def interpret(derivation: Derivation) -> str:
+    subject = derivation.subject
+    if subject is None:
+        raise ModelError(
+            "only a coefficient, a prediction, a residual, a change or a special point has an interpretation"
+        )
+    text = (
+        _of_coefficient(derivation, subject.names[0])
+        if subject.kind is Kind.COEFFICIENT
+        else _Sentence(derivation, subject).text()
+    )
+    return f"{text[0].upper()}{text[1:]}."

@@ -1,0 +1,222 @@
+"""Models for a logarithm or for log odds: percent changes, elasticities, odds ratios, and the original scale."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+import sympy
+
+from symreg.errors import ModelError
+from symreg.model import changes, display, inputs
+from symreg.model.collecting import collected, tidied
+from symreg.model.derivation import Derivation
+from symreg.model.form import Form
+from symreg.model.steps import Rule, Step, extended
+from symreg.model.subjects import Kind, Subject
+from symreg.model.working import with_point
+from symreg.notation import tree
+from symreg.notation.from_sympy import from_sympy
+from symreg.notation.to_sympy import to_sympy
+from symreg.notation.tree import Node
+from symreg.units import Unit
+
+_HUNDRED = tree.number(100)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PercentChange(Derivation):
+    """The exact change. ``approximation`` is the usual one, which is good only for small changes."""
+
+    usual: Derivation = field(kw_only=True)
+
+    @property
+    def approximation(self) -> Derivation:
+        return self.usual._at({name: inputs.Input(value) for name, value in self.point})
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How the response is transformed. ``base`` is None for natural logarithms."""
+
+    kind: str  # 'level', 'log', 'logit' or 'other'
+    base: Node | None = None
+
+    def raised(self, node: Node) -> Node:
+        return tree.Function("exp", (node,)) if self.base is None else tree.Power(self.base, node)
+
+    def in_natural_logs(self, node: Node) -> Node:
+        return node if self.base is None else tree.Product((tree.Function("ln", (self.base,)), tree.Group(node)))
+
+
+def scale_of(form: Form) -> Scale:
+    y = tree.Name(form.outcome)
+    match tree.ungrouped(form.equation.response or y):
+        case tree.Name():
+            return Scale("level")
+        case tree.Function("logit", (inner,)) if inner == y:
+            return Scale("logit")
+        case tree.Function("log" | "ln", (inner, *base)):
+            is_odds = inner == tree.Quotient(y, tree.difference(tree.ONE, y))
+            return Scale("logit" if is_odds else "log" if inner == y else "other", base[0] if base else None)
+    return Scale("other")
+
+
+def _change(form: Form, predictor: object, step: object, factor: object) -> Derivation:
+    if factor is None:
+        return changes.difference(
+            form, () if predictor is None else (predictor,), 1 if step is None else step, 1, central=False
+        )
+    if step is not None:
+        raise ModelError("give a step or a factor, not both")
+    name = form.predictor(
+        predictor if predictor is not None else form.predictors[0] if len(form.predictors) == 1 else "?"
+    )
+    ratio = inputs.read_input("the factor", factor, Unit(), reading=False).value
+    if not tree.names(ratio) and display.value_of(ratio) <= 0:
+        raise ModelError(
+            "a factor must be positive", hint="Write factor=1.5 for a rise of 50 %, or factor=0.9 for a fall of 10 %."
+        )
+    point = {name: tree.Product((ratio, tree.Name(name)))}
+    formula = tree.difference(tree.Group(with_point(form.mean, point)), tree.Group(form.mean))
+    gap = to_sympy(formula).replace(sympy.log, lambda inner: _split_log(inner, to_sympy(ratio), sympy.Symbol(name)))
+    first = Step(Rule.FORMULA, formula, tree.difference(form.mean_at(point), form.mean_at({})))
+    steps = extended([first], Step(Rule.COLLECT, collected(gap, *form.ranking)))
+    return Derivation(
+        steps, form.response_unit, form, subject=Subject(Kind.DIFFERENCE, (name,), (ratio,), is_factor=True)
+    )
+
+
+def _split_log(inner: sympy.Expr, ratio: sympy.Expr, x: sympy.Symbol) -> sympy.Expr:
+    return sympy.log(ratio) + sympy.log(x) if inner == ratio * x and ratio != 1 else sympy.log(inner)
+
+
+def _about(change: Derivation, kind: Kind, *, is_approximation: bool = False) -> Subject:
+    assert change.subject is not None
+    return replace(change.subject, kind=kind, is_approximation=is_approximation)
+
+
+def _following(change: Derivation, label: str, formula: Node, unit: Unit, subject: Subject) -> Derivation:
+    """A second chain, which ends in its formula unless that is a rational number."""
+    steps = [Step(Rule.FORMULA, formula, tree.Name(label))]
+    value = to_sympy(formula)
+    steps += [Step(Rule.COLLECT, from_sympy(value))] if value.is_Rational else []
+    return replace(change, working=(*change.working, *extended(steps[:1], *steps[1:])), unit=unit, subject=subject)
+
+
+def _percent_scale(form: Form) -> Scale:
+    scale = scale_of(form)
+    if scale.kind not in ("log", "level"):
+        hint = (
+            "Use odds_ratio(), or original_scale() for the probability."
+            if scale.kind == "logit"
+            else "Use original_scale() first."
+        )
+        raise ModelError("this needs a model for the response or for its logarithm", hint=hint)
+    if scale.kind == "level" and form.response_unit is not None and form.response_unit.offset_to(Unit("kelvin")):
+        raise ModelError(
+            f"a percentage of a temperature in {form.response_unit} has no meaning",
+            hint="Convert the response to kelvin.",
+        )
+    return scale
+
+
+def percent_change(form: Form, predictor: object, step: object, factor: object) -> Derivation:
+    """100(e^Δ - 1) for a log response, and 100 Δ/m(x) for the response itself."""
+    scale, change = _percent_scale(form), _change(form, predictor, step, factor)
+    if scale.kind == "log":
+        share: Node = tree.Group(tree.difference(scale.raised(change.answer), tree.ONE))
+    else:
+        share = tree.Quotient(change.answer, _starting_mean(form, change))
+    return _following(
+        change, "change", tree.Product((_HUNDRED, share)), Unit("percent"), _about(change, Kind.PERCENT_CHANGE)
+    )
+
+
+def _starting_mean(form: Form, change: Derivation) -> Node:
+    subject = change.subject
+    if subject is None or not subject.is_switch:
+        return form.mean
+    level = tree.names(subject.steps[0])[0]
+    point = form.with_indicators({subject.names[0]: int(level) if subject.names[0] in form.predictors else level})
+    return collected(to_sympy(with_point(form.mean, {str(k): tree.number(v) for k, v in point.items()})), *form.ranking)  # type: ignore[arg-type]
+
+
+def usual_percent_change(form: Form, predictor: object, step: object, factor: object) -> Derivation:
+    """100 Δ in natural logs for a step, and the elasticity times the predictor's percent change for a factor."""
+    scale, change = _percent_scale(form), _change(form, predictor, step, factor)
+    subject = _about(change, Kind.PERCENT_CHANGE, is_approximation=True)
+    if subject.is_factor:
+        change = elasticity(form, subject.names[0])
+        share: Node = tree.Product((tree.Group(change.answer), tree.Group(tree.difference(subject.steps[0], tree.ONE))))
+    elif scale.kind == "log":
+        share = tree.Group(scale.in_natural_logs(change.answer))
+    else:
+        share = tree.Quotient(change.answer, _starting_mean(form, change))
+    return _following(change, "change", tree.Product((_HUNDRED, *tree.factors_of(share))), Unit("percent"), subject)
+
+
+def with_approximation(exact: Derivation, usual: Derivation) -> PercentChange:
+    return PercentChange(**{name: getattr(exact, name) for name in exact.__dataclass_fields__}, usual=usual)
+
+
+def elasticity(form: Form, predictor: object) -> Derivation:
+    """(x/y) dy/dx, for y on its original scale."""
+    slope = changes.derivative(form, () if predictor is None else (predictor,), 1)
+    assert slope.subject is not None
+    name = slope.subject.names[0]
+    own = form.predictor_units.get(name)
+    if slope.subject.is_switch or (own is not None and own.offset_to(Unit("kelvin"))):
+        raise ModelError(f"a percentage of {name} has no meaning", hint="Use percent_change() for a step.")
+    scale, product = _percent_scale(form), tree.Product((tree.Name(name), tree.Group(slope.answer)))
+    formula = scale.in_natural_logs(product) if scale.kind == "log" else tree.Quotient(product, form.mean)
+    steps = [Step(Rule.FORMULA, formula, tree.Name("elasticity"))]
+    if scale.kind == "log":
+        steps = list(extended(steps, Step(Rule.COLLECT, tidied(to_sympy(formula), *form.ranking))))
+    return replace(slope, working=(*slope.working, *steps), unit=Unit(), subject=Subject(Kind.ELASTICITY, (name,)))
+
+
+def odds_ratio(form: Form, predictor: object, step: object, factor: object) -> Derivation:
+    scale = scale_of(form)
+    if scale.kind != "logit":
+        raise ModelError(
+            "an odds ratio needs a model for the log odds", hint="Write the left side as logit(p) or log(p/(1-p))."
+        )
+    change = _change(form, predictor, step, factor)
+    return _following(change, "OR", scale.raised(change.answer), Unit(), _about(change, Kind.ODDS_RATIO))
+
+
+def original_scale(form: Form) -> Form:
+    """A monotone transformation keeps medians, so undoing it gives the median if the errors are symmetric."""
+    form = form.flattened
+    scale, y, mean = scale_of(form), tree.Name(form.outcome), form.equation.mean
+    if scale.kind == "level":
+        return form
+    if scale.kind == "logit":
+        inverse: Node = tree.Quotient(tree.ONE, tree.Sum((tree.ONE, scale.raised(tree.Negative(tree.Group(mean))))))
+    elif scale.kind == "log":
+        inverse = scale.raised(mean)
+    else:
+        inverse = _undone(tree.ungrouped(form.equation.response or y), mean, y)
+    left = y if scale.kind == "logit" else tree.Call("median", (y,), tuple(map(tree.Name, form.predictors)))
+    estimates = form.estimates and replace(form.estimates, error_variance=None)
+    return replace(
+        form,
+        equation=replace(form.equation, left=left, response=y, mean=inverse, error=None),
+        estimates=estimates,
+        change=None,
+    )
+
+
+def _undone(response: Node, mean: Node, y: Node) -> Node:
+    match response:
+        case tree.Function("sqrt", (inner,)) if inner == y:
+            return tree.Power(tree.Group(mean), tree.TWO)
+        case tree.Quotient(tree.Number(1), inner) if inner == y:
+            return tree.Quotient(tree.ONE, mean)
+        case tree.Function(
+            "log" | "ln", (tree.Sum((inner, tree.Number() as shift) | (tree.Number() as shift, inner)),)
+        ) if inner == y:
+            return tree.difference(tree.Function("exp", (mean,)), shift)
+    raise ModelError(
+        "symreg cannot undo this transformation", hint="It undoes log(y), log(y + c), logit(p), sqrt(y) and 1/y."
+    )

@@ -1,0 +1,220 @@
+"""Turning points, and the point where two groups' curves cross."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+import sympy
+
+from symreg.algebra import intervals
+from symreg.algebra.calculus import differentiate
+from symreg.errors import ModelError
+from symreg.model import changes, display, groups
+from symreg.model.collecting import collected
+from symreg.model.derivation import Derivation
+from symreg.model.form import Form, listing
+from symreg.model.steps import Rule, Step, extended
+from symreg.model.subjects import Kind, Subject
+from symreg.notation import names, printing, tree
+from symreg.notation.from_sympy import from_sympy, numeral
+from symreg.notation.to_sympy import to_sympy
+from symreg.notation.tree import Node
+
+_U = sympy.Symbol("#u")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Point(Derivation):
+    """A value of a predictor at which a slope, or the gap between two groups, is zero."""
+
+    variable: str = field(kw_only=True)
+    curvature: Node | None = field(default=None, kw_only=True)  # has the sign of the slope's change there
+
+    @property
+    def kind(self) -> str | None:
+        """'maximum' or 'minimum'. None for a crossing, or while it depends on a symbol's sign."""
+        if self.curvature is None:
+            return None
+        value = to_sympy(tree.substitute(self.curvature, dict(self.point)))
+        return None if not value.is_number else "maximum" if value.is_negative else "minimum"
+
+    @property
+    def in_range(self) -> bool | None:
+        """Whether it lies in the observed range. None if that, or its own value, is not known."""
+        ranges = self.form.estimates.ranges if self.form.estimates else {}
+        if self.variable not in ranges or tree.names(self.answer):
+            return None
+        own = self.form.predictor_units.get(self.variable)
+        return (
+            ranges[self.variable][0]
+            <= display.value_of((self.to(own) if own else self).answer)
+            <= ranges[self.variable][1]
+        )
+
+
+def _kernel(expr: sympy.Expr, x: sympy.Symbol) -> tuple[sympy.Poly, sympy.Expr]:
+    """The numerator of an expression as a polynomial in u, which is x, log x or √x, and x in terms of u."""
+    positive = sympy.Dummy(positive=True)
+    for inverse in (_U, sympy.exp(_U), _U**2):
+        real = expr.xreplace({x: inverse.xreplace({_U: _U if inverse == _U else positive})})
+        top = sympy.fraction(sympy.together(sympy.expand_log(real).xreplace({positive: _U})))[0]
+        if not top.has(sympy.Piecewise, sympy.Max, sympy.Min, sympy.Abs):
+            kept = sympy.Mul(
+                *(f for f in sympy.Mul.make_args(sympy.factor_terms(top)) if f.has(_U) and not isinstance(f, sympy.exp))
+            )
+            if kept.is_polynomial(_U):
+                return sympy.Poly(kept, _U), inverse
+    raise ModelError(f"symreg cannot solve for {x} here", hint="It solves polynomials in x, in log x and in sqrt(x).")
+
+
+def _roots(polynomial: sympy.Poly) -> list[tuple[sympy.Expr, bool]]:
+    """The roots at which the sign changes, each with whether it is exact."""
+    coefficients = polynomial.all_coeffs()
+    if len(coefficients) == 2:
+        return [(-coefficients[1] / coefficients[0], True)]
+    is_rational = all(each.is_Rational for each in coefficients)
+    if len(coefficients) == 3:
+        a, b, c = coefficients
+        discriminant = sympy.expand(b**2 - 4 * a * c)
+        if discriminant.is_number and not discriminant.is_positive:
+            return []
+        root = to_sympy(tree.Function("sqrt", (from_sympy(discriminant),)))
+        return [
+            (sympy.Add(-b / (2 * a), sympy.Mul(sign / (2 * a), root, evaluate=False), evaluate=False), True)
+            for sign in (-1, 1)
+        ]
+    if not is_rational:
+        raise ModelError("beyond a cubic, turning points need numbers for every coefficient and other predictor")
+    found = []
+    for factor, count in polynomial.factor_list()[1]:
+        ends = (
+            [pair for pair, _ in factor.intervals(eps=sympy.Rational(1, 10**40))]
+            if count % 2 and factor.degree() > 1
+            else []
+        )
+        found += [((low + high) / 2, False) for low, high in ends] + (
+            _roots(factor) if count % 2 and factor.degree() == 1 else []
+        )
+    return found
+
+
+def _zeros(function: Derivation, variable: str, kind: Kind, note: str) -> list[Point]:
+    form, x = function.form, sympy.Symbol(variable)
+    polynomial, inverse = _kernel(to_sympy(function.answer), x)
+    label, found = tree.Name(names.with_accent(variable, "star") if names.parts(variable).is_letter else variable), []
+    for root, is_exact in _roots(polynomial) if polynomial.degree() > 0 else ():
+        if root.is_number and inverse == _U**2 and not root.is_positive:
+            continue
+        node = (
+            tree.substitute(from_sympy(inverse), {"#u": from_sympy(root, form.order)})
+            if inverse != _U
+            else from_sympy(root, form.order)
+        )
+        steps = [
+            Step(
+                Rule.SOLVE,
+                node if is_exact else display.shortened(node, 30),
+                label,
+                note=note,
+                sign="=" if is_exact else "≈",
+            )
+        ]
+        if polynomial.degree() == 1 and inverse == _U:
+            constant, slope = (
+                collected(part, *form.ranking) for part in reversed(_linear_parts(function, x, polynomial))
+            )
+            steps = list(
+                extended(
+                    [replace(steps[0], right=tree.Negative(tree.Quotient(constant, slope)))], Step(Rule.COLLECT, node)
+                )
+            )
+        try:
+            to_sympy(tree.substitute(form.mean, {variable: node}))
+        except ModelError:
+            continue  # outside the model's domain
+        change = tree.substitute(differentiate(function.answer, variable), {variable: node})
+        if not tree.names(change):
+            change = numeral(_sign_change(function.answer, variable, display.value_of(node)))
+        point = Point(
+            (*function.working, *steps),
+            form.predictor_units.get(variable),
+            form,
+            form.is_level(variable),
+            is_exact=is_exact,
+            subject=Subject(kind, (variable,)),
+            variable=variable,
+            curvature=change if kind is Kind.TURNING_POINT else None,
+        )
+        found.append(point)
+    return sorted(found, key=float) if not any(tree.names(point.answer) for point in found) else found
+
+
+def _linear_parts(function: Derivation, x: sympy.Symbol, polynomial: sympy.Poly) -> list[sympy.Expr]:
+    expr = to_sympy(function.answer)
+    return list(
+        sympy.Poly(expr, x).all_coeffs()
+        if expr.is_polynomial(x) and sympy.degree(expr, x) == 1
+        else polynomial.all_coeffs()
+    )
+
+
+def _sign_change(node: Node, variable: str, root: Fraction) -> Fraction:
+    nudge = Fraction(1, 10**20) * (abs(root) or 1)
+    before, after = (intervals.middle(display.require_value(node, {variable: root + step})) for step in (-nudge, nudge))
+    return after - before
+
+
+def _with_general(point: Point, general: Derivation) -> Point:
+    """The root in the estimates. Where it has no simple form, one Newton step from it has its gradient."""
+    form, variable = point.form, point.variable
+    if form.estimates is None:
+        return point
+    polynomial, inverse = _kernel(to_sympy(general.answer), sympy.Symbol(variable))
+    if polynomial.degree() == 1 and inverse == _U:
+        node = from_sympy(_roots(polynomial)[0][0], form.order)
+    else:
+        at_root = {variable: tree.Group(point.answer)}
+        slope = tree.substitute(tree.substitute(differentiate(general.answer, variable), form.values), at_root)
+        node = tree.difference(point.answer, tree.Quotient(tree.substitute(general.answer, at_root), slope))
+    working = (
+        point.working if all(display.is_tidy(value) for _, value in form.known) and form.is_exact else _briefly(point)
+    )
+    return replace(point, general=node, working=working, is_exact=point.is_exact and form.is_exact)
+
+
+def _briefly(point: Point) -> tuple[Step, ...]:
+    """Long estimates would make long working, so it shows only what is solved."""
+    solved = next(step for step in reversed(point.working) if step.rule is Rule.SOLVE)
+    return (replace(solved, right=point.answer),)
+
+
+def turning_points(form: Form, predictor: object) -> tuple[Point, ...]:
+    name = form.predictor(predictor if predictor is not None else _only(form))
+    found = _zeros(changes.derivative(form, (name,), 1), name, Kind.TURNING_POINT, "where the slope is zero")
+    general = changes.derivative(form.unfitted, (name,), 1) if form.estimates else None
+    return tuple(_with_general(point, general) if general else point for point in found)
+
+
+def _only(form: Form) -> str:
+    if len(form.predictors) != 1:
+        raise ModelError("name the predictor", hint=f"The predictors are {listing(form.predictors)}.")
+    return form.predictors[0]
+
+
+def the_one(points: Sequence[Point], what: str, hint: str = "") -> Point:
+    if len(points) != 1:
+        places = f", at {listing(printing.text(point.shown.right) for point in points)}" if points else ""
+        raise ModelError(
+            f"there {'are' if points else 'is'} {len(points) or 'no'} {what}{'s' * bool(points)}{places}",
+            hint=hint if points else "",
+        )
+    return points[0]
+
+
+def crossing_point(form: Form, predictor: object, between: object, levels: Sequence[object] | None) -> Point:
+    name = form.predictor(predictor)
+    found = _zeros(groups.effect(form, between, levels), name, Kind.CROSSING_POINT, "where the groups' means are equal")
+    point = the_one(found, "crossing point")
+    return _with_general(point, groups.effect(form.unfitted, between, levels)) if form.estimates else point
