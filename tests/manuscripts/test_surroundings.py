@@ -1,0 +1,78 @@
+"""The words around a formula can excuse a mismatch. Each excuse is paired with a text that has none."""
+
+import pytest
+
+QUADRATIC = r"The curve is $\hat{y} = 7 + 5x - 2x^2$."
+DOUBTS = {
+    "a denial": ("It is not true that $12 + 13 = 26$.", "It is not true. But $12 + 13 = 26$."),
+    "a tested inequality": (r"Check whether $3 \times 14 < 40$.", r"Clearly $3 \times 14 < 40$."),
+    "a supposition": ("Suppose that $(a + b)^2 = a^2 + b^2$.", "Suppose that $12 + 13 = 26$."),
+    "a percent sign": ("The share is $18/40 = 45$%.", "The share is $18/40 = 54$%."),
+    "a scale": ("It is $3/1500 = 2$ per thousand.", "It is $3/1500 = 7$ per thousand."),
+    "odds": ("That is $12/48 = 1$ in 4.", "That is $12/48 = 1$ in all."),
+    "a sign in words": ("We sold $40 - 55 = 15$ fewer.", "We sold $40 - 55 = 15$ crates."),
+    "arithmetic before": ("We get 10 + $12 + 13 = 35$.", "On day 10, $12 + 13 = 35$."),
+    "arithmetic after": ("We get $12 + 13 = 20$ + 5.", "We get $12 + 13 = 20$ and 5."),
+    "rounding up": ("We need at least $81/8 = 11$ vans.", "We need at least $81/8 = 13$ vans."),
+    "π as a probability": (r"So $1 - \pi = 0.7$.", "So $1 - 0.2 = 0.3$."),
+    "an implied rate": (
+        r"So $3 \text{ hours} \times 20 \text{ dollars} = 60 \text{ dollars}$.",
+        r"So $3 \text{ hours} = 3 \text{ minutes}$.",
+    ),
+    "thousands": (r"So $45 = 45000 \text{ dollars}$.", r"So $45 = 46000 \text{ dollars}$."),
+    "a percentage on its way": (r"So $9/20 = 0.45 \times 100 = 45\%$.", r"So $9/20 = 0.4 \times 100 = 40\%$."),
+    "a standard error": ("So $30/4 = 7.5 (0.2)$.", "So $30/4 = 9.5 (0.2)$."),
+    "a limited domain": ("Let $g(x) = 2x$ for $0 < x < 1$. Then $g(3) = 0$.", "Let $g(x) = 2x$. Then $g(3) = 0$."),
+    "the next exercise": (
+        "1. Let $g(x) = 2x$.\n2. From the graph, $g(3) = 11$.\n",
+        "Let $g(x) = 2x$.\n\n1. Draw it.\n2. From the graph, $g(3) = 11$.\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", DOUBTS)
+def test_an_excuse_lifts_only_the_fault_that_it_explains(faults, kind):
+    assert [len(faults(text)) for text in DOUBTS[kind]] == [0, 1]
+
+
+def test_an_excused_step_is_unchecked_and_a_right_one_stays_right(verdicts):
+    assert verdicts("It is not true that $12 + 13 = 26$, or that $12 + 13 = 25$.") == ["unchecked", "exact"]
+
+
+def test_pieces_with_a_sign_at_the_seam_are_one_formula(verdicts, faults):
+    assert verdicts("$10 +$ $12 + 13 = 35$") == ["exact"]
+    assert faults("$12 + 13$ $= 26$") == [(1, 12)]
+    assert verdicts("$12 + 13 = 25$ $14 + 1 = 15$") == ["exact", "exact"]
+
+
+@pytest.mark.parametrize(("last", "lines"), [("42", []), ("24", [3])])
+def test_each_column_of_a_block_goes_on_down_its_own_column(read, faults, last, lines):
+    text = f"\\begin{{align}}\nu &= 12 + 13 & v &= 6 \\times 7 \\\\\n&= 25 & &= {last}\n\\end{{align}}\n"
+    assert [line for line, _ in faults(text)] == lines
+    assert len(read(text).steps) == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [("7 + 5(3) - 2(3^2) = 4", "exact"), ("7 + 5(3) - 2(3) = 16", "wrong"), ("8 + 6(3) - 2(3) = 20", "exact")],
+)
+def test_an_unlabelled_line_with_the_models_coefficients_is_a_substitution(verdicts, line, verdict):
+    assert verdicts(f"{QUADRATIC} We find ${line}$.") == [verdict]
+
+
+@pytest.mark.parametrize(("value", "verdict"), [(4, "exact"), (16, "wrong")])
+def test_a_fitted_value_is_checked_at_the_stated_predictor(verdicts, value, verdict):
+    assert verdicts(rf"{QUADRATIC} At $x = 3$, $\hat{{y}} = {value}$.") == [verdict]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rf"{QUADRATIC} At $x = 3$ we stop. {'Much else then happens. ' * 4} Later, $\hat{{y}} = 16$.",
+        rf"{QUADRATIC} Another is $\hat{{y}} = 1 + x$. At $x = 3$, $\hat{{y}} = 16$.",
+        r"The plane is $\hat{y} = 7 + 5x + 2z$. At $x = 3$, $\hat{y} = 16$.",
+    ],
+    ids=["a distant value", "two models", "a missing predictor"],
+)
+def test_a_fitted_value_at_an_uncertain_point_raises_no_alarm(faults, text):
+    assert faults(text) == []
