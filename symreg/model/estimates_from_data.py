@@ -2,51 +2,101 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import sympy
 
 from symreg.data.products import sums_of_products
-from symreg.errors import DataError
+from symreg.errors import DataError, ModelError
 from symreg.model import values
 from symreg.model.collecting import collected
 from symreg.model.derivation import Derivation
 from symreg.model.moments import Moments
 from symreg.model.statistics import statistic
-from symreg.model.steps import Rule, Step
+from symreg.model.steps import Rule, Step, extended
+from symreg.model.working import with_point
 from symreg.notation import printing, tree
 from symreg.notation.from_sympy import fraction_of, from_sympy
+from symreg.notation.to_sympy import to_sympy
 
 if TYPE_CHECKING:
     from symreg.model.estimators import Estimator
+    from symreg.model.sampling import SamplingMoment
 
 
-def evaluated(estimator: Estimator, data: object) -> Derivation:
-    solution, form = estimator.solution, estimator.form
-    moments = solution.moments
-    rows = values.rows_for(form, data, with_response=True)
-    count = len(moments.linear)
-    products = sums_of_products(
-        values.calculator(rows), [*(term for _, term in moments.linear), moments.response, tree.ONE]
-    )
+@dataclass(frozen=True)
+class _Sums:
+    table: sympy.Matrix  # the sums of products of the terms, the response and 1
+    means: dict[sympy.Symbol, sympy.Expr]  # those that the model itself names
+    is_exact: bool
+
+
+def _sums(moments: Moments, data: object, *, with_response: bool) -> _Sums:
+    """Where the response is not needed it is not read, and counts as zero."""
+    form, count = moments.form, len(moments.linear)
+    columns = [*(term for _, term in moments.linear), moments.response if with_response else tree.ZERO, tree.ONE]
+    needed = (*form.predictors, *(form.measured if with_response else ()))
+    wanted = tuple(dict.fromkeys(moments.sample_means.get(name, name) for name in needed))
+    calculator = values.calculator(values.rows_for(replace(form, predictors=wanted), data))
+    means = {}
+    for mean in (mean for mean in moments.sample_means if mean in needed):
+        own = sums_of_products(calculator, [tree.Name(moments.sample_means[mean]), tree.ONE])
+        means[mean] = own[0, 1] / own[1, 1]
+    numbers = {mean: tree.number(value) for mean, value in means.items()}
+    products = sums_of_products(calculator, [tree.substitute(column, numbers) for column in columns])
     table = sympy.Matrix(count + 2, count + 2, lambda j, k: sympy.Rational(products[int(j), int(k)]))
-    gram = table[:count, :count].to_DM(sympy.QQ)
-    if gram.rank() < count:
+    if table[:count, :count].to_DM(sympy.QQ).rank() < count:
         condition = (
             "the terms are collinear"
             if moments.is_large or len(moments.slopes) != 1
             else f"{printing.text(dict(moments.linear)[moments.slopes[0]])} has no spread"
         )
         raise DataError(f"the formula does not hold for these data, in which {condition}")
+    return _Sums(table, {sympy.Symbol(k): sympy.Rational(v) for k, v in means.items()}, products.is_exact)
+
+
+def moment(formula: SamplingMoment, data: object) -> Derivation:
+    """An expectation or a covariance for the predictors in some data. σ and the true coefficients stay symbols."""
+    moments = formula.estimators[0].solution.moments
+    sums = _sums(moments, data, with_response=False)
+    known = _statistics(moments, sums.table) | sums.means if not moments.is_large else sums.means
+    given = {sympy.Symbol(name): to_sympy(value) for name, value in formula.point}
+    if twice := sorted(symbol.name for symbol in given if symbol in known):
+        raise ModelError(f"{twice[0]} already has a value, so it cannot come from the data")
+    if tree.contains(formula.answer, tree.Series, tree.Transpose):
+        order = [name for name, _ in moments.linear]
+        first, second = (
+            sympy.Matrix([dict(each.weights).get(name, 0) for name in order]) for each in formula.estimators
+        )
+        inverse = sums.table[: len(order), : len(order)].to_DM(sympy.QQ).inv().to_Matrix()
+        total = (sympy.Symbol("sigma") ** 2 * first.dot(inverse * second)).xreplace(given).xreplace(sums.means)
+        steps = [Step(Rule.FORMULA, from_sympy(total), formula.label)]
+    else:
+        total = to_sympy(formula.answer).xreplace(known)
+        point = {k.name: from_sympy(v) for k, v in known.items() if k.name in tree.names(formula.answer)}
+        steps = [Step(Rule.DEFINE, formula.answer, formula.label)]
+        if point:
+            steps.append(Step(Rule.SUBSTITUTE, with_point(formula.answer, point), at=tuple(point.items())))
+    working = extended(steps, Step(Rule.COLLECT, from_sympy(total)))
+    return Derivation(working, formula.unit, formula.form, formula.is_reading, is_exact=sums.is_exact)
+
+
+def evaluated(estimator: Estimator, data: object) -> Derivation:
+    solution, form = estimator.solution, estimator.form
+    moments = solution.moments
+    sums, count = _sums(moments, data, with_response=True), len(moments.linear)
+    table = sums.table
     if moments.is_large:
+        gram = table[:count, :count].to_DM(sympy.QQ)
         estimates = gram.lu_solve(table[:count, count].to_DM(sympy.QQ)).to_Matrix()
         by_name = dict(zip((name for name, _ in moments.linear), estimates, strict=True))
     else:
-        known = _statistics(moments, table)
+        known = _statistics(moments, table) | sums.means
         by_name = {name: formula.xreplace(known) for name, formula in solution.formulas.items()}
-    total = sympy.Add(*(weight * by_name[name] for name, weight in estimator.weights))
+    total = sympy.Add(estimator.shift, *(weight * by_name[name] for name, weight in estimator.weights))
+    total = total.xreplace(sums.means)
     answer = collected(total, (), ()) if total.free_symbols else from_sympy(total)
     result = Derivation((Step(Rule.FORMULA, answer, estimator.label),), estimator.unit, form, estimator.is_reading)
     if not moments.is_large and not tree.contains(estimator.answer, tree.Series) and total.is_Rational:
@@ -56,7 +106,7 @@ def evaluated(estimator: Estimator, data: object) -> Derivation:
         used: dict[str, Fraction] = {name: fraction_of(named[name]) for name in tree.names(estimator.answer)}
         worked = statistic(form, estimator.label, printing.text(estimator.answer), used, estimator.unit)
         result = replace(worked, is_reading=estimator.is_reading)
-    return replace(result, is_exact=products.is_exact)
+    return replace(result, is_exact=sums.is_exact)
 
 
 def _statistics(moments: Moments, table: sympy.Matrix) -> dict[sympy.Symbol, sympy.Expr]:

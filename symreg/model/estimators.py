@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
@@ -26,11 +26,12 @@ from symreg.units import Unit
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Estimator(Derivation):
-    """A formula in the data. ``weights`` says how much of each coefficient it estimates."""
+    """A formula in the data. ``weights`` says how much of each coefficient it estimates, and ``shift`` is added."""
 
     solution: Solution = field(kw_only=True)
     weights: tuple[tuple[str, sympy.Expr], ...] = field(kw_only=True)
     label: Node = field(kw_only=True)
+    shift: sympy.Expr = field(kw_only=True)
 
     @property
     def condition(self) -> sympy.Basic:
@@ -44,6 +45,13 @@ class Estimator(Derivation):
         return estimates_from_data.evaluated(
             self, inputs.keywords(values, named) if named or values is None else values
         )
+
+    def to(self, unit: str | Unit) -> Self:
+        converted, target = super().to(unit), Unit(unit)
+        assert self.unit is not None
+        factor = sympy.Rational(self.unit.factor_to(target))
+        shift = factor * self.shift + sympy.Rational(self.unit.offset_to(target) if self.is_reading else 0)
+        return replace(converted, weights=tuple((name, factor * w) for name, w in self.weights), shift=shift)
 
     def expectation(self) -> Derivation:
         """The mean over samples, if the errors have mean zero."""
@@ -122,13 +130,8 @@ class Solution:
         intercept = sympy.expand(moments.about_the_means(sympy.solve(own, sympy.Symbol(name))[0]))
         hats = {slope: tree.Name(moments.hatted(slope)) for slope in moments.slopes}
         fitted, data = intercept.as_independent(moments.mean(moments.y), as_Add=True)
-        yield from (
-            first,
-            Step(
-                Rule.COLLECT,
-                tree.substitute(tree.Sum((moments.node(data), *tree.terms_of(moments.node(fitted)))), hats),
-            ),
-        )
+        parts = [term for part in (data, fitted) if part != 0 for term in tree.terms_of(moments.node(part))]
+        yield from (first, Step(Rule.COLLECT, tree.substitute(tree.summed(parts), hats)))
 
     def _element(self, weights: Mapping[str, sympy.Expr]) -> sympy.Expr:
         design, response, _ = matrix_symbols(self.moments).values()
@@ -137,7 +140,13 @@ class Solution:
         return sympy.Add(*(weight * MatrixElement(vector, order.index(name), 0) for name, weight in weights.items()))
 
     def estimator(
-        self, weights: Mapping[str, sympy.Expr], label: Node, unit: Unit | None, *, is_reading: bool
+        self,
+        weights: Mapping[str, sympy.Expr],
+        label: Node,
+        unit: Unit | None,
+        *,
+        is_reading: bool,
+        shift: sympy.Expr = sympy.S.Zero,
     ) -> Estimator:
         moments, steps = self.moments, list(self.equations.steps)
         if moments.is_large:
@@ -156,8 +165,8 @@ class Solution:
                 )
             )
             steps += [
-                Step(Rule.DEFINE, in_matrices("u^T betahat"), label, note=meaning),
-                Step(Rule.SUBSTITUTE, in_matrices("u^T (X^T X)^(-1) X^T y")),
+                Step(Rule.DEFINE, sampling.shifted(in_matrices("u^T betahat"), shift), label, note=meaning),
+                Step(Rule.SUBSTITUTE, sampling.shifted(in_matrices("u^T (X^T X)^(-1) X^T y"), shift)),
             ]
         elif list(weights.values()) == [1] and label == tree.Name(moments.hatted(next(iter(weights)))):
             steps += self.steps_to(next(iter(weights)))
@@ -169,8 +178,8 @@ class Solution:
             ]
             hats = {name: moments.hatted(name) for name in weights}
             total = sympy.Add(*(sympy.Symbol(hats[name]) * weight for name, weight in weights.items()))
-            steps.append(Step(Rule.DEFINE, from_sympy(total, tuple(hats.values())), label))
-        element = self._element(weights) if moments.is_large else None
+            steps.append(Step(Rule.DEFINE, sampling.shifted(from_sympy(total, tuple(hats.values())), shift), label))
+        element = self._element(weights) + shift if moments.is_large else None
         return Estimator(
             tuple(steps),
             unit,
@@ -180,6 +189,7 @@ class Solution:
             solution=self,
             weights=tuple(weights.items()),
             label=label,
+            shift=shift,
         )
 
 
@@ -213,18 +223,24 @@ class Estimators(Mapping[str, Estimator]):
         """The fitted mean at a point. A predictor that is given no value stands at x_0, z_0 and so on."""
         moments = self.solution.moments
         form = moments.form
-        if moments.response != (form.equation.response or tree.Name(form.outcome)):
-            raise ModelError(
-                "the model has a fixed term", hint="Move it to the left side, or ask for each coefficient."
-            )
-        point: dict[str, Node] = {name: indices.with_index(tree.Name(name), [name], "0") for name in form.predictors}
+        point: dict[str, Node] = {
+            name: indices.with_index(tree.Name(name), [name], "0")
+            for name in form.predictors
+            if name not in moments.sample_means
+        }
         for written, value in form.with_indicators(inputs.keywords(values, named)).items():
             name = form.predictor(written)
+            if name in moments.sample_means:
+                raise ModelError(f"{name} is the mean of {moments.sample_means[name]}, so it comes from the data")
             point[name] = inputs.read_input(
                 name, value, form.predictor_units.get(name), reading=form.is_level(name)
             ).value
         weights = {name: to_sympy(tree.substitute(term, point)) for name, term in moments.linear}
         estimator = self.solution.estimator(
-            weights, tree.Name("muhat"), form.response_unit, is_reading=form.is_level(form.outcome)
+            weights,
+            tree.Name("muhat"),
+            form.response_unit,
+            is_reading=form.is_level(form.outcome),
+            shift=to_sympy(tree.substitute(moments.offset, point)),
         )
         return replace(estimator, point=tuple(point.items()))

@@ -7,18 +7,19 @@ to solve with, and a tree to print.
 from __future__ import annotations
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import sympy
 
 from symreg.algebra import samples
 from symreg.errors import ModelError
-from symreg.model import terms
+from symreg.model import regressors, terms
 from symreg.model.form import Form
 from symreg.model.steps import Rule, Step
 from symreg.notation import indices, names, tree
 from symreg.notation.from_sympy import from_sympy
+from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 
 MAX_SLOPES = 2  # beyond which the matrix form is clearer
@@ -35,12 +36,56 @@ class Moments:
 
     @staticmethod
     def of(form: Form) -> Moments:
+        regressors.require_scalars(form)
         linear, response = terms.regression_of(form)
         if clash := {"n", "sigma"} & {*form.order, *form.measured}:
             raise ModelError(
                 f"the formulas need {min(clash)}, which is a name in the model", hint="Rename it in the model."
             )
-        return Moments(form, tuple(linear.items()), response)
+        regressors.require_independent(form, linear)
+        units = {mean: form.units[name] for mean, name in regressors.sample_means(form).items() if name in form.units}
+        return Moments(replace(form, given_units=tuple((units | form.units).items())), tuple(linear.items()), response)
+
+    @cached_property
+    def sample_means(self) -> dict[str, str]:
+        return regressors.sample_means(self.form)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The names that have a value in each row."""
+        return tuple(name for name in (*self.form.predictors, *self.form.measured) if name not in self.sample_means)
+
+    @cached_property
+    def offset(self) -> Node:
+        """The fixed terms, which have been taken from the response."""
+        form = self.form
+        return terms.offset(replace(form, equation=form.equation_with_values(), coefficients=form.free, known=()))
+
+    @cached_property
+    def zero_means(self) -> dict[sympy.Symbol, sympy.Expr]:
+        """The means of the letters that stand for deviations, such as x - x̄, or for combinations of them."""
+        bars = {sympy.Symbol(name): sympy.Symbol(mean) for mean, name in self.sample_means.items()}
+        variables = set(map(sympy.Symbol, self.variables))
+        return {
+            self.mean(letter): sympy.S.Zero
+            for letter, expr in ((letter, to_sympy(node)) for letter, node in self.columns.items() if bars)
+            if not any(expr.diff(each).free_symbols & variables for each in variables)
+            and expr.is_polynomial(*variables)
+            and sympy.expand(expr.xreplace(bars)) == 0
+        }
+
+    @cached_property
+    def _uncentred(self) -> dict[str, str]:
+        """If z = x - x̄, then S_zz is S_xx. This maps z to x."""
+        return {
+            letter: name
+            for mean, name in self.sample_means.items()
+            for letter, node in self.columns.items()
+            if name.lower() in [*_LETTERS, "y"]
+            and name.isupper() == letter.isupper()
+            and name not in self.columns
+            and to_sympy(node) == sympy.Symbol(name) - sympy.Symbol(mean)
+        }
 
     @cached_property
     def intercept(self) -> str | None:
@@ -86,9 +131,8 @@ class Moments:
 
     def definitions(self) -> list[Step]:
         """What the new letters mean."""
-        variables = (*self.form.predictors, *self.form.measured)
         return [
-            Step(Rule.DEFINE, indices.with_index(node, variables, "i"), tree.Name(f"{letter}_i"))
+            Step(Rule.DEFINE, indices.with_index(node, self.variables, "i"), tree.Name(f"{letter}_i"))
             for letter, node in self.columns.items()
             if node != tree.Name(letter)
         ]
@@ -104,7 +148,7 @@ class Moments:
         return sympy.Symbol(f"{letter}bar")
 
     def centred(self, letters: str) -> sympy.Symbol:
-        return sympy.Symbol("S_" + self.ordered(letters))
+        return sympy.Symbol("S_" + "".join(self._uncentred.get(a, a) for a in self.ordered(letters)))
 
     @property
     def pairs(self) -> list[str]:
@@ -114,7 +158,7 @@ class Moments:
         """Σx = n x̄, and Σxy = Sxy + n x̄ ȳ."""
         means = {self.raw(letter): n * self.mean(letter) for letter in self.columns}
         centred = {self.raw(p): self.centred(p) + n * self.mean(p[0]) * self.mean(p[1]) for p in self.pairs}
-        return sympy.factor(expr.xreplace(means | centred))
+        return sympy.factor(expr.xreplace(means | centred).xreplace(self.zero_means))
 
     def summed(self, expr: sympy.Expr) -> sympy.Expr:
         """The sum over the observations of a polynomial in the letters."""

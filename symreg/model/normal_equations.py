@@ -64,7 +64,7 @@ class NormalEquations(Rendered, Sequence[sympy.Eq]):
     @cached_property
     def sides(self) -> list[tuple[Node, Node]]:
         """Each equation, in the model's own terms."""
-        moments, variables = self.moments, (*self.moments.form.predictors, *self.moments.form.measured)
+        moments, variables = self.moments, self.moments.variables
 
         def total(first: Node, second: Node) -> Node:
             factors = [factor for factor in (first, second) if factor != tree.ONE]
@@ -121,7 +121,11 @@ class NormalEquations(Rendered, Sequence[sympy.Eq]):
 
     def _in_matrices(self) -> Iterator[Step]:
         columns = ", ".join(printing.text(term) for _, term in self.moments.linear[:8]) + ", ..." * (len(self) > 8)
-        yield Step(Rule.DEFINE, in_matrices("(y - X beta)^T (y - X beta)"), SSE, note=f"the columns of X are {columns}")
+        response = (
+            "" if self.moments.response == tree.Name("y") else f", and y is {printing.text(self.moments.response)}"
+        )
+        note = f"the columns of X are {columns}{response}"
+        yield Step(Rule.DEFINE, in_matrices("(y - X beta)^T (y - X beta)"), SSE, note=note)
         yield Step(Rule.COLLECT, in_matrices("y^T y - 2 beta^T X^T y + beta^T X^T X beta"))
         gradient = tree.Derivative(SSE, ("beta",), is_partial=True)
         yield Step(Rule.DIFFERENTIATE, in_matrices("-2 X^T y + 2 X^T X beta"), gradient, note=_AT_MINIMUM)

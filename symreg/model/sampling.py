@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from symreg.algebra import samples
 from symreg.algebra.expectations import SIGMA_SQUARED
+from symreg.model import inputs, regressors
 from symreg.model.derivation import Derivation
 from symreg.model.moments import Moments, n
 from symreg.model.normal_equations import in_matrices, matrix_symbols
 from symreg.model.steps import Rule, Step, extended
+from symreg.model.working import with_point
 from symreg.notation import names, tree
 from symreg.notation.from_sympy import from_sympy
+from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.units import Unit
 
@@ -27,6 +32,51 @@ _MEAN_ZERO = "the errors have mean zero"
 _INDEPENDENT = "the errors are independent"
 _COMMON = "the errors have a common variance"
 _ERROR = tree.Name("epsilon_i")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SamplingMoment(Derivation):
+    """The expectation of one estimator, or the covariance of two."""
+
+    estimators: tuple[Estimator, ...] = field(kw_only=True)
+    label: Node = field(kw_only=True)
+
+    def at(self, values: Any = None, /, **named: object) -> Derivation:  # type: ignore[override]
+        """Put in data, given as to ``fit`` or as columns by keyword, or values for names such as sigma, or both."""
+        from symreg.model import estimates_from_data
+
+        is_table = values is not None and not isinstance(values, Mapping)
+        given = inputs.keywords(None if is_table else values, named)
+        columns = {name: value for name, value in given.items() if _is_column(value)}
+        scalars = {name: value for name, value in given.items() if is_table or name not in columns}
+        if is_table or columns:
+            result = estimates_from_data.moment(self, values if is_table else columns)
+            return result.at(scalars) if scalars else result
+        if not tree.contains(self.answer, tree.Series, tree.Transpose):
+            return super().at(scalars)
+        point = {name: each.value for name, each in self._read(scalars).items()}  # sums and matrices are not collected
+        step = Step(Rule.SUBSTITUTE, with_point(self.answer, point), at=tuple(point.items()))
+        expr = self.expr.xreplace({sympy.Symbol(name): to_sympy(value) for name, value in point.items()})
+        return replace(self, working=extended(self.working, step), point=(*self.point, *point.items()), in_sympy=expr)
+
+    def to(self, unit: str | Unit) -> Self:
+        converted, (first, *others) = super().to(unit), self.estimators
+        assert self.unit is not None
+        factor = sympy.Rational(self.unit.factor_to(Unit(unit)))
+        scaled = replace(first, weights=tuple((name, factor * weight) for name, weight in first.weights))
+        return replace(converted, estimators=(scaled, *others))
+
+
+def _is_column(value: Any) -> bool:
+    return isinstance(value, list | tuple) or np.ndim(value) > 0
+
+
+def shifted(node: Node, shift: sympy.Expr) -> Node:
+    return node if shift == 0 else tree.Sum((*tree.terms_of(node), *tree.terms_of(from_sympy(shift))))
+
+
+def _require_fixed(moments: Moments) -> None:
+    regressors.require_fixed(moments.form, dict(moments.linear), moments.response)
 
 
 def _weight(estimator: Estimator) -> dict[str, sympy.Expr]:
@@ -45,7 +95,11 @@ def _weight_node(estimator: Estimator) -> Node:
         top, bottom = sympy.fraction(multiple)
         sign, size = (-1, -top) if top.could_extract_minus_sign() and not top.is_Add else (1, top)
         value: Node = tree.Name(f"{letter}_i")
-        value = tree.Group(tree.difference(value, tree.Name(f"{letter}bar"))) if moments.intercept else value
+        value = (
+            tree.Group(tree.difference(value, tree.Name(f"{letter}bar")))
+            if moments.intercept and moments.mean(letter) not in moments.zero_means
+            else value
+        )
         factors = [*([] if size == 1 else [_node(estimator, size)]), *([value] if letter else [])]
         term = (
             tree.Quotient(tree.multiplied(factors), _node(estimator, bottom))
@@ -86,8 +140,15 @@ def _opening(moments: Moments, weights: dict[str, Estimator]) -> list[Step]:
     for letter, estimator in weights.items():
         weight = tree.Name(f"{letter}_i")
         steps.append(Step(Rule.DEFINE, _weight_node(estimator), weight))
-        steps.append(Step(Rule.DEFINE, samples.total(tree.Product((weight, response))), estimator.label))
+        steps.append(
+            Step(Rule.DEFINE, _shifted_sum(samples.total(tree.Product((weight, response))), estimator), estimator.label)
+        )
     return steps
+
+
+def _shifted_sum(total: Node, estimator: Estimator) -> Node:
+    """The fixed part goes first, where it cannot be taken for a part of the sum."""
+    return total if estimator.shift == 0 else tree.Sum((*tree.terms_of(from_sympy(estimator.shift)), total))
 
 
 def _weighted(weights: list[str], last: Node) -> Node:
@@ -104,26 +165,50 @@ def _letters(moments: Moments) -> list[str]:
 
 def expectation(estimator: Estimator) -> Derivation:
     moments, label = estimator.solution.moments, tree.Call("E", (estimator.label,))
+    _require_fixed(moments)
     if moments.is_large:
         target = sympy.Add(*(sympy.Symbol(_parameter(name)) * weight for name, weight in estimator.weights))
         steps = [
-            Step(Rule.FORMULA, in_matrices("u^T (X^T X)^(-1) X^T X beta"), label, note=f"{_FIXED}, and {_MEAN_ZERO}"),
-            Step(Rule.COLLECT, in_matrices("u^T beta")),
+            Step(
+                Rule.FORMULA,
+                shifted(in_matrices("u^T (X^T X)^(-1) X^T X beta"), estimator.shift),
+                label,
+                note=f"{_FIXED}, and {_MEAN_ZERO}",
+            ),
+            Step(Rule.COLLECT, shifted(in_matrices("u^T beta"), estimator.shift)),
             Step(Rule.DEFINE, from_sympy(target), in_matrices("u^T beta"), sign=":="),
         ]
-        return Derivation(tuple(steps), estimator.unit, estimator.form, estimator.is_reading)
+        if estimator.shift != 0:
+            steps.append(Step(Rule.SUBSTITUTE, shifted(from_sympy(target), estimator.shift), label))
+        return SamplingMoment(
+            tuple(steps), estimator.unit, estimator.form, estimator.is_reading, estimators=(estimator,), label=label
+        )
     letter, total = _letters(moments)[0], sympy.S.Zero
     for name, _ in moments.linear:  # each coefficient is multiplied by the sum of the weights times its term
         term = "" if name == moments.intercept else moments.letter(name)
         products = (multiple * _sum_with(moments, own, term) for own, multiple in _weight(estimator).items())
         total += sympy.Symbol(_parameter(name)) * sympy.factor(sympy.Add(*products))
     steps = [
-        Step(Rule.FORMULA, _weighted([letter], tree.Call("E", (tree.Name(f"{moments.y}_i"),))), label, note=_FIXED),
-        Step(Rule.SUBSTITUTE, _weighted([letter], tree.Group(_true_mean(moments))), note=_MEAN_ZERO),
-        Step(Rule.COLLECT, from_sympy(total, tuple(_parameter(name) for name, _ in moments.linear))),
+        Step(
+            Rule.FORMULA,
+            _shifted_sum(_weighted([letter], tree.Call("E", (tree.Name(f"{moments.y}_i"),))), estimator),
+            label,
+            note=_FIXED,
+        ),
+        Step(
+            Rule.SUBSTITUTE,
+            _shifted_sum(_weighted([letter], tree.Group(_true_mean(moments))), estimator),
+            note=_MEAN_ZERO,
+        ),
+        Step(Rule.COLLECT, from_sympy(total + estimator.shift, tuple(_parameter(name) for name, _ in moments.linear))),
     ]
-    return Derivation(
-        (*_opening(moments, {letter: estimator}), *steps), estimator.unit, estimator.form, estimator.is_reading
+    return SamplingMoment(
+        (*_opening(moments, {letter: estimator}), *steps),
+        estimator.unit,
+        estimator.form,
+        estimator.is_reading,
+        estimators=(estimator,),
+        label=label,
     )
 
 
@@ -132,12 +217,13 @@ def _sum_with(moments: Moments, part: str, term: str) -> sympy.Expr:
     if not moments.intercept:
         return moments.raw(part + term)
     if not part:
-        return n * (moments.mean(term) if term else 1)
+        return n * (moments.zero_means.get(moments.mean(term), moments.mean(term)) if term else 1)
     return moments.centred(part + term) if term else sympy.S.Zero
 
 
 def covariance(first: Estimator, second: Estimator) -> Derivation:
     moments, is_variance = first.solution.moments, first is second or first.weights == second.weights
+    _require_fixed(moments)
     label = tree.Call("Var", (first.label,)) if is_variance else tree.Call("Cov", (first.label, second.label))
     unit = None if first.unit is None or second.unit is None else first.unit * second.unit
     if moments.is_large:
@@ -169,7 +255,8 @@ def covariance(first: Estimator, second: Estimator) -> Derivation:
         Step(Rule.SUBSTITUTE, tree.Product((SIGMA_SQUARED, _weighted(letters, tree.ONE))), note=_COMMON),
         Step(Rule.COLLECT, result),
     )
-    return Derivation((*_opening(moments, dict(zip(letters, (first, second), strict=True))), *steps), unit, first.form)
+    opening = _opening(moments, dict(zip(letters, (first, second), strict=True)))
+    return SamplingMoment((*opening, *steps), unit, first.form, estimators=(first, second), label=label)
 
 
 def _in_matrices(first: Estimator, second: Estimator, unit: Unit | None, label: Node) -> Derivation:
@@ -191,4 +278,5 @@ def _in_matrices(first: Estimator, second: Estimator, unit: Unit | None, label: 
         for a, v in first.weights
         for b, w in second.weights
     )
-    return Derivation(steps, unit, first.form, in_sympy=sympy.Symbol("sigma") ** 2 * sympy.Add(*entries))
+    total = sympy.Symbol("sigma") ** 2 * sympy.Add(*entries)
+    return SamplingMoment(steps, unit, first.form, in_sympy=total, estimators=(first, second), label=label)
