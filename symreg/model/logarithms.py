@@ -71,6 +71,9 @@ def _change(form: Form, predictor: object, step: object, factor: object) -> Deri
     name = form.predictor(
         predictor if predictor is not None else form.predictors[0] if len(form.predictors) == 1 else "?"
     )
+    own = form.predictor_units.get(name)
+    if own is not None and own.offset_to(Unit("kelvin")):
+        raise ModelError(f"a multiple of {name} in {own} has no meaning", hint="Give a step, or convert it to kelvin.")
     ratio = inputs.read_input("the factor", factor, Unit(), reading=False).value
     if not tree.names(ratio) and display.value_of(ratio) <= 0:
         raise ModelError(

@@ -34,11 +34,11 @@ class Point(Derivation):
 
     @property
     def kind(self) -> str | None:
-        """'maximum' or 'minimum'. None for a crossing, or while it depends on a symbol's sign."""
+        """'maximum' or 'minimum'. None for a crossing, or where the curvature's sign does not decide it."""
         if self.curvature is None:
             return None
         value = to_sympy(tree.substitute(self.curvature, dict(self.point)))
-        return None if not value.is_number else "maximum" if value.is_negative else "minimum"
+        return None if not value.is_number or value.is_zero else "maximum" if value.is_negative else "minimum"
 
     @property
     def in_range(self) -> bool | None:
@@ -135,7 +135,7 @@ def _zeros(function: Derivation, variable: str, kind: Kind, note: str) -> list[P
         except ModelError:
             continue  # outside the model's domain
         change = tree.substitute(differentiate(function.answer, variable), {variable: node})
-        if not tree.names(change):
+        if not tree.names(change, node):
             change = numeral(_sign_change(function.answer, variable, display.value_of(node)))
         point = Point(
             (*function.working, *steps),
