@@ -1,0 +1,40 @@
+"""What a sentence must say, and what it must not."""
+
+import re
+
+import pytest
+
+from symreg import Model
+
+SCORE = Model("y = 12 + 3x - 0.5x^2 + 2z", units={"y": "points", "x": "hours", "z": "years"})
+WAGE = Model("log(wage) = 2 - 0.361 D + 0.5 log(x)", indicators=["D"])
+LINES = Model("y = 1 + 2x + 6D - 1.5 x D", indicators=["D"])
+
+
+@pytest.mark.parametrize(
+    ("ask", "phrases"),
+    [
+        (lambda: SCORE.predict(x=2, z=1), ["18 points", "the mean of y", "x = 2 hours", "z = 1 year"]),
+        (lambda: SCORE.residual(y=15, x=2, z=1), ["3 points lower", "the mean of y"]),
+        (lambda: SCORE.derivative("x").at(x=2), ["1 point per hour", "z held fixed", "is a derivative"]),
+        (lambda: SCORE.derivative("x").at(x=1, z=4), ["2 points per hour", "z held at 4 years"]),
+        (lambda: SCORE.difference("x").at(x=4), ["1.5 points lower", "1 hour higher than 4 hours", "is a finite"]),
+        (lambda: SCORE.difference("x", step=-2).at(x=2), ["4 points lower", "2 hours lower than 2 hours"]),
+        (lambda: SCORE.difference("x", central=True).at(x=1), ["2 points higher", "centred on 1 hour"]),
+        (lambda: SCORE.turning_point("x"), ["maximum at x = 3 hours", "z held fixed"]),
+        (lambda: SCORE.coefficient("x"), ["3 points per hour", "neither a derivative nor a finite change"]),
+        (lambda: SCORE.coefficient("z"), ["2 points per year", "x held fixed", "both the derivative and"]),
+        (lambda: LINES.effect("D").at(x=2), ["3 higher where D = 1 than where D = 0", "x held at 2"]),
+        (lambda: LINES.crossing_point("x", between="D"), ["same in both groups at x = 4"]),
+        (lambda: WAGE.percent_change("D"), ["geometric mean of wage", "30.3021 percent lower", "exactly"]),
+        (lambda: WAGE.percent_change("D").approximation, ["36.1 percent lower", "approximation"]),
+        (lambda: WAGE.elasticity("x"), ["0.5 percent per percent of x", "D held fixed", "is a derivative"]),
+        (lambda: WAGE.original_scale().predict(D=0, x=1), ["7.38906", "median of wage (not its mean)"]),
+        (lambda: Model("logit(p) = 1 + x").odds_ratio("x"), ["odds", "2.71828 times"]),
+    ],
+)
+def test_one_sentence_gives_the_value_its_kind_and_what_is_held_but_no_cause(ask, phrases):
+    sentence = ask().interpret()
+    assert [phrase for phrase in phrases if phrase not in sentence] == [], sentence
+    assert sentence[0].isupper() and sentence.endswith(".") and ". " not in sentence
+    assert not re.search(r"caus|effect|leads|raises|increases|reduces|impact", sentence)
