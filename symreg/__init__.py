@@ -18,18 +18,24 @@ if TYPE_CHECKING:
     )
     from symreg.fitting import Fit, fit, from_statsmodels, from_table
     from symreg.model import Derivation, Model
+    from symreg.teaching import Exercise, Grade, OneOf, Question, Range, grade
     from symreg.units import Unit
 
 __version__ = "0.1.0"
 __all__ = [
     "DataError",
     "Derivation",
+    "Exercise",
     "ExtrapolationWarning",
     "Fit",
+    "Grade",
     "LimitError",
     "Model",
     "ModelError",
     "NotationError",
+    "OneOf",
+    "Question",
+    "Range",
     "Report",
     "SymregError",
     "Unit",
@@ -39,6 +45,7 @@ __all__ = [
     "fit",
     "from_statsmodels",
     "from_table",
+    "grade",
 ]
 
 # Names load on first use, because pytest imports our plugin at every start.
@@ -46,6 +53,7 @@ _HOMES = {
     "checking": ("Report", "Verdict", "check"),
     "fitting": ("Fit", "fit", "from_statsmodels", "from_table"),
     "model": ("Derivation", "Model"),
+    "teaching": ("Exercise", "Grade", "OneOf", "Question", "Range", "grade"),
     "units": ("Unit",),
 }
 

@@ -54,6 +54,14 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--format", choices=("text", "json", "github"), default="text")
     shown = ("unchecked", "rounded", "exact", "all")
     check.add_argument("--show", action="append", default=[], choices=shown, help="list these steps too, with reasons")
+
+    sheet = commands.add_parser("worksheet", help="write variants of an exercise, each with its worked key")
+    sheet.add_argument("file", help="an exercise in TOML")
+    sheet.add_argument("--seed", type=int, default=1, metavar="N", help="the same seed gives the same variants")
+    sheet.add_argument("--variants", type=int, default=1, metavar="K", help="how many different worksheets to write")
+    sheet.add_argument("--format", choices=("markdown", "latex", "json"), default="markdown")
+    sheet.add_argument("--output", default=".", metavar="DIR", help="the folder to write in; by default, this one")
+    sheet.add_argument("--overwrite", "--force", action="store_true", help="replace files that exist")
     return parser
 
 

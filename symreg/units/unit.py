@@ -113,6 +113,11 @@ class Unit:
         return hash(pint_units.reduced(self._meaning))
 
     @property
+    def scale(self) -> Fraction:
+        """The number in its wording: 10 for 'tens of customers'."""
+        return self._meaning.scale
+
+    @property
     def is_temperature(self) -> bool:
         atoms = self._meaning.atoms
         return len(atoms) == 1 and atoms[0][0] in vocabulary.TEMPERATURES and atoms[0][1] == 1
