@@ -19,6 +19,7 @@ from symreg.model.steps import latex_of
 from symreg.notation import tree
 from symreg.teaching import choices
 from symreg.teaching.grading import Marker
+from symreg.teaching.mistakes import value_of
 from symreg.teaching.questions import Question, Solution, solve
 from symreg.teaching.ranges import Dice, Source, at_key, draw
 from symreg.teaching.rounding import agreement
@@ -95,12 +96,13 @@ def _hidden_mistake(marker: Marker) -> str | None:
 
 def _could_pass(wrong: tree.Node, right: tree.Node, digits: int) -> bool:
     """Whether a wrong answer, in full or rounded as far as is allowed, would be accepted."""
-    if tree.names(wrong, right):
+    one, other = value_of(wrong), value_of(right)
+    if one is None or other is None:
         return agreement(wrong, right) >= digits
-    return (
-        any(agreement(choices.rounded(wrong, own), right) >= digits for own in range(digits, digits + 4))
-        or agreement(wrong, right) >= digits
-    )
+    if abs(one - other) > abs(other) / 10 ** (digits - 1):
+        return False
+    versions = [wrong, *(choices.rounded(wrong, own) for own in range(digits, digits + 4))]
+    return any(agreement(version, right) >= digits for version in versions)
 
 
 def _vetted(solution: Solution, digits: int, *, is_random: bool) -> Marker | None:

@@ -51,6 +51,8 @@ class Mistake:
 
 def value_of(node: Node) -> Fraction | None:
     """A constant's value, exact or to 70 digits. None for a formula, or where there is no value."""
+    if (value := tree.rational(node)) is not None:
+        return value
     try:
         return None if tree.names(node) else intervals.middle(evaluate(node))
     except _NO_VALUE:
@@ -61,6 +63,10 @@ def is_same(first: Node, second: Node) -> bool:
     if not tree.names(first, second):
         one, other = value_of(first), value_of(second)
         return one is not None and other is not None and abs(one - other) <= abs(other) / 10**40
+    probe = {name: tree.number(Fraction(101 + 36 * at, 67)) for at, name in enumerate(tree.names(first, second))}
+    one, other = (value_of(tree.substitute(node, probe)) for node in (first, second))
+    if one is not None and other is not None and abs(one - other) > (1 + abs(other)) / 10**40:
+        return False  # most pairs differ, and one point shows that sooner than a proof fails
     try:
         return isinstance(identities.compare(first, second), identities.Proved)
     except _NO_VALUE:
@@ -247,8 +253,12 @@ def _mistakes(derivation: Derivation, subject: Subject) -> list[Mistake]:
     for name, changed in others:
         if changed and _depends_on(right, tuple(changed), is_swap=name == "variables_swapped"):
             found.append((name, _put(right, {**values, **changed})))
-    converted = (Mistake(name, _in_final_unit(node, derivation)) for name, node in found)
-    return [each for each in converted if tree.names(each.answer) or value_of(each.answer) is not None]
+    answers = ((name, _in_final_unit(node, derivation)) for name, node in found)
+    return [
+        Mistake(name, node if value is None else tree.number(value))
+        for name, node in answers
+        if (value := value_of(node)) is not None or tree.names(node)
+    ]
 
 
 @lru_cache(maxsize=256)

@@ -27,7 +27,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[margin=1in]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5em}
-\pagestyle{plain}
+\renewcommand{\arraystretch}{1.3}
 \begin{document}"""
 
 
