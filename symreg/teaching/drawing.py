@@ -46,11 +46,11 @@ class _Draw:
     shared: Mapping[str, Amount]
     own: tuple[Mapping[str, Amount], ...]  # for each question
 
-    @property
-    def identity(self) -> object:
-        """What the student sees, which must differ between variants."""
+    def identity(self, mentions: set[str]) -> tuple[object, object]:
+        """The model or data, and the inputs that a sheet could show."""
+        amounts = [*self.own, {name: each for name, each in self.shared.items() if name in mentions}]
         numbers = self.data or self.coefficients
-        return tuple(numbers.items()), tuple(tuple(each.value for each in own.values()) for own in self.own)
+        return tuple(numbers.items()), tuple(tuple(each.value for each in own.values()) for own in amounts)
 
 
 def _draw(exercise: Exercise, dice: Dice) -> _Draw:
@@ -202,16 +202,22 @@ def _variant(exercise: Exercise, drawn: _Draw, number: int, seed: int, dice: Dic
 
 def _next_variant(exercise: Exercise, number: int, seed: int, seen: set[object]) -> Variant:
     dice, effort = Dice(seed, number), 0.0
+    mentions = mentioned(" ".join([exercise.text, *(each.text for each in exercise.questions)]), exercise.model.form)
     reasons: Counter[str] = Counter()
     errors: dict[str, ModelError] = {}
     while effort < ATTEMPTS:
         try:
             drawn = _draw(exercise, dice)
-            if drawn.identity in seen:
+            if (identity := drawn.identity(mentions)) in seen:
                 effort += 0.1
                 continue
-            seen.add(drawn.identity)
-            return _variant(exercise, drawn, number, seed, dice)
+            seen.add(identity)
+            variant = _variant(exercise, drawn, number, seed, dice)
+            sheet = (identity[0], variant.text, *(problem.wording for problem in variant.problems))
+            if sheet not in seen:  # a question may use only some of its inputs
+                seen.add(sheet)
+                return variant
+            effort += 1
         except _UnsuitableError as error:
             effort += 1
             reasons[error.args[0]] += 1

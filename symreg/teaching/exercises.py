@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -126,7 +128,7 @@ class Exercise:
     def from_toml(text: str) -> Exercise:
         """Read an exercise file's text. Nothing in it is run."""
         try:
-            document = tomllib.loads(text)
+            document = tomllib.loads(text, parse_float=_decimal)
         except (ValueError, RecursionError) as error:
             hint = "Put text that holds a backslash in single quotes." if "\\" in str(error) else ""
             raise DataError(f"this is not valid TOML: {error}", hint=hint) from None
@@ -155,6 +157,11 @@ class Exercise:
         if type(seed) is not int:
             raise DataError(f"the seed must be a whole number, but got {seed!r}")
         return drawing.variants(self, count, seed, progress)
+
+
+def _decimal(text: str) -> Decimal | float:
+    """A number with its digits as they are written. One with an exponent or without a value stays a float."""
+    return Decimal(text) if re.fullmatch(r"[-+]?[\d_.]{1,40}", text) else float(text)
 
 
 def _read_model(model: object, units: object, indicators: object, ranges: Mapping[str, Source]) -> Model:

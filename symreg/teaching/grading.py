@@ -94,7 +94,8 @@ class Marker:
         is_missing = unit is None and wanted is not None and is_number and wanted != Unit()
         fits = unit is None or wanted is None or wanted.converts_to(unit)
         digits = agreement(value, self.converted(right, unit))
-        if digits >= self.digits:
+        is_as_asked = self.derivation.places is not None and is_same(value, self.derivation.shown.right)
+        if digits >= self.digits or (is_as_asked and self.converted(right, unit) is right):
             return _named("missing_unit") if is_missing else _CORRECT if fits else _named("wrong_unit")
         causes = self.explanations(value, unit)
         if fits and unit is not None and agreement(value, right) >= self.digits:

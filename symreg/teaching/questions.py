@@ -68,6 +68,8 @@ class Question:
         if kind == "restriction" and ("given" in own) == ("gives" in own):
             hint = 'Write given = "b2 = 0" to ask for the model, or gives = "y = b0 + b1 x" to ask for the restriction.'
             raise DataError("a restriction question needs one of given and gives", hint=hint)
+        if kind == "restriction" and own.get("choices"):
+            raise DataError("choices: a restriction question has no mistakes to draw distractors from")
         if kind == "unit" and "of" not in own:
             raise DataError("of: this key is missing", hint='Name the coefficient, as in of = "b1".')
         if own.get("formula") and own["at"]:

@@ -48,9 +48,15 @@ def read_number(value: object) -> Fraction:
     number = None if isinstance(value, bool) else numbers.exact(value)
     if number is None:
         raise DataError(f"expected a number, but got {str(value)[:40]}", hint="Write it with no quotes, as in 2.5.")
-    if abs(number) > _LARGEST or (numbers.terminating_places(number) or 0) > 15 or _LARGEST % number.denominator:
+    if abs(number) > _LARGEST or _LARGEST % number.denominator:
         raise DataError("a number must be a decimal of at most 15 places, and at most 1e15 in size")
     return number
+
+
+def _written_places(written: object, value: Fraction) -> int:
+    """The zero in 1.0 counts."""
+    _, _, decimals = str(written).partition(".")
+    return min(15, len(decimals)) if decimals.isdigit() else numbers.terminating_places(value) or 0
 
 
 class Dice:
@@ -78,7 +84,7 @@ class Range:
 
     def __init__(self, low: object, high: object, step: object = None, *, unit: str | Unit | None = None) -> None:
         first, last = read_number(low), read_number(high)
-        places = max(numbers.terminating_places(each) or 0 for each in (first, last))
+        places = max(_written_places(low, first), _written_places(high, last))
         size = numbers.unit_in_place(places) if step is None else read_number(step)
         if first > last or size <= 0:
             raise DataError("a range runs from its lower end to its higher, in steps above 0")
