@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.algebra import identities, intervals, matrices, roles, samples
+from symreg.algebra import estimates, identities, intervals, matrices, roles, samples, shapes
 from symreg.algebra.outcomes import Outcome, Proved, Refuted, Undecided
 from symreg.algebra.sums import SummingForms
 from symreg.algebra.words import MatrixForms
@@ -22,6 +22,8 @@ def decide(left: Node, right: Node, conditions: Sequence[Node] = ()) -> Outcome:
     found = roles.roles_in(left, right, conditions)
     is_proof_only = PROOF_ONLY in conditions
     conditions = [condition for condition in conditions if not isinstance(condition, tree.Transpose | tree.Constant)]
+    if found and found.matrices and (reason := shapes.why_undefined(found, left, right)):
+        return Undecided(reason)
     if is_proof_only:
         return identities.prove(left, right, conditions, MatrixForms(found, left, right) if found else SummingForms())
     if found is None:
@@ -48,6 +50,11 @@ def _among_numbers(left: Node, right: Node, conditions: Sequence[Node]) -> Outco
     return outcome
 
 
+def _refuted(left: Node, right: Node, *conditions: Node) -> Refuted | None:
+    candidates = identities.points(tree.names(left, right, *conditions), count=10)
+    return identities.refute(left, right, conditions, candidates, rounded_inputs=True)
+
+
 def _on_data(left: Node, right: Node, conditions: Sequence[Node]) -> Refuted | Undecided | None:
     """Look for a small data set on which the sides differ."""
     if any(tree.contains(side, tree.Call, tree.Derivative, tree.Dots) for side in (left, right)):
@@ -60,17 +67,16 @@ def _on_data(left: Node, right: Node, conditions: Sequence[Node]) -> Refuted | U
             whole = samples.at_size(tree.Tuple((left, right, *conditions)), size, sizes)
         except LimitError:
             continue
-        fitted = samples.as_least_squares(tree.names(whole), size)
-        first, second, *own = tree.substitute(whole, fitted).children
-        if any(set(indices.pieces(name)) & set("ij") for name in tree.names(*own)):
+        if any(set(indices.pieces(name)) & set("ij") for name in tree.names(*whole.children[2:])):
             return None  # a condition on every observation
-        candidates = identities.points(tree.names(first, second, *own), count=10)
-        if refuted := identities.refute(first, second, own, candidates, rounded_inputs=True):
+        readings = estimates.of_lines(tree.names(whole), size)
+        outcomes = [_refuted(*tree.substitute(whole, fitted).children) for fitted in readings]
+        if all(outcomes) and (refuted := outcomes[0]):
             point = {**sizes, **dict(sorted(refuted.point.items()))}
             values = (
                 f"the left side is {intervals.shown(refuted.left)} and the right is {intervals.shown(refuted.right)}"
             )
             return replace(refuted, point=point, description=f"with {samples.described(point, size)}, {values}")
-        if fitted and size == 4:
+        if readings[0] and size == 4:
             return Undecided("it may rest on the least-squares equations; give the definitions of the estimates")
     return None

@@ -6,8 +6,10 @@ are fixed. Anything else that may be random keeps its own E, Var and Cov, as an 
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass, replace
 
+from symreg.algebra import roles
 from symreg.notation import equations, indices, names, tree
 from symreg.notation.tree import Node
 
@@ -109,7 +111,11 @@ def _summed(node: tree.Series, body: tuple[Node, list[_Part]]) -> tuple[Node, li
     return replace(node, body=body[0]), parts
 
 
-def _covariance(first: _Part, second: _Part, given: tuple[Node, ...]) -> Node | None:
+def _covariance(
+    first: _Part, second: _Part, given: tuple[Node, ...], vectors: Set[str], *, has_model: bool
+) -> Node | None:
+    sources = first.source, second.source
+    is_ordered = any(source.id in vectors for source in sources)  # Cov(y, x) is the transpose of Cov(x, y)
     if first.series is None and second.series is not None:
         first, second = second, first
     own = [replace(names.parts(part.source.id), subscript="").id for part in (first, second)]
@@ -129,16 +135,18 @@ def _covariance(first: _Part, second: _Part, given: tuple[Node, ...]) -> Node | 
             return None
     if first.source == second.source:
         spread = SIGMA_SQUARED if _is_error(first.source.id) else tree.Call("Var", (first.source,), given)
+    elif has_model and all(_is_error(each.id) and names.parts(each.id).subscript.isdigit() for each in sources):
+        return tree.ZERO
     else:
-        spread = tree.Call("Cov", tuple(sorted((first.source, second.source), key=lambda name: name.id)), given)
+        spread = tree.Call("Cov", sources if is_ordered else tuple(sorted(sources, key=lambda name: name.id)), given)
     return first.over(tree.Product((first.weight, second.weight, spread)))
 
 
-def reduced(node: Node, fixed: frozenset[str] = frozenset()) -> Node:
+def reduced(node: Node, fixed: frozenset[str] = frozenset(), matrices: Set[str] = frozenset()) -> Node:
     """Work out each E, Var and Cov that the rules reach. ``fixed`` names a given model's predictors."""
     if not tree.contains(node, tree.Call):
         return node
-    node = node.map(lambda child: reduced(child, fixed))
+    node = node.map(lambda child: reduced(child, fixed, matrices))
     if not isinstance(node, tree.Call) or not is_operator(node):
         return node
     match tree.ungrouped(node.arguments[0]):
@@ -157,5 +165,10 @@ def reduced(node: Node, fixed: frozenset[str] = frozenset()) -> Node:
             if not _is_error(p.source.id)
         ]
         return tree.Group(tree.Sum((constant, *means)))
-    terms = [_covariance(first, second, node.given) for first in forms[0][1] for second in forms[-1][1]]
+    vectors = {*matrices, *roles.certain_matrices(node)}
+    terms = [
+        _covariance(first, second, node.given, vectors, has_model=bool(fixed))
+        for first in forms[0][1]
+        for second in forms[-1][1]
+    ]
     return node if None in terms else tree.Group(tree.summed([term for term in terms if term is not None]))

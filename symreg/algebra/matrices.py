@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from symreg.algebra import intervals, roles, samples
+from symreg.algebra import estimates, intervals, roles, samples
 from symreg.algebra.entries import Entries, Rows, ShapeError, shape
 from symreg.algebra.evaluation import evaluate
 from symreg.algebra.outcomes import Refuted, UndecidedError, UndefinedError
@@ -19,22 +19,25 @@ from symreg.notation.tree import Node
 Shape = tuple[int, int]
 
 _SIZE = 3  # of a sample
-_MAX_SHAPES, _MAX_CONFORMING = 64, 4
+_MAX_SHAPES, _MAX_CONFORMING = 100, 8
+_DRAWS, _MAX_DRAWS = 2, 5  # for each choice of shapes, as one may be singular or agree by chance
 # Letters that usually have a property which the text has stated elsewhere. A counterexample has it too.
 _SYMMETRIC, _PROJECTIONS = ("Sigma", "Lambda", "Omega", "Psi", "V", "W", "S", "D", "K", "R", "Q"), ("H", "P", "M")
 
 
 def _shapes_of(name: str) -> list[Shape]:
-    if roles.is_ones(name) or not roles.is_capital(name):
+    stem = names.parts(name).stem
+    if roles.is_ones(name) or not roles.is_capital(name) or stem == "Y":
         return [(_SIZE, 1)] if roles.is_ones(name) else [(_SIZE, 1), (2, 1)]
-    is_square = names.parts(name).stem in _SYMMETRIC + _PROJECTIONS
-    return [(_SIZE, _SIZE), (2, 2)] if is_square else [(_SIZE, 2), (2, 2), (2, _SIZE), (_SIZE, _SIZE)]
+    if stem in _SYMMETRIC + _PROJECTIONS:
+        return [(_SIZE, _SIZE), (2, 2)]
+    return [(_SIZE, 2), (2, 2), (2, _SIZE), (_SIZE, _SIZE), *([(_SIZE, 1)] if stem == "X" else [])]
 
 
 def _sample(name: str, size: Shape, generator: random.Random) -> tree.Matrix:
     (height, width), stem = size, names.parts(name).stem
     rows = [
-        [Fraction(1 if roles.is_ones(name) else generator.randint(1, 5)) for _ in range(width)] for _ in range(height)
+        [Fraction(1 if roles.is_ones(name) else generator.randint(1, 9)) for _ in range(width)] for _ in range(height)
     ]
     if stem in _SYMMETRIC:
         rows = [[rows[min(j, k)][max(j, k)] + 9 * (j == k) for k in range(width)] for j in range(height)]
@@ -43,24 +46,38 @@ def _sample(name: str, size: Shape, generator: random.Random) -> tree.Matrix:
     return tree.Matrix(tuple(tree.number(entry) for row in rows for entry in row), width)
 
 
-def _points(sides: tuple[Node, Node], matrices: list[str]) -> Iterator[dict[str, Node]]:
-    generator = random.Random(0)
-    for shapes in itertools.islice(itertools.product(*map(_shapes_of, matrices)), _MAX_SHAPES):
-        point: dict[str, Node] = {
-            name: _sample(name, size, generator) for name, size in zip(matrices, shapes, strict=True)
-        }
-        present = tree.names(*sides)
-        if any(
-            entry_of(name, "1") in present and size != (_SIZE, 1) for name, size in zip(matrices, shapes, strict=True)
-        ):
-            continue
-        for name, matrix in list(point.items()):
-            if isinstance(matrix, tree.Matrix) and matrix.columns == 1:
-                point |= {entry_of(name, str(k)): entry for k, entry in enumerate(matrix.entries, 1)}
-        numbers = {
-            name: tree.ONE if roles.is_identity(name) else tree.number(generator.randint(2, 9)) for name in present
-        }
-        yield {name: point.get(name) or numbers[name] for name in present}
+def _point(present: tuple[str, ...], shapes: Mapping[str, Shape], generator: random.Random) -> dict[str, Node]:
+    matrices = {name: _sample(name, size, generator) for name, size in shapes.items()}
+    matrices |= estimates.of_design(matrices, _SIZE, generator)
+    point: dict[str, Node] = dict(matrices)
+    for name, matrix in matrices.items():
+        is_short = (matrix.columns, len(matrix.entries)) != (1, _SIZE) or entry_of(name, str(_SIZE + 1)) in present
+        if is_short and entry_of(name, "1") in present:
+            raise ShapeError("a vector has one entry for each observation")
+        if matrix.columns == 1:
+            point |= {entry_of(name, str(k)): entry for k, entry in enumerate(matrix.entries, 1)}
+    numbers = {name: tree.ONE if roles.is_identity(name) else tree.number(generator.randint(2, 9)) for name in present}
+    return {name: point.get(name) or numbers[name] for name in present}
+
+
+def _values_at_points(
+    sides: tuple[Node, Node], matrices: list[str], entries: Entries
+) -> Iterator[tuple[dict[str, Node], list[Rows]]]:
+    generator, fitted = random.Random(0), estimates.among_matrices(matrices)
+    choices = [_shapes_of(name)[: 1 if name in fitted else None] for name in matrices]
+    for shapes in itertools.islice(itertools.product(*choices), _MAX_SHAPES):
+        drawn = 0
+        for _ in range(_MAX_DRAWS):
+            try:
+                point = _point(tree.names(*sides), dict(zip(matrices, shapes, strict=True)), generator)
+                values = [entries.of(tree.substitute(side, point)) for side in sides]
+            except ShapeError:
+                break
+            except UndefinedError:
+                continue
+            yield point, values
+            if (drawn := drawn + 1) == _DRAWS:
+                break
 
 
 def _difference(first: Rows, second: Rows, entries: Entries) -> tuple[intervals.Value, intervals.Value] | None:
@@ -74,11 +91,7 @@ def _difference(first: Rows, second: Rows, entries: Entries) -> tuple[intervals.
 def _under(sides: tuple[Node, Node], matrices: frozenset[str], sizes: Mapping[str, Fraction]) -> Refuted | bool:
     """A counterexample under one reading, or else whether that reading makes sense at all."""
     entries, conforming, unlike = Entries(exact=True), 0, None
-    for point in _points(sides, sorted(name for name in matrices if not roles.is_identity(name))):
-        try:
-            values = [entries.of(tree.substitute(side, point)) for side in sides]
-        except (ShapeError, UndefinedError):
-            continue
+    for point, values in _values_at_points(sides, sorted(n for n in matrices if not roles.is_identity(n)), entries):
         shown = {name: value for name, value in point.items() if not roles.is_identity(name)}
         place = ", ".join(
             [*(f"{n} = {v}" for n, v in sizes.items()), *(f"{n} = {printing.text(v)}" for n, v in shown.items())]
@@ -123,10 +136,13 @@ def refute(left: Node, right: Node, found: roles.Roles) -> Refuted | None:
     if has_trace and ({"n", "p", "k", "m"} & set(tree.names(left, right)) or any(map(roles.is_identity, found.all))):
         return None  # the trace may count rows or columns
     try:
-        sides = samples.at_size(left, _SIZE, sizes), samples.at_size(right, _SIZE, sizes)
+        first, second = samples.at_size(tree.Tuple((left, right)), _SIZE, sizes).children
+        first, second = (
+            tree.substitute(side, {n: tree.number(v) for n, v in sizes.items()}) for side in (first, second)
+        )
         outcomes = []
         for matrices in dict.fromkeys((found.all, found.matrices)):
-            outcomes.append(_under(sides, matrices, sizes))
+            outcomes.append(_under((first, second), matrices, sizes))
             if outcomes[-1] is True:
                 return None
     except (UndecidedError, UndefinedError, LimitError):

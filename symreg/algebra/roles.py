@@ -36,6 +36,13 @@ def is_trace(node: Node) -> bool:
     return isinstance(node, tree.Call) and node.head in TRACES and len(node.arguments) == 1
 
 
+def is_determinant(node: Node) -> bool:
+    """Whether it is one if it holds a matrix."""
+    return (isinstance(node, tree.Function) and node.name == "abs") or (
+        isinstance(node, tree.Call) and node.head == "det"
+    )
+
+
 def is_inverse(node: Node) -> bool:
     return isinstance(node, tree.Power) and tree.whole_number(node.exponent) == -1
 
@@ -66,12 +73,11 @@ def _used_as_numbers(node: Node) -> Iterator[str]:
     for part in tree.walk(node):
         match part:
             case tree.Quotient(_, inner) | tree.Power(_, inner) | tree.Function(_, (inner, *_)):
-                is_determinant = isinstance(part, tree.Function) and part.name == "abs"
                 if not tree.contains(inner, tree.Transpose, tree.Call):
-                    yield from (name for name in tree.names(inner) if not (is_determinant and is_capital(name)))
+                    yield from (name for name in tree.names(inner) if not (is_determinant(part) and is_capital(name)))
 
 
-def _is_number(name: str) -> bool:
+def is_number(name: str) -> bool:
     own = names.parts(name)
     is_entry = (
         bool(own.subscript)
@@ -109,7 +115,7 @@ def roles_in(left: Node, right: Node, conditions: Sequence[Node]) -> Roles | Non
     numbers |= {
         name for condition in conditions if isinstance(condition, tree.Comparison) for name in tree.names(condition)
     }
-    others = {name for name in present - matrices - numbers if not _is_number(name)}
+    others = {name for name in present - matrices - numbers if not is_number(name)}
     if matrices:
         return Roles(frozenset(matrices | (others & {"I"})), frozenset(others - {"I"}))
     capitals = set(filter(is_capital, others))

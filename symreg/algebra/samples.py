@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
@@ -13,7 +13,7 @@ from symreg.notation.tree import Node
 N = tree.Name("n")
 _CENTRED = re.compile(r"S{1,2}_?([t-z])([t-z])|S{1,2}_?([T-Z])([T-Z])")
 _OBSERVED = frozenset("xyzuvweXYZ")  # letters that are data when a sum shows no index
-_RESIDUALS = ("e", "ehat", "uhat", "epsilonhat")
+_MEAN_PRODUCT = re.compile(r"([t-z])([t-z])bar")
 
 
 def total(body: Node, index: str = "i", size: Node = N) -> tree.Series:
@@ -55,9 +55,34 @@ def is_mean(name: str) -> bool:
     return "bar" in names.parts(name).accents
 
 
+def are_related(variables: tuple[str, ...]) -> bool:
+    """Whether some statistics depend on each other, as Sxy and Syx do, or Sxy and the mean of xy."""
+    pairs = [frozenset(letters) for name in variables if (letters := centred_letters(name))]
+    return len(set(pairs)) < len(pairs) or (bool(pairs) and any(map(_MEAN_PRODUCT.fullmatch, variables)))
+
+
+def _size_of(stems: Collection[str], nodes: tuple[Node, ...]) -> Node | None:
+    """The size of the sample that some variables come from, or None if their sums leave it in doubt."""
+    series = [
+        part
+        for node in nodes
+        for part in tree.walk(node)
+        if isinstance(part, tree.Series) and isinstance(part.upper, tree.Name | tree.Number)
+    ]
+    own = [
+        part
+        for part in series
+        if any(names.parts(name).stem in stems and part.index in indices.pieces(name) for name in tree.names(part.body))
+    ]
+    sizes = {part.upper for part in own or series}
+    is_from_zero = any(part.lower == tree.ZERO for part in own)
+    return None if len(sizes) > 1 or is_from_zero else next(iter(sizes), N)
+
+
 def standard_meaning(name: str, nodes: tuple[Node, ...]) -> Node | None:
     """What x̄ or Sxy means by default, in a statement made of some nodes."""
-    size = common_size(*nodes)
+    if not (is_mean(name) or centred_letters(name)):
+        return None
     summed = {
         (variable, part.index, part.upper)
         for node in nodes
@@ -73,9 +98,14 @@ def standard_meaning(name: str, nodes: tuple[Node, ...]) -> Node | None:
             for letter in letters
         ]
         deviations = (tree.difference(tree.Name(f"{letter}_i"), tree.Name(f"{letter}bar")) for letter in own)
-        return total(tree.Product(tuple(map(tree.Group, deviations))), size=size)
+        size = _size_of(own, nodes)
+        return size and total(tree.Product(tuple(map(tree.Group, deviations))), size=size)
+    if match := _MEAN_PRODUCT.fullmatch(name):
+        size, entries = _size_of(match.groups(), nodes), (tree.Name(f"{letter}_i") for letter in match.groups())
+        return size and tree.Quotient(total(tree.Product(tuple(entries)), size=size), size)
     own_parts = names.parts(name)
-    if not is_mean(name) or set(indices.pieces(name)) & set("ijk.·"):
+    size = _size_of([own_parts.stem], nodes)
+    if size is None or set(indices.pieces(name)) & set("ijk.·"):
         return None
     plain = replace(own_parts, accents=tuple(accent for accent in own_parts.accents if accent != "bar"))
     alike = [
@@ -100,30 +130,6 @@ def at_size(node: Node, size: int, sizes: dict[str, Fraction]) -> Node:
         for name, value in sizes.items():
             node = indices.at_index(node, name, tree.number(value))
     return indices.written_out(node)
-
-
-def as_least_squares(variables: tuple[str, ...], size: int) -> dict[str, Node]:
-    """The values that fitted values, residuals and estimates have when a line is fitted to the x and y."""
-    letters = {names.parts(name).stem for name in variables}
-    x, y = (
-        [tree.Name(f"{letter if letter in letters else letter.lower()}_{k}") for k in range(1, size + 1)]
-        for letter in "XY"
-    )
-    xbar, ybar = (tree.Quotient(tree.summed(column), tree.number(size)) for column in (x, y))
-    sxx, sxy = (
-        tree.summed([tree.Product((tree.difference(a, xbar), b)) for a, b in zip(x, other, strict=True)])
-        for other in (x, y)
-    )
-    slope = tree.Quotient(sxy, sxx)
-    intercept = tree.difference(ybar, tree.Product((slope, xbar)))
-    values: dict[str, Node] = {
-        f"{stem}_{k}": value for stem in ("b", "betahat") for k, value in enumerate((intercept, slope))
-    }
-    for k in range(size):
-        fitted = tree.Sum((intercept, tree.Product((slope, x[k]))))
-        values |= {f"{stem}_{k + 1}": fitted for stem in ("yhat", "Yhat")}
-        values |= {f"{stem}_{k + 1}": tree.difference(y[k], fitted) for stem in _RESIDUALS}
-    return {name: value for name, value in values.items() if name in variables}
 
 
 def described(point: Mapping[str, Fraction], size: int) -> str:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from symreg.algebra import roles, samples
+from symreg.algebra import roles, samples, shapes
 from symreg.algebra.evaluation import describe
 from symreg.algebra.field import ONE, Ratio
 from symreg.algebra.outcomes import UndecidedError
 from symreg.algebra.sums import SummingForms
-from symreg.notation import indices, names, tree
+from symreg.notation import names, tree
 from symreg.notation.tree import Node
 
 _MAX_POWER = 16
@@ -59,9 +59,7 @@ class MatrixForms(SummingForms):
         super().__init__()
         self.matrices = found.all
         self.size_of_sample = samples.common_size(*sides)
-        self.vectors = {
-            name for name in found.matrices if not roles.is_capital(name) and "i" not in indices.pieces(name)
-        }
+        self.vectors = shapes.vectors(found, *sides)
         parts = [part for side in sides for part in tree.walk(side)]
         inverted = (tree.bare(part.base) for part in parts if isinstance(part, tree.Power) and roles.is_inverse(part))
         bases = (tree.bare(base.operand) if isinstance(base, tree.Transpose) else base for base in inverted)
@@ -70,6 +68,9 @@ class MatrixForms(SummingForms):
 
     def of(self, node: Node) -> Ratio:
         """A matrix becomes a sum of atoms, one for each word, which serves only to test it for zero."""
+        is_scaled = roles.is_determinant(node) and not isinstance(tree.bare(node.children[0]), tree.Name)
+        if is_scaled and any(map(roles.is_identity, self.matrices.intersection(tree.names(node)))):
+            return self.atom(("unknown", tree.ungrouped(node)))  # |cI| is a power of c
         if not self.is_matrix_arithmetic(node):
             for child in node.children if not isinstance(node, tree.Call) else ():
                 if self.matrices.intersection(tree.names(child)):

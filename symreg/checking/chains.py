@@ -8,7 +8,7 @@ from functools import cached_property
 
 from symreg.algebra import expectations, functions, identities, roles, samples
 from symreg.algebra.outcomes import UndecidedError
-from symreg.checking import causes, dimensions, labels
+from symreg.checking import causes, conventions, dimensions, labels
 from symreg.checking.arithmetic import as_printed
 from symreg.checking.context import Context, Definition
 from symreg.checking.expansion import Expander
@@ -32,9 +32,13 @@ class Link:
     sign: str
     conditions: tuple[Node, ...] = ()
     used: tuple[Definition, ...] = field(default=(), compare=False)
+    written: tuple[Node, ...] = field(default=(), compare=False)  # the sides before that
 
     def judged(self) -> Finding:
-        return judge(self.left, self.right, self.sign, self.conditions)
+        finding = judge(self.left, self.right, self.sign, self.conditions)
+        if not finding.counterexample:
+            return finding
+        return doubted(finding, conventions.why_not_free(self.left, self.right, self.written, self.conditions))
 
 
 class Chain:
@@ -57,10 +61,10 @@ class Chain:
         sides = self.sides[at if start is None else start], self.sides[at + 1]
         sample: tuple[Node, ...] = ()
         while True:  # x̄ and Sxx stay plain names unless there turns out to be a sum to compare them with
-            expand = Expander(self.context, self.written, with_names, age, sample)
+            expand = Expander(self.context, self.written, with_names, age, sample, frozenset(self.matrices))
             bound, conditions = _bindings([*self.context.conditions, *self.relations[at].conditions], expand)
             left, right = (expand(side, bound) for side in sides)
-            if sample or not _is_about_sample(left, right):
+            if sample or not _is_about_sample(left, right, sides):
                 break
             sample = (*self.sides, left, right)
         relevant = _bearing_on([expand(each, bound) for each in conditions], set(tree.names(left, right)))
@@ -73,7 +77,7 @@ class Chain:
         self.used = tuple(expand.used)
         if start is None and tree.contains(right, tree.Quantity) and not tree.contains(left, tree.Quantity):
             left = self.in_carried_unit(left, at, expand)
-        return Link(left, right, self.relations[at].sign, relevant, self.used)
+        return Link(left, right, self.relations[at].sign, relevant, self.used, sides)
 
     def in_carried_unit(self, side: Node, at: int, expand: Expander) -> Node:
         """A side with no unit is in that of the nearest side before it that has one."""
@@ -97,6 +101,8 @@ class Chain:
             self.sides[0] == tree.Constant("pi") and is_numeric(link.right) and link.sign == "≈"
         ):
             return False
+        if self.is_derivative_of_formula(tree.bare(link.left)):
+            return False
         if labels.is_simple(self.sides[0]) and tree.bare(link.left) != tree.bare(self.sides[0]):
             is_bare_mean = (
                 isinstance(self.sides[0], tree.Name) and not link.used and not tree.contains(link.right, tree.Series)
@@ -104,6 +110,13 @@ class Chain:
             is_unknown = tree.contains(link.left, tree.Call) and labels.is_label(link.left, link.right)
             return is_bare_mean or is_unknown
         return labels.is_label(link.left, link.right) and not link.judged().verdict.passes
+
+    def is_derivative_of_formula(self, side: Node) -> bool:
+        """That of a sum or of a matrix product makes a claim, even where we cannot work it out."""
+        is_written_out = isinstance(side, tree.Derivative) and not (
+            labels.is_simple(side) or tree.contains(side, tree.Call)
+        )
+        return is_written_out and (bool(self.matrices) or tree.contains(side, tree.Series))
 
     def judged(self, at: int) -> Finding | None:
         """The verdict on a link, or None if it makes no claim."""
@@ -235,7 +248,7 @@ def _index_free(sides: list[Node], context: Context) -> list[Node]:
     return [replace(tree.substitute(side, renaming), span=side.span) for side in sides]
 
 
-def _is_about_sample(left: Node, right: Node) -> bool:
+def _is_about_sample(left: Node, right: Node, written: tuple[Node, Node]) -> bool:
     own = tree.names(left, right)
     has_means = any(map(samples.is_mean, own))
     has_sums = any(tree.contains(side, tree.Series, tree.Transpose) for side in (left, right))
@@ -246,7 +259,8 @@ def _is_about_sample(left: Node, right: Node) -> bool:
         if tree.contains(side, tree.Call)
         for part in tree.walk(side)
     )
-    return has_sums or (is_random and (has_means or has_centred))
+    had_sums = any(tree.contains(side, tree.Series) for side in written)  # those with numbers as limits are gone
+    return has_sums or samples.are_related(own) or ((is_random or had_sums) and (has_means or has_centred))
 
 
 def _bearing_on(conditions: list[Node], variables: set[str]) -> tuple[Node, ...]:

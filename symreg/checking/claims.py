@@ -9,6 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
+from symreg.algebra import samples
 from symreg.checking import doubts, labels
 from symreg.checking.chains import Chain, Link, is_lone_number
 from symreg.checking.context import REMEMBERED
@@ -20,6 +21,17 @@ from symreg.notation.tree import Node
 
 _EQUALS = ("=", "≈")
 _SENTENCE = 40  # characters within which a stated value belongs to a formula
+
+
+def _is_statistic(node: Node) -> bool:
+    own = tree.names(node)
+    return tree.contains(node, tree.Series) or any(samples.is_mean(n) or samples.centred_letters(n) for n in own)
+
+
+def _data(*nodes: Node) -> frozenset[str]:
+    """The letters of the variables, with x for x_i and x̄, and both x and y for Sxy."""
+    own = (samples.centred_letters(name) or [names.parts(name).stem] for name in tree.names(*nodes))
+    return frozenset(stem for stems in own for stem in stems) - set("nNij")
 
 
 class ProseChain(Chain):
@@ -44,7 +56,25 @@ class ProseChain(Chain):
         if any(tree.contains(side, tree.Dots) for side in sides) and any(map(labels.is_simple, sides)):
             return None
         finding = super().guarded(at)
+        if finding and finding.counterexample:
+            finding = doubted(finding, self.constraint_on(sides))
         return None if sign not in _EQUALS and finding and finding.verdict is Verdict.UNCHECKED else finding
+
+    def constraint_on(self, sides: list[Node]) -> str | None:
+        """After Σx = 0 or x̄ = 0, the x are no longer any numbers."""
+        stems = _data(*sides)
+        is_bound = any(map(_is_statistic, sides)) and any(own <= stems for _, own in self.context.constraints)
+        return "it may rest on the value that the text has given to a sum or a mean" if is_bound else None
+
+    def record(self) -> None:
+        super().record()
+        if [relation.sign for relation in self.relations] != ["="]:
+            return
+        side, value = self.sides
+        if (is_lone_number(value) or value == samples.N) and _is_statistic(side) and (stems := _data(side)):
+            finding = self.guarded(0)
+            if finding is None or not finding.verdict.passes:
+                self.context.constraints += ((self.context.place, stems),)
 
     def judged(self, at: int) -> Finding | None:
         left, right = self.sides[at : at + 2]

@@ -49,6 +49,7 @@ class Context:
     indices: frozenset[str] = frozenset()
     fixed: frozenset[str] = frozenset()  # the predictors of a given model, which are not random
     place: int = 0
+    constraints: tuple[tuple[int, frozenset[str]], ...] = ()  # where the prose gave a value to a sum, and of what
 
     def find(self, key: Node, age: int = 0) -> Definition | None:
         """The newest definition, or one so many older where there is one."""
@@ -110,6 +111,7 @@ class Context:
 
     def forget(self, before: int) -> None:
         """Drop what the prose defined before a place."""
+        self.constraints = tuple(each for each in self.constraints if each[0] >= before)
         for key, known in list(self.definitions.items()):
             known[:] = [definition for definition in known if definition.is_firm or definition.place >= before]
             if not known:

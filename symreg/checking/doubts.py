@@ -34,7 +34,7 @@ def is_general(call: tree.Call) -> bool:
 
 def judged_kindly(link: Link) -> Finding:
     """Authors seldom say that a standard deviation is positive, or that a probability is below 1."""
-    if _has_sums_or_matrices(link.left, link.right, link.conditions) and (
+    if has_sums_or_matrices(link.left, link.right, link.conditions) and (
         doubt := _why_no_rewriting_of_sums(link.left, link.right)
     ):
         finding = replace(link, conditions=(*link.conditions, decisions.PROOF_ONLY)).judged()
@@ -97,7 +97,7 @@ def stems(node: Node) -> set[str]:
     return {name for name in own if not roles.is_identity(name) and not name.startswith("1")} - {"n", "N"}
 
 
-def _has_sums_or_matrices(left: Node, right: Node, conditions: tuple[Node, ...] = ()) -> bool:
+def has_sums_or_matrices(left: Node, right: Node, conditions: tuple[Node, ...] = ()) -> bool:
     return tree.contains(tree.Tuple((left, right)), tree.Series) or roles.roles_in(left, right, conditions) is not None
 
 
@@ -140,7 +140,7 @@ def _is_symmetric(left: Node, right: Node) -> bool:
 
 def why_no_rewriting(left: Node, right: Node, *, is_labelled: bool, is_alone: bool) -> str | None:
     """Why a mismatch between two formulas need be no error, or None if one was meant to rewrite the other."""
-    if _has_sums_or_matrices(left, right):
+    if has_sums_or_matrices(left, right):
         has_estimates = any(
             "hat" in names.parts(name).accents for name in indices.free_names(tree.Tuple((left, right)))
         )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from symreg.algebra import expectations, samples
 from symreg.algebra.calculus import differentiate
 from symreg.algebra.outcomes import UndecidedError
-from symreg.checking import dimensions
+from symreg.checking import dependence, dimensions
 from symreg.checking.context import Context, Definition, function_key, mean_key
 from symreg.errors import LimitError
 from symreg.notation import equations, indices, names, tree
@@ -45,6 +45,7 @@ class Expander:
     with_names: bool = True
     age: int = 0
     sample: tuple[Node, ...] = ()  # a statement in which x̄ and Sxx have their usual meanings
+    matrices: frozenset[str] = frozenset()  # those that the statement shows
     used: list[Definition] = field(default_factory=list)
     _open: list[Node] = field(default_factory=list)
     _work: int = 0
@@ -56,7 +57,7 @@ class Expander:
         if not (bound or self.context.definitions or self.sample or tree.contains(node, *kinds)):
             return node
         expanded = require_small(self.expand(indices.written_out(node), bound or {}))
-        return require_small(expectations.reduced(expanded, self.context.fixed))
+        return require_small(expectations.reduced(expanded, self.context.fixed, self.matrices))
 
     def expand(self, node: Node, bound: Bound) -> Node:
         self._work += 1
@@ -247,6 +248,8 @@ class Expander:
         measured = dimensions.measured(function)
         slope, unit, point = measured.number, measured.unit, {}
         for variable in variables:
+            if dependence.is_hidden(measured.number, variable, stand_ins[variable], has_matrices=bool(self.matrices)):
+                return None
             try:
                 slope = require_small(differentiate(slope, stand_ins[variable]))
             except UndecidedError:

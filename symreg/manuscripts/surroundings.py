@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from symreg.algebra import intervals
 from symreg.algebra.evaluation import evaluate
+from symreg.checking.doubts import has_sums_or_matrices
 from symreg.checking.links import is_numeric
 from symreg.checking.verdicts import CheckedStep, Verdict, doubted
 from symreg.manuscripts.regions import Part, Region, Scan, blanked
@@ -32,6 +33,16 @@ _SUPPOSITION = re.compile(
     r"|null|constraint|restriction|such that)\b",
     re.IGNORECASE,
 )
+_PROPERTY = re.compile(  # of data or of matrices, under which more identities hold
+    r"(?<!\\)\b(?:cent(?:e?r)(?:ed|ing)|de-?meaned|standardi[sz](?:ed|ing)|binary|dumm(?:y|ies)|indicator"
+    r"|(?:0|zero)\W{1,3}(?:or|and)\W{1,3}(?:1|one)|(?:1|one)\W{1,3}or\W{1,3}(?:0|zero)"
+    r"|(?:sums?|adds? up) to\W{1,3}(?:[01]|zero|one)"
+    r"|mean zero|zero mean|symmetric|diagonal|idempotent|orthonormal|orthogonal matri\w+|commut\w+)\b|\\\{0, ?1\\\}",
+    re.IGNORECASE,
+)
+_REASON = re.compile(
+    r"\b(?:since|because|as|given|using|provided)\b[^=]{0,60}=\s*(?:[01]|n)\b(?![.,]\d)|\borthogonal\b", re.IGNORECASE
+)
 _DOMAIN = re.compile(
     r"[\s,]*(?:(?:for|if|when|whenever)\s+\W{1,3}[^$]{0,30}(?:[<>≤≥∈]|\\[lg]e|\\in\b)"
     r"|(?:on|over)\s+(?:the interval\s+)?\W{1,3}[\[(])"
@@ -46,13 +57,14 @@ class Surroundings:
 
     before: str
     after: str
+    earlier: str = ""  # what comes just before, whatever sentence it is in
 
     @staticmethod
     def of(text: str, region: Region) -> Surroundings:
         before = re.sub(rf"{_DELIMITER}$", "", text[max(0, region.start - _WINDOW) : region.start])
         after = re.sub(rf"^{_DELIMITER}", "", text[region.end : region.end + _WINDOW])
         end = _SENTENCE_END.search(after)
-        return Surroundings(_SENTENCE_END.split(before)[-1], after[: end.start() + 1] if end else after)
+        return Surroundings(_SENTENCE_END.split(before)[-1], after[: end.start() + 1] if end else after, before)
 
     @property
     def limits_domain(self) -> bool:
@@ -71,6 +83,9 @@ class Surroundings:
             return "the words after it may change its value"
         if is_last and re.search(r"round\w* (?:\w+ )?up|ceiling|at least", sentence) and _is_rounded_up(step):
             return "it may be rounded up on purpose"
+        is_general = bool(step.finding.counterexample) and sides is not None and has_sums_or_matrices(*sides)
+        if is_general and (_PROPERTY.search(f"{self.earlier} {self.after}") or _REASON.search(sentence)):
+            return "it may rest on what the text says of its variables"
         is_symbolic = bool(step.finding.counterexample) and step.definition is None and sides is not None
         return (
             "it may be a condition, not an identity"

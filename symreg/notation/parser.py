@@ -19,6 +19,7 @@ _STARTS = (Kind.NUMBER, Kind.NAME, Kind.FUNCTION, Kind.OPEN, Kind.COMMAND, Kind.
 _OPERATORS = frozenset(
     {"Var", "var", "Cov", "cov", "Cor", "Corr", "cor", "tr", "Pr", "det", "trace", "Tr", "Phi", "Gamma"}
 )
+_NORMS = ("\\|", "‖", "\\Vert", "\\lVert", "\\rVert")
 _CURRENCIES = {"$": "dollars", "€": "euros", "£": "£"}
 
 
@@ -50,6 +51,21 @@ def parse(tokens: list[Token], setting: Setting, place: Span) -> Node:
     return node
 
 
+def _with_ones(first: Node, second: Node) -> list[Node]:
+    """Two factors side by side, where the 1 of 1'x or x'1 is a vector of ones."""
+    ones = tree.Name("1bm")
+    if first in (tree.Transpose(tree.ONE), tree.Power(tree.ONE, tree.Name("T"))):
+        first = tree.Transpose(ones, span=first.span)
+    is_ones = isinstance(first, tree.Transpose) and second == tree.ONE
+    return [first, replace(ones, span=second.span) if is_ones else second]
+
+
+def _looks_like_matrix(node: Node) -> bool:
+    own = [names.parts(name) for name in tree.names(node)]
+    is_lettered = bool(own) and all(each.is_letter and each.stem[0].isupper() for each in own)
+    return tree.contains(node, tree.Transpose) or (is_lettered and not tree.contains(node, tree.Number))
+
+
 class _Parser:
     def __init__(self, tokens: list[Token], setting: Setting, place: Span) -> None:
         self.tokens, self.setting, self.scope = [], setting, setting.scope
@@ -64,7 +80,7 @@ class _Parser:
         self.end = Token(Kind.STOP, "", self.tokens[-1].span if self.tokens else place)
         self.tokens += [self.end, self.end]
         self.at = self.depth = 0
-        self.in_bars = self.in_call = self.in_series = False
+        self.in_bars = self.in_call = self.in_series = self.in_norm = False
 
     @property
     def token(self) -> Token:
@@ -145,6 +161,8 @@ class _Parser:
 
     def starts_factor(self) -> bool:
         token = self.token
+        if self.in_norm and token.span.text in _NORMS:
+            return False
         if token.is_(Kind.BAR, "|"):
             if self.in_bars or self.tokens[self.at + 1].kind is Kind.SUBSCRIPT:
                 return False
@@ -168,7 +186,7 @@ class _Parser:
                 if self.starts_factor():
                     raise self.ambiguous_slash(start, slash)
             elif self.starts_factor():
-                factors.append(self.juxtaposed(factors[-1]))
+                factors[-1:] = _with_ones(factors[-1], self.juxtaposed(factors[-1]))
             else:
                 break
         self.depth = depth
@@ -275,6 +293,11 @@ class _Parser:
         if sign == "transpose" or (sign == "T" and not is_variable and not isinstance(base, tree.Number)):
             self.at += 3 if is_braced else 1
             return tree.Transpose(base)
+        following = [token.text for token in self.tokens[self.at : self.at + 4]]
+        is_inverse_transpose = following == ["{", "-", "T", "}"] and not is_variable and _looks_like_matrix(base)
+        if is_inverse_transpose or following == ["{", "-", "transpose", "}"]:
+            self.at += 4
+            return tree.Transpose(tree.Power(base, tree.Negative(tree.ONE)))
         exponent = self.exponent()
         if base == tree.Name("e"):
             is_residual = exponent == tree.TWO and (self.setting.is_e_a_variable or self.in_series)
@@ -304,12 +327,35 @@ class _Parser:
             node = self.command()
         elif self.accept(Kind.BAR, "|"):
             node = tree.Function("abs", tuple(self.enclosed(token, self.sum_alone)))
+        elif token.kind is Kind.UNKNOWN and token.span.text in _NORMS and not self.in_norm:
+            node = self.squared_norm()
         elif self.accept(Kind.OPERATOR, *_CURRENCIES):
             self.descend()
             node = tree.Quantity(self.signed(self.primary), Unit(_CURRENCIES[token.text]))
         else:
             raise self.unexpected()
         return node if node.span and token.text == "{" else replace(node, span=self.since(start))
+
+    def squared_norm(self) -> Node:
+        """‖v‖² is v'v. Other norms, and those of matrices, are not read."""
+        start = self.at
+        self.take()
+        self.in_norm = True
+        try:
+            vector = tree.Group(self.sum())
+            is_closed = self.take().span.text in _NORMS
+            self.accept(Kind.SUBSCRIPT, "2")
+            is_squared = is_closed and self.accept(Kind.OPERATOR, "^") and self.exponent() == tree.TWO
+            self.accept(Kind.SUBSCRIPT, "2")
+            ends = [tree.factors_of(tree.unsigned(term)[1])[-1] for term in tree.terms_of(vector.inner)]
+            if is_squared and any(isinstance(end, tree.Name) and end.id[0].islower() for end in ends):
+                self.in_norm = False
+                return tree.Group(tree.Product((tree.Transpose(vector), vector)))
+        except NotationError:
+            pass  # the sign was no norm, as in KL(P ‖ Q)
+        self.in_norm = False
+        self.at = start
+        raise self.unexpected()
 
     def sum_alone(self) -> list[Node]:
         return [self.sum()]
@@ -436,6 +482,8 @@ class _Parser:
             return True
         if head in self.setting.values and (primes or head not in _OPERATORS):
             return False
+        if head == "n" and len(inside) > 1 and any("bar" in names.parts(token.text).accents for token in inside):
+            return False  # n(x̄ - μ)²
         own = names.parts(head)
         is_fitted = "hat" in own.accents and not names.looks_like_coefficient(head)
         if primes or is_fitted:

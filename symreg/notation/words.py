@@ -26,6 +26,7 @@ _UNKNOWN_FUNCTIONS = frozenset({"arcsin", "arccos", "arctan", "asin", "acos", "a
 _WHOLE = frozenset(
     {"df", "se", "sd", "SE", "SD", "var", "Var", "cov", "Cov", "tr", "Tr", "Sxx", "Sxy", "Syy", "Pr", "SS", "MS", "det"}
 )
+_SUM_OF_SQUARES = re.compile(r"(?:SS|MS)[A-Z]|[A-Z](?:SS|MS)")
 
 
 def is_joining_text(text: str) -> bool:
@@ -46,6 +47,7 @@ def resolve_words(tokens: list[Token], scope: Scope) -> list[Token]:
     tokens = [_classified(tokens, at, scope) for at in range(len(tokens))]
     tokens = _with_differentials(tokens, scope)
     known = scope.values | {_id(token) for token in tokens if _is_settled(token)}
+    known |= {name for at in range(len(tokens)) for name in _evident_factors(tokens, at, scope)}
     is_numbered = any(names.looks_like_coefficient(name) and name not in "abc" for name in known)
     words = [at for at, token in enumerate(tokens) if token.kind is Kind.WORD and len(token.text) == 2]
     splits = [_split(tokens, at, scope, known, is_numbered=is_numbered) for at in words]
@@ -60,6 +62,22 @@ def resolve_words(tokens: list[Token], scope: Scope) -> list[Token]:
         else:
             resolved.append(token)
     return _with_changes(resolved)
+
+
+def _evident_factors(tokens: list[Token], at: int, scope: Scope) -> str:
+    """The letters of a word that its place shows to be a product, as in X'WX and Σxy."""
+    token, word = tokens[at], tokens[at].text
+    if token.kind is not Kind.WORD or not 1 < len(word) < 5 or not word.isalpha() or not at:
+        return ""
+    if word in _WHOLE or word in scope.values or word in scope.functions or _SUM_OF_SQUARES.fullmatch(word):
+        return ""
+    if tokens[at - 1].is_(Kind.COMMAND, "sum"):
+        return word if len(word) == 2 and not token.subscript and set(word) in ({"x", "y"}, {"X", "Y"}) else ""
+    before = [each.text for each in tokens[max(0, at - 4) : at]]
+    follows_transpose = before[-1] in ("'", "transpose") or before[-2:] == ["^", "T"]
+    follows_transpose |= before in (["^", "{", "T", "}"], ["^", "{", "transpose", "}"])
+    is_lettered = sum(map(str.islower, word)) == 1 or word.isupper()
+    return word if follows_transpose and is_lettered and "T" not in scope.values else ""
 
 
 def _id(token: Token) -> str:

@@ -38,3 +38,34 @@ def test_a_given_model_decides_a_variance(verdicts):
     given = r"<!-- symreg: given y_i = \beta_0 + \beta_1 x_i + \varepsilon_i -->"
     claims = r"So $Var(\bar{y}) = \sigma^2/n$, and $Var(2 y_i) = 2 \sigma^2$."
     assert verdicts(f"{given}\n\n{claims}") == ["exact", "wrong"]
+
+
+CENTRED = r"\frac{\sum x_iy_i-n\bar x\bar y}{\sum x_i^2-n\bar x^2}=\frac{\sum x_iy_i}{\sum x_i^2}"
+SQUARES = r"\sum (x_i + 1)^2 = 3 \sum x_i + n"
+
+
+@pytest.mark.parametrize(
+    ("assumption", "formula"),
+    [
+        (r"Here $\sum x_i=0$, so", CENTRED),
+        (r"Here $\bar x=0$. We find", CENTRED),
+        ("The predictor has been centred. Then", CENTRED),
+        ("As $x_i$ is 0 or 1,", r"\sum x_i^2=\sum x_i"),
+        (r"Each $x_i \in \{0, 1\}$, so", SQUARES),
+        ("Both matrices are symmetric, so", "(AB)^T = B A"),
+    ],
+)
+def test_an_assumption_just_before_withholds_the_fault(verdicts, assumption, formula):
+    assert "wrong" in verdicts(f"So ${formula}$.")
+    assert "wrong" not in verdicts(f"{assumption} ${formula}$.")
+
+
+def test_a_reason_after_the_formula_withholds_the_fault(faults):
+    assert faults(rf"So ${CENTRED}$, since $\sum x_i = 0$.") == []
+
+
+@pytest.mark.parametrize(
+    "earlier", [r"$\sum z_i = 0$.", r"$\sum (x_i - \bar x) = 0$.", "$\\sum x_i = 0$.\n\n# Next\n\n"]
+)
+def test_an_identity_or_an_assumption_about_something_else_does_not(verdicts, earlier):
+    assert verdicts(f"{earlier} So ${CENTRED}$.")[-1] == "wrong"
