@@ -228,6 +228,15 @@ def test_each_kind_of_question(question, answer):
     assert not problem.grade("123 minutes")
 
 
+@pytest.mark.parametrize(("y", "x"), [("$", "hours"), ("hours", "$"), ("%", "hours"), ("minutes", "%"), ("€", "m^2")])
+def test_a_unit_may_be_a_sign(y, x):
+    questions = '[{ ask = "slope" }, { ask = "fitted_value" }]'
+    (variant,) = variants(units=f'{{ y = "{y}", x = "{x}" }}', questions=questions, **FIXED)
+    for problem, answer in zip(variant.problems, [f"-5 {y} per {x}", f"19 {y}"], strict=True):
+        assert problem.grade(answer), answer
+        assert problem.grade(problem.right.text), problem.right
+
+
 VALUES = [
     *("0", "-1", "0.5", "1e15", "1e-15", "nan", "true", "12:00:00", "[]", "[1, 2]", "[[1]]", "{}", "{ x = 1 }"),
     *('""', '"x"', '"b1"', '"y"', '"°C"', '"{x}"', '"1/0"', '"y = 3"', '"y ~ x"', '"y = b0 x^b1"', '"b1 = b2"'),
@@ -247,7 +256,7 @@ STARTS = [
 @pytest.mark.parametrize("start", STARTS, ids=["difference", "line", "restriction"])
 def test_any_text_gives_variants_or_an_error_of_ours(start):
     generator, outcomes = random.Random(0), set()
-    values = [found.span(1) for found in re.finditer(r'= ("[^"]*"|[-\d.]+|true|\[[\d, ]*\])', start)]
+    values = [found.span(1) for found in re.finditer(r'(?:= |, )("[^"]*"|[-\d.]+|true)', start)]
     for _ in range(40):
         if generator.random() < 0.8:
             (begin, end), new = generator.choice(values), generator.choice(VALUES)

@@ -193,6 +193,10 @@ def test_restrictions_must_be_equivalent(answer, correct):
     assert grade(answer, NESTING).correct is correct
 
 
+def test_each_restriction_may_have_its_own_dollars_as_in_a_key():
+    assert grade("$b_2 = 0$ and $b_3 = 0$", NESTING)
+
+
 @pytest.mark.parametrize(
     "chain",
     [
