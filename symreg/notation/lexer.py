@@ -380,8 +380,8 @@ class _Lexer:
         if word in ("mathbb", "mathbbm", "mathds") and content.strip() in ("1", "I"):
             return self.emit(Kind.FUNCTION, "indicator", at, after)
         is_number = re.fullmatch(r"[-\s]*(?:\\\$)?[0-9][0-9,.{}]*\s*(?:\\%)?\s*", content)
-        if self.tokens and self.tokens[-1].kind is Kind.NUMBER and re.fullmatch(r" \\\$[0-9,]+", content):
-            is_number = None  # a unit, as in 1 \text{ \$1000}
+        if self.tokens and self.tokens[-1].kind is Kind.NUMBER and re.fullmatch(r" (?:\\\$|[€£])[0-9,]*", content):
+            return self.name(Kind.TEXT, content, at, after, end)  # a unit, as in 1 \text{ \$1000}
         is_formula = re.search(r"[+=]|\s-\s|\\(?:left|frac|sqrt|sum|exp|log)", content) and not re.search(
             r"[a-z]{2} [a-z]|\$", content
         )

@@ -21,6 +21,9 @@ _OPENING = re.compile(
     r"(?:(?:(?:so|the|my|final|answer|ans|result|it|is|about|approximately|approx|around|roughly)\b\.?|[:~])\s*)*",
     re.IGNORECASE,
 )
+_SENTENCE = re.compile(r"^[^\W\d_]+(?: [^\W\d_]+){0,8} (?:is|equals|will be|would be) (?:about |approximately )?(?=\S)")
+_REMARK = re.compile(r"(?<=\S) \((?:at |when |for )?\w+ ?= ?[^()=]*\)$")
+_DIRECTION = re.compile(r"(?P<size>[$€£]?[\d.][^=\n]*?) (?:(?P<down>lower|less|fewer|decrease)|higher|more|increase)")
 
 
 @dataclass(frozen=True)
@@ -34,13 +37,18 @@ class Side:
 
 
 def cleaned(text: str) -> str:
-    """Without maths delimiters, opening words or a closing full stop."""
+    """Without maths delimiters, opening words, a remark such as '(x = 3)' or a full stop. '5 lower' is -5."""
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"an answer is limited to {MAX_CHARACTERS:,} characters")
     text = re.sub(r"(?<![.\\])\.$", "", text.strip())
     text = text[opening.end() :] if (opening := _OPENING.match(text)) and opening.end() < len(text) else text
+    text = _REMARK.sub("", _SENTENCE.sub("", text)).replace("℃", "°C").replace("℉", "°F")
+    if found := _DIRECTION.fullmatch(text):
+        text = ("-" if found["down"] else "") + found["size"]
     if found := _DELIMITED.fullmatch(text):
         text = " ".join(filter(None, found.groups()))
+    elif re.match(r"\$[^\d$.-][^$]*\$", text) and text.count("$") % 2 == 0:  # $b_2 = 0$ and $b_3 = 0$
+        text = re.sub(r"(?<!\\)\$", " ", text)
     return text.strip()
 
 
@@ -118,7 +126,10 @@ def read_chains(text: str, known: frozenset[str], wanted: Unit | None, *, is_num
 
     ``wanted`` is the right unit. Where a number is wanted, '3 hours' is one, even if a predictor is called hours.
     """
-    text = cleaned(text)
+    text = re.sub(r"(?<=\d) ?\$$", " dollars", cleaned(text))
+    if wanted is not None and wanted.is_temperature:
+        text = re.sub(r"(?<=\d) ?([CF])$", r" °\1", text)
+        text = re.sub(r"(?<=\d) ?(?:°|degrees?|deg)$", lambda _: f" {wanted}", text)
     splits = list(_unit_splits(text, known)) if wanted is not None else []
     likely = _unit_splits(text, frozenset()) if is_number and wanted is not None else splits
     readings = [

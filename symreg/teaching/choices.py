@@ -15,7 +15,7 @@ from symreg.notation import tree
 from symreg.notation.from_sympy import from_sympy, numeral
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
-from symreg.teaching.grading import Marker
+from symreg.teaching.marking import Marker
 from symreg.teaching.mistakes import value_of
 from symreg.teaching.samples import is_tidy
 from symreg.teaching.wording import joined

@@ -18,7 +18,7 @@ from symreg.model.grids import Cell
 from symreg.model.steps import latex_of
 from symreg.notation import tree
 from symreg.teaching import choices
-from symreg.teaching.grading import Marker
+from symreg.teaching.marking import Marker
 from symreg.teaching.mistakes import value_of
 from symreg.teaching.questions import Question, Solution, solve
 from symreg.teaching.ranges import Dice, Source, at_key, draw
@@ -129,6 +129,8 @@ def _options(
         if marker
         else []
     )
+    if not wrong and not (marker and marker.mistakes):
+        raise DataError("choices: none of the known mistakes applies to this question", hint="Ask it without choices.")
     if not wrong:
         raise _UnsuitableError("choices: no mistake gives a distractor")
     options = [right, *wrong]

@@ -95,7 +95,7 @@ class Exercise:
         if self.data is not None and found and not has_noise:
             raise DataError("coefficients: they are fitted to the data, so they take ranges only with data.noise")
         if (found or has_noise) and (missing := [name for name in form.free if name not in found]):
-            raise DataError(f"coefficients.{missing[0]}: this key is missing")
+            raise DataError(f"coefficients.{missing[0].replace('_', '')}: this key is missing")
         return {name: found[name] for name in form.coefficients if name in found}
 
     def _inputs(

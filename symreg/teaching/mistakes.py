@@ -20,6 +20,7 @@ from symreg.model.steps import Rule
 from symreg.model.subjects import Kind, Subject
 from symreg.notation import tree
 from symreg.notation.tree import Node
+from symreg.units import Unit
 
 ADVICE = {
     "square_dropped": "A square has been lost. Keep the squared term, and square its input before you multiply.",
@@ -31,9 +32,7 @@ ADVICE = {
     "missing_unit": "The number is right, but it needs its unit.",
     "wrong_unit": "The unit is wrong.",
     "derivative_for_difference": "This uses the slope at one point, but the question is about a finite change.",
-    "sign_of_square": (
-        "A squared term has the wrong sign. A square is never negative, and its coefficient keeps its sign."
-    ),
+    "sign_of_square": "A sign that goes with a squared term is wrong.",
     "too_few_digits": "This is rounded too far.",
 }
 _SLOPES = (Kind.DIFFERENCE, Kind.DERIVATIVE)
@@ -71,6 +70,14 @@ def is_same(first: Node, second: Node) -> bool:
         return isinstance(identities.compare(first, second), identities.Proved)
     except _NO_VALUE:
         return False
+
+
+def converted(node: Node, own: Unit, other: Unit, *, reading: bool) -> Node:
+    """A value in another unit. Where the two are equal it is left as it is, with its printed digits."""
+    factor, offset = own.factor_to(other), own.offset_to(other) if reading else 0
+    if factor == 1 and not offset:
+        return node
+    return tree.Sum((tree.Product((tree.Group(node), tree.number(factor))), tree.number(offset)))
 
 
 def _put(node: Node, values: Mapping[str, Node]) -> Node:
@@ -213,10 +220,7 @@ def _in_final_unit(node: Node, derivation: Derivation) -> Node:
     own = next((step.unit for step in derivation.working if step.unit and step.rule is not Rule.CONVERT), None)
     if own is None or derivation.unit is None:
         return node
-    offset = own.offset_to(derivation.unit) if derivation.is_reading else 0
-    return tree.Sum(
-        (tree.Product((tree.Group(node), tree.number(own.factor_to(derivation.unit)))), tree.number(offset))
-    )
+    return converted(node, own, derivation.unit, reading=derivation.is_reading)
 
 
 def mistakes_of(derivation: Derivation) -> list[Mistake]:

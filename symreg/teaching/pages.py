@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 LETTERS = "abcd"
 
+_UNSETTABLE = re.compile("[^\n -\u017fȘșȚț–—‘’‚“”„‹›…€•†‡‰™№]")  # beyond the T1 and TS1 font encodings
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern}
@@ -49,7 +50,11 @@ def _opening(variant: Variant) -> list[Block]:
         for name in (*form.measured, *form.predictors)
         if str(form.units.get(name, ""))
     ]
-    return [*blocks, Paragraph(("Here ", joined(units), "."))] if units else blocks
+    logs = (part for part in tree.walk(variant.model.equation) if isinstance(part, tree.Function))
+    is_natural = any(part.name == "log" and len(part.arguments) == 1 for part in logs)
+    notes: list[Cell] = [("Here ", joined(units), "." + " " * is_natural)] if units else []
+    notes += ["Logarithms are natural."] * is_natural
+    return [*blocks, Paragraph(tuple(notes))] if notes else blocks
 
 
 def _working(problem: Problem) -> list[Block]:
@@ -151,6 +156,8 @@ def render(variant: Variant, format: str, *, is_key: bool) -> str:
         r"\end{enumerate}",
     ]
     document = "\n\n".join([_PREAMBLE, *body, r"\end{document}"]).replace("\n\n\\[", "\n\\[")
+    if found := _UNSETTABLE.search(document):
+        raise DataError(f"pdflatex cannot set the character {found[0]}", hint="Reword the text, or write Markdown.")
     return (
         re.sub(r"(?s)\\begin\{tabular\}.*?\\end\{tabular\}", r"\\begin{center}\n\g<0>\n\\end{center}", document) + "\n"
     )

@@ -98,6 +98,8 @@ def _read_value(key: str, value: object) -> object:
         raise DataError(f"expected a whole number from 1 to 4, but got {value}")
     if key in ("choices", "formula") and not isinstance(value, bool):
         raise DataError(f"expected true or false, but got {value}")
+    if key in ("of", "given", "gives") and not read_words(value):
+        raise DataError("it is empty")
     return value if key in ("order", "choices", "formula") else read_words(value)
 
 

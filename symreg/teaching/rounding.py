@@ -27,7 +27,7 @@ def _digits(given: Fraction, right: Fraction, places: int) -> float:
     for own in tried:
         unit = numbers.unit_in_place(own)
         if given % unit == 0 and abs(given - right) <= unit / 2:
-            return 0 if own < 0 and lead + own == 0 else lead + own + 1  # 20 is no rounding of 24
+            return max(1, min(lead, numbers.leading_place(right)) + own + 1)
     return 0
 
 

@@ -9,7 +9,8 @@ from symreg.model.grids import Cell, written
 from symreg.model.nesting import Nesting
 from symreg.teaching import pages
 from symreg.teaching.choices import Choice
-from symreg.teaching.grading import Grade, grade
+from symreg.teaching.grading import grade
+from symreg.teaching.marking import Grade
 from symreg.teaching.questions import Solution
 from symreg.teaching.samples import Columns
 from symreg.units import Unit
