@@ -5,15 +5,16 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from symreg.errors import DataError, LimitError, NotationError, SymregError
+from symreg.errors import DataError, LimitError
 from symreg.fitting.fit import Fit
+from symreg.fitting.labels import INTERCEPT, Labels
 from symreg.fitting.least_squares import fitted_equation
 from symreg.model import reading
 from symreg.model.estimates import Estimates
-from symreg.notation import names, numbers, tree
+from symreg.notation import numbers, tree
 from symreg.notation.formula import Formula, read_formula
 from symreg.notation.statements import canonical_name
 from symreg.notation.tree import Node
@@ -25,14 +26,29 @@ _ESTIMATE = re.compile(
     r"|ficients?)?|b|beta|β|value)(?: estimate)?(?: \(s ?e\))?"
 )
 _ERROR = re.compile(r"(?:robust )?(?:s ?e|st(?:d|andard)? ?(?:err|error|errors))(?: ?\(?(?:b|coef)\)?)?")
-_INTERCEPT = re.compile(r"\(?(?:intercept|constant|const|_?cons)\)?|1", re.IGNORECASE)
-_STATISTIC = re.compile(
-    (
-        r"(?:n|num\.? ?obs\.?|observations|(?:adj\w*\.? )?r(?:\^?2|²"
-        r"|[- ]squared)(?: adj\.?)?|f(?:[- ]stat\w*)?|aic|bic|rmse|residual .*)"
-    ),
+_TERM = re.compile(r"(?:terms?|variables?|predictors?|parameters?|covariates?|regressors?)(?: name)?", re.IGNORECASE)
+_STATISTIC = re.compile(  # of a label with spaces for its punctuation
+    r"n|nobs|(?:(?:num|number|no|n) ?(?:of )?)?(?:obs|observations|groups|clusters)|sample size"
+    r"|(?:(?:adj\w*|within|between|overall|pseudo|multiple|marginal|conditional|mcfadden(?:'s)?|nagelkerke) )*"
+    r"r ?(?:2|²|sq|squared?)(?: (?:adj\w*|within|between|overall|pseudo|marg\w*|cond\w*))*"
+    r"|f(?: ?(?:stat\w*|test|value)| \d+ \d+)?|(?:prob|p value) ?>? ?(?:f|chi2)(?: stat\w*)?"
+    r"|(?:(?:wald|lr) )?chi ?(?:2|²|squared?)"
+    r"|aicc?|bic|dic|waic|(?:akaike|bayesian) inf\w* crit\w*|rmse|root mse|mse|sse|rss|ser|sigma|σ|icc"
+    r"|residual (?:st\w*|se|sd|df|dev\w*|sum|var\w*)\b.*|s ?e of (?:the )?(?:regression|estimate)"
+    r"|(?:2 ?)?(?:log|ln) ?(?:pseudo ?)?lik(?:elihood)?|(?:null )?deviance|durbin watson(?: stat\w*)?"
+    r"|df(?: resid\w*| model)?|degrees of freedom|mean (?:of )?dep\w*(?: var\w*)?"
+)
+_DISPERSION = re.compile(r"/\w+|sigma(?:_[eu])?|σ|log\(scale\)|sd_+\S+|var\(.*\)|sd \(.*\)", re.IGNORECASE)
+_REFERENCE = re.compile(
+    r"(?:0(?:\.0*)? ?)?[(\[]?(?:ref|referent|reference(?: level| group| category)?|base|baseline|omitted)\.?[)\]]?"
+    r"|[-—]+",
     re.IGNORECASE,
 )
+_POWER_OF_TEN = re.compile(
+    r"(?<=\d) ?(?:[×x*·]|\\times|\\cdot) ?10"
+    r"(?:\^\{([-+]?\d+)\}|\^\(([-+]?\d+)\)|(?:\^|\*\*)([-+]?\d+)\^?|<sup>([-+]?\d+)</sup>|([⁻⁺]?[⁰¹²³⁴-⁹]+))"
+)
+_LOWERED = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
 _NUMBER = r"([-+]?)\s*((?:\d{1,3}(?:,\d{3})+\.\d+|\d*[.,]?\d+)(?:[eE][-+]?\d+)?)"
 _CELL = re.compile(rf"{_NUMBER}[\s*†+]*(?:\(\s*{_NUMBER}\s*\))?[\s*†]*")
 
@@ -78,55 +94,106 @@ def _number(sign: str, digits: str, place: str, *, decimal_comma: bool) -> Node:
     return tree.number(-value if sign == "-" else value, places)
 
 
-def _readings(label: str, others: list[str]) -> str | None:
-    """What else a row's label may mean, given the labels beside it."""
-    for other in others:
-        stem = re.escape(other)
-        if power := re.fullmatch(rf"{stem}[_. ]?(?:([2-9])|(sq|sqr|sqd)|(cu|cub))", label, re.IGNORECASE):
-            return f"{other}^{power[1] or (2 if power[2] else 3)}"
-        if re.fullmatch(rf"(?:log|ln|l)[_.]?{stem}", label, re.IGNORECASE):
-            return f"log({other})"
-        for second in (each for each in others if each != other):
-            if re.fullmatch(rf"{stem}[_.]?x?[_.]?{re.escape(second)}", label, re.IGNORECASE):
-                return f"{other}*{second}"
-    return None
+@dataclass(frozen=True)
+class _Row:
+    label: str
+    estimate: str
+    error: str  # its own cell, or the bracket under the estimate
 
 
-def _term(label: str, others: list[str], given: Mapping[str, str]) -> tuple[Node, ...]:
-    if label not in given and _INTERCEPT.fullmatch(label):
-        return ()
-    if label not in given and (reading_ := _readings(label, others)):
-        hint = f'Say which: terms={{"{label}": "{reading_}"}} or terms={{"{label}": "{label}"}}.'
-        raise NotationError(f"{label} could be {reading_}, or a predictor of its own", hint=hint)
-    text = given.get(label, label)
-    if _INTERCEPT.fullmatch(text):
-        return ()
-    text = (
-        re.sub(r"(?i)[ _-]cubed$", "^3", re.sub(r"(?i)[ _-]squared$", "^2", text)).replace("²", "^2").replace("³", "^3")
-    )
-    text = re.sub(
-        r"<sup>(\d+)</sup>|\^\{(\d+)\}|\^(\d+)\^", lambda match: "^" + "".join(filter(None, match.groups())), text
-    )
-    return tuple(
-        _factor(piece, label) for piece in re.split(r"\s*(?:[:×#]|\\times|(?<!\*)\*(?!\*)(?![^(]*\)))\s*|\s+x\s+", text)
-    )
+def _column_of_terms(header: list[str], body: list[list[str]], first: int) -> int:
+    """The first column, unless it only numbers the rows or is the same in all of them, as pandas and R write."""
+    headed = [at for at, cell in enumerate(header) if _TERM.fullmatch(cell)]
+    for at in range(headed[0] if headed else first - 1):
+        cells = [row[at] for row in body if row[at]]
+        is_index = all(re.fullmatch(r"\d+\.?", cell) for cell in cells)
+        if not is_index and (len(set(cells)) > 1 or (len(cells) == 1 and not headed)):
+            if headed and header[at]:
+                raise DataError(
+                    f"the terms could be in the column {header[at]} or in {header[headed[0]]}",
+                    hint="Keep one column of terms, and the rows of one model.",
+                )
+            return headed[0] if headed else at
+    return headed[0] if headed else first - 1
 
 
-def _factor(text: str, label: str) -> Node:
-    words = re.fullmatch(r"([^\W\d][\w. -]*?(?:\[.*\]| \([^()]*\))?)(\^\d+)?", text)
-    try:
-        if words and not re.search(r" - ", text):
-            name = tree.Name(
-                canonical_name(re.sub(r" \(.*", "", words[1]))
-                if "[" not in text
-                else names.from_words(re.sub(r"\[(?:T\.)?(.*)\]", r"_\1", words[1]))
+def _body(rows: list[list[str]]) -> tuple[list[_Row], bool]:
+    """The rows under the header, and whether a bracket beside an estimate is its standard error."""
+    start = next((at for at, row in enumerate(rows) if _column(row, _ESTIMATE, "estimates")), None)
+    if start is None:
+        raise DataError(
+            "the table has no column of estimates", hint="Head it Estimate or Coefficient, after a column of terms."
+        )
+    header = rows[start]
+    first, second = _column(header, _ESTIMATE, "estimates") or 0, _column(header, _ERROR, "standard errors")
+    body = [row + [""] * len(header) for row in rows[start + 1 :] if len(row) > 1]
+    terms = _column_of_terms(header, body, first)
+    found: list[_Row] = []
+    for row in body:
+        estimate, error = (
+            _POWER_OF_TEN.sub(lambda m: "e" + "".join(filter(None, m.groups())).translate(_LOWERED), cell)
+            for cell in (row[first], row[second] if second else "")
+        )
+        if "".join(row[len(header) :]) and (error or not _is_statistic(row[terms])):
+            raise DataError(
+                f"the row {row[terms]} has more cells than the header",
+                hint="Put quotes around a cell that holds a comma.",
             )
-            return tree.Power(name, tree.number(int(words[2][1:]))) if words[2] else name
-        return tree.multiplied(read_formula(f"y ~ {text if text.startswith('I(') else f'I({text})'}").terms[-1])
-    except (SymregError, ValueError) as error:
-        raise NotationError(
-            f"cannot read the term {label}", hint=f'Say what it is, as in terms={{"{label}": "x^2"}}.'
-        ) from error
+        if not row[terms] and found and re.fullmatch(rf"\(\s*{_NUMBER}\s*\)", estimate):
+            found[-1] = replace(found[-1], error=estimate)
+        else:
+            found.append(_Row(row[terms], estimate, error))
+    return found, bool(re.search(r"(?i)\(s\.?e\.?\)", header[first]))
+
+
+def _is_statistic(label: str) -> bool:
+    plain = re.sub(r"</?sup>|[$^{}\\]", "", label.lower())
+    return bool(_STATISTIC.fullmatch(" ".join(re.sub(r"[-._:(),]", " ", plain).split())))
+
+
+def _has_error(row: _Row) -> bool:
+    cell = _CELL.fullmatch(row.estimate)
+    return bool(re.search(r"\d", row.error) or (cell and cell[4]))
+
+
+def _references(rows: list[_Row]) -> list[_Row]:
+    """The rows of reference levels, with any heading just above one."""
+    found = []
+    for row, following in zip(rows, [*rows[1:], None], strict=False):
+        is_heading = not row.estimate and following and _REFERENCE.fullmatch(following.estimate)
+        is_base = re.search(r"\db\.[^\W\d]", row.label) and row.estimate == "0"  # Stata's 1b.race
+        is_marked = is_heading or _REFERENCE.fullmatch(row.estimate) or _REFERENCE.fullmatch(row.estimate + row.error)
+        if is_base or (is_marked and not _has_error(row)):
+            found.append(row)
+    return found
+
+
+def _without_footer(rows: list[_Row], given: Mapping[str, str]) -> list[_Row]:
+    """Leave out the measures of fit. A row that could be either one of those or a coefficient is refused."""
+
+    def refuse(row: _Row, why: str) -> DataError:
+        return DataError(
+            f"the row {row.label} could be a coefficient or a measure of fit, as {why}",
+            hint=f'Remove it, or keep it as a predictor with terms={{"{row.label}": "{row.label}"}}.',
+        )
+
+    kept: list[_Row] = []
+    footer: list[_Row] = []
+    has_errors = any(map(_has_error, rows))
+    for at, row in enumerate(rows):
+        if row.label in given or INTERCEPT.fullmatch(row.label) or not row.label:
+            pass
+        elif _is_statistic(row.label) and not _has_error(row):
+            footer.append(row)
+            continue
+        elif _DISPERSION.fullmatch(row.label):
+            raise refuse(row, "it is named like the spread of the errors")
+        elif has_errors and _CELL.fullmatch(row.estimate) and not any(map(_has_error, rows[at:])):
+            raise refuse(row, "it has no standard error")
+        if footer and not has_errors and _CELL.fullmatch(row.estimate):
+            raise refuse(footer[0], f"it stands above {row.label}")
+        kept.append(row)
+    return kept
 
 
 def from_table(
@@ -148,52 +215,34 @@ def from_table(
         raise LimitError(f"a table is text of at most {MAX_CHARACTERS:,} characters")
     if df is not None and (not isinstance(df, int) or df < 1):
         raise DataError(f"df must be a positive whole number, but got {df!r}")
-    rows, given = _rows(text), {" ".join(str(label).split()): str(term) for label, term in (terms or {}).items()}
-    start = next((at for at, row in enumerate(rows) if _column(row, _ESTIMATE, "estimates")), None)
-    if start is None:
-        raise DataError(
-            "the table has no column of estimates", hint="Head it Estimate or Coefficient, after a column of terms."
-        )
-    header, body = rows[start], rows[start + 1 :]
-    first, second = _column(header, _ESTIMATE, "estimates") or 0, _column(header, _ERROR, "standard errors")
-    body = [
-        row
-        for row in body
-        if len(row) > 1
-        and not (
-            _STATISTIC.fullmatch(row[0]) and row[0] not in given and not (second and "".join(row[second : second + 1]))
-        )
-    ]
+    given = {" ".join(str(label).split()): str(term) for label, term in (terms or {}).items()}
+    rows, is_error_beside = _body(_rows(text))
+    references = _references(rows)
+    body = _without_footer([row for row in rows if row not in references], given)
     has_commas = any(
-        re.search(r"(?<![\d,])(?:0,\d|\d+,(?:\d{1,2}|\d{4,})(?![\d,.]))", cell) for row in body for cell in row[1:]
+        re.search(r"(?<![\d,])(?:0,\d|\d+,(?:\d{1,2}|\d{4,})(?![\d,.]))", cell)
+        for row in body
+        for cell in (row.estimate, row.error)
     )
-    labels: list[str] = []
+    labels = [row.label for row in body]
     estimates: list[Node] = []
     errors: list[Node | None] = []
     for row in body:
-        if "".join(row[len(header) :]):
+        cell, own = _CELL.fullmatch(row.estimate), _CELL.fullmatch(row.error.strip("() "))
+        if not cell or not row.label or (not own and re.search(r"\d", row.error)):
             raise DataError(
-                f"the row {row[0]} has more cells than the header", hint="Put quotes around a cell that holds a comma."
+                f"the row {row.label!r} has no readable estimate and standard error",
+                hint="Correct the row, or remove it.",
             )
-        row += [""] * len(header)
-        below = re.fullmatch(rf"\(\s*{_NUMBER}\s*\)", row[first]) if not row[0] and errors else None
-        cell, own = _CELL.fullmatch(row[first]), _CELL.fullmatch(row[second].strip("()")) if second else None
-        if below:
-            errors[-1] = _number(below[1], below[2], f"under {labels[-1]}", decimal_comma=has_commas)
-        elif cell and row[0] and (own or not second or not re.search(r"\d", row[second])):
-            labels.append(row[0])
-            estimates.append(_number(cell[1], cell[2], f"for {row[0]}", decimal_comma=has_commas))
-            digits = own[2] if own else cell[4] if re.search(r"(?i)\(s\.?e\.?\)", header[first]) else None
-            errors.append(_number("", digits, f"for {row[0]}", decimal_comma=has_commas) if digits else None)
-        else:
-            raise DataError(
-                f"the row {row[0]!r} has no readable estimate and standard error", hint="Correct the row, or remove it."
-            )
+        estimates.append(_number(cell[1], cell[2], f"for {row.label}", decimal_comma=has_commas))
+        digits = own[2] if own else cell[4] if is_error_beside else None
+        errors.append(_number("", digits, f"for {row.label}", decimal_comma=has_commas) if digits else None)
     if unknown := given.keys() - set(labels):
         raise DataError(
             f"terms names {min(unknown)}, which is no row of the table", hint=f"The rows are {', '.join(labels)}."
         )
-    found = [_term(label, [other for other in labels if other != label], given) for label in labels]
+    declared = {canonical_name(str(name)): unit for name, unit in (units or {}).items()}
+    found = list(map(Labels(labels, [row.label for row in references], given, declared).term, labels))
     if not found or len(set(map(frozenset, found))) < len(found):
         raise DataError("the table has no rows, or has one term twice")
     order = sorted(range(len(found)), key=lambda at: bool(found[at]))

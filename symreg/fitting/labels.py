@@ -1,0 +1,267 @@
+"""Read the label of a printed table's row as a term. No part of a label that could change its meaning is dropped."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from symreg.errors import NotationError, SymregError
+from symreg.notation import names, tree
+from symreg.notation.formula import Term, read_formula
+from symreg.notation.statements import canonical_name
+from symreg.notation.tokens import FUNCTIONS
+from symreg.notation.tree import Node
+from symreg.units import Unit
+
+_SYMBOL = r"\\?(?:b|β|beta)_?\{?"
+INTERCEPT = re.compile(
+    rf"\(?(?:(?:y[- ])?intercept|interc|constant|const|_?cons)\.?(?: term)?\)?"
+    rf"(?:,? ?\(?(?:{_SYMBOL}[0₀]\}}?|a|α|alpha)\)?)?|{_SYMBOL}[0₀]\}}?|1",
+    re.IGNORECASE,
+)
+_OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
+_TIMES = re.compile(rf"(?:\s*(?:[:×#·]|\\times|(?<!\*)\*(?!\*))\s*|\s+x\s+){_OUTSIDE_BRACKETS}")
+_PERHAPS_TIMES = re.compile(rf"(?:\s+(?:X|&)\s+|[ _-][Bb]y[ _-]|_[xX]_){_OUTSIDE_BRACKETS}")
+_NAME = r"[^\W\d][\w. -]*?"
+_BRACKETED = re.compile(rf"(?P<stem>{_NAME})(?P<inner>\^\d+)?(?P<gap> ?)\((?P<note>[^()]*)\)(?P<outer>\^\d+)?")
+_TRANSFORMATION = re.compile(
+    r"\b(?:per|log\w*|ln|cent(?:er|r)\w*|demeaned|standardi\w*|normali\w*|(?:re)?scaled|z|sd|iqr|squared?|sq|sqrt|root"
+    r"|cubed?|cubic|quadratic|linear|inverse|reciprocal|spline|transformed)\b|[/^*×]",
+    re.IGNORECASE,
+)
+_TWO_LEVELS = re.compile(
+    r"yes|true|(?:fe)?male|(?:wo)?m[ae]n|dummy|binary|0/1|1/0|yes/no|(?:.* )?(?:vs|versus|ref|reference)\b.*"
+    r"|[^\W\d][\w ]*= ?1|1 ?= ?[^\W\d][\w ]*(?:[,;] ?0 ?= ?[\w ]+)?|0 ?= ?[\w ]+[,;] ?1 ?= ?[\w ]+",
+    re.IGNORECASE,
+)
+
+
+def _ambiguous(label: str, *readings: str) -> NotationError:
+    own = names.from_words(" ".join(re.findall(r"\w+", label))) if "(" in label else label
+    cures = " or ".join(f'terms={{"{label}": "{each}"}}' for each in (*readings, own))
+    return NotationError(
+        f"{label} could be {' or '.join(readings)}, or a predictor of its own", hint=f"Say which: {cures}."
+    )
+
+
+def _with_powers(text: str) -> str:
+    text = re.sub(r"(?i)[ _-](squared|cubed)(?=$|\s*[/:×#*(]| x )", lambda m: f"^{2 + (len(m[1]) == 5)}", text)
+    text = text.replace("²", "^2").replace("³", "^3")
+    return re.sub(r"<sup>(\d+)</sup>|\^\{(\d+)\}|\^(\d+)\^", lambda m: "^" + "".join(filter(None, m.groups())), text)
+
+
+def _bracketed(text: str) -> re.Match[str] | None:
+    """A name with a note in brackets, which is not a function with its argument."""
+    match = _BRACKETED.fullmatch(text)
+    return None if match and _is_function(match["stem"]) else match
+
+
+def _is_function(word: str) -> bool:
+    return word == "I" or word.startswith(("np.", "numpy.")) or re.sub(r"\d+p?$", "", word).lower() in FUNCTIONS
+
+
+def _as_unit(note: str) -> Unit | None:
+    """'Per 10 years' and '10 years' read as units too, but they rescale the predictor or name a level."""
+    if re.match(r"(?i)per\b|/|[<>≤≥]|\d(?![\d,]*'?s\b)", note):
+        return None
+    try:
+        unit = Unit(note)
+    except SymregError:
+        return None
+    return unit if unit.is_familiar and str(unit) else None
+
+
+@dataclass(frozen=True)
+class Labels:
+    """``references`` are the rows of reference levels, which have no estimate. ``given`` says what a label means."""
+
+    rows: Sequence[str]
+    references: Sequence[str]
+    given: Mapping[str, str]
+    units: Mapping[str, object]
+
+    @cached_property
+    def _notes(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for match in filter(None, map(_bracketed, (*self.rows, *self.references))):
+            if not match["inner"]:
+                found.setdefault(match["stem"], []).append(match["note"])
+        return found
+
+    @cached_property
+    def _stems(self) -> list[str]:
+        """The rows without their notes, and the names that some were given."""
+        stems = [match["stem"] if (match := _bracketed(row)) else row for row in self.rows]
+        return list(dict.fromkeys([*stems, *self.given.values()]))
+
+    def _has_levels(self, stem: str) -> bool:
+        notes = self._notes.get(stem, [])
+        return (
+            len(set(notes)) > 1
+            and stem not in self.rows
+            and not any(map(_TRANSFORMATION.search, notes))
+            and not all(map(_as_unit, notes))
+        )
+
+    def term(self, label: str) -> Term:
+        is_given = label in self.given
+        text = self.given.get(label, label)
+        if INTERCEPT.fullmatch(text):
+            return ()
+        if not is_given and (readings := self._readings(label)):
+            raise _ambiguous(label, readings)
+        pieces = _TIMES.split(text)
+        if not is_given:
+            pieces = [part for piece in pieces for part in self._crossed(piece, label)]
+        factors: Counter[Node] = Counter()
+        for piece in pieces:
+            piece = piece if is_given else self._from_stata(piece, is_product="#" in text)
+            for part in _TIMES.split(self.given[piece]) if piece in self.given and not is_given else [piece]:
+                factors[self._factor(_with_powers(part), label, is_given=is_given or piece in self.given)] += 1
+        term = tuple(node if count == 1 else tree.Power(node, tree.number(count)) for node, count in factors.items())
+        if not tree.names(*term):
+            raise NotationError(f"the label {label} names no predictor", hint="Give the table a column of terms.")
+        if is_given:
+            return term
+        if len(term) == 1 and isinstance(term[0], tree.Name):
+            return () if INTERCEPT.fullmatch(term[0].id) else term
+        spelled = {name: tree.Name(self._spelled(name, label)) for name in tree.names(*term)}
+        return tuple(tree.substitute(node, spelled) for node in term)
+
+    def _readings(self, label: str) -> str | None:
+        """What else a row's label may mean, given the labels beside it."""
+        text = match["stem"] if (match := _bracketed(label)) else label
+        others = [other for other in self._stems if other != text and other.lower() in text.lower()]
+        for other in others:
+            stem = re.escape(other)
+            square, cube = "sq|sqr|sqd|square|quad|quadratic", "cu|cub|cube|cubic"
+            if power := re.fullmatch(rf"(?i){stem}[_., -]*(?:([2-9])|({square})|{cube})\.?(?: term)?(/\d+)?", text):
+                return f"{other}^{power[1] or (2 if power[2] else 3)}{power[3] or ''}"
+            for reading, prefix in (
+                ("{}^2", f"{square}|squared"),
+                ("log({})", "(?:natural )?log|ln|l"),
+                ("sqrt({})", "sqrt|square root"),
+            ):
+                if re.fullmatch(rf"(?i)(?:{prefix})[_. -]*(?:of )?{stem}", text):
+                    return reading.format(other)
+            if re.fullmatch(rf"(?i){stem}[_., -]+(?:log|ln|logged)", text):
+                return f"log({other})"
+            for second in (each for each in others if each != other):
+                if re.fullmatch(rf"(?i){stem}(?:[_.]?x?[_.]?|[ -]){re.escape(second)}(?: interaction)?", text):
+                    return f"{other}*{second}"
+        return None
+
+    def _crossed(self, text: str, label: str) -> list[str]:
+        """'Age by Sex' is a product where both have rows."""
+        parts = _PERHAPS_TIMES.split(text)
+        if len(parts) == 1 or text in self.given:
+            return [text]
+        parts[-1] = re.sub(r"(?i) interaction$", "", parts[-1])
+        known = {each.casefold() for each in (*self._stems, *self.rows)}
+        if not all(part.casefold() in known for part in parts):
+            raise _ambiguous(label, "*".join(parts))
+        return parts
+
+    def _from_stata(self, text: str, *, is_product: bool) -> str:
+        """In c.x#2.g, x is continuous and 2 is a level of g. On its own, c.x is a name that R allows."""
+        if level := re.fullmatch(r"(\d+)(?:bn)?\.([^\W\d]\w*)", text):
+            return f"{level[2]}[{level[1]}]"
+        return re.sub(r"^[ci]\.(?=[^\W\d])", "", text) if is_product and text not in self.rows else text
+
+    def _spelled(self, name: str, label: str) -> str:
+        """The name within a power or a product, as its own row spells it."""
+        own = {canonical_name(stem): stem for stem in self._stems if re.fullmatch(_NAME, stem)}
+        own |= {
+            names.from_words(f"{stem} {note}"): ""
+            for stem, notes in self._notes.items()
+            for note in notes
+            if self._has_levels(stem)
+        }
+        alike = [name] if name in own else [each for each in own if each.casefold() == name.casefold()]
+        if not alike:
+            return name
+        if self._has_levels(own[alike[0]]):
+            raise NotationError(
+                f"{label} does not say which level of {name} it is for",
+                hint=f'Write it as in "{own[alike[0]]} ({self._notes[own[alike[0]]][0]})", or give it in terms=.',
+            )
+        if alike != [name] and (len(alike) > 1 or len(name) == 1):  # T and t are often two variables
+            raise _ambiguous(label, *(label.replace(name, each) for each in alike))
+        return alike[0]
+
+    def _noted(self, match: re.Match[str], label: str, *, is_given: bool) -> str:
+        """The name for 'stem (note)', if the note is plainly a unit, a level or the coefficient's symbol."""
+        stem, note = match["stem"], match["note"].strip()
+        whole = names.from_words(f"{stem} {note}")
+        if self._has_levels(stem):
+            return whole
+        if _TWO_LEVELS.fullmatch(note) or re.fullmatch(rf"(?i){_SYMBOL}[\d₀-₉]+\}}?", note):
+            return canonical_name(stem)
+        if (unit := _as_unit(note)) is not None and (match["gap"] or len(note) > 1):
+            own = [each for each in map(_as_unit, self._notes.get(stem, [])) if each is not None]
+            power = int(match["inner"][1:]) if match["inner"] else 1
+            if any(unit not in (each, each**power) for each in own) or (power > 1 and not own):
+                raise NotationError(
+                    f"the row {label} may have {stem} on a scale other than that of its own row",
+                    hint=f'Say what it is, as in terms={{"{label}": "{stem}{match["inner"] or ""}/100"}}.',
+                )
+            declared = self.units.get(canonical_name(stem))
+            if declared is not None and not match["inner"] and Unit(declared) != unit:  # type: ignore[arg-type]
+                if not is_given:
+                    raise NotationError(
+                        f"the row {label} is in {unit}, but units= gives {stem} in {declared}",
+                        hint="Give the table's own unit, and then use convert().",
+                    )
+                return whole
+            return canonical_name(stem)
+        if is_given and match["gap"]:
+            return whole
+        stem = names.from_words(stem) + (match["inner"] or "")
+        if size := re.match(r"(?i)(?:per |/ ?)?(\d+(?:,\d{3})*(?:\.\d+)?)(?: [^\W\d]|$)", note):
+            raise _ambiguous(label, f"{stem}/{size[1].replace(',', '')}")
+        for pattern, reading in (
+            (r"\b(?:log|ln)", f"log({stem})"),
+            (r"\bcent(?:er|r)|demeaned", f"{stem} - <centre>"),
+            (r"standardi|\b(?:z|sd)\b", f"({stem} - <mean>)/<SD>"),
+            (r"sqrt|root", f"sqrt({stem})"),
+            (r"\bsq|quadratic", f"{stem}^2"),
+        ):
+            if re.search(pattern, note, re.IGNORECASE):
+                raise _ambiguous(label, reading)
+        raise _ambiguous(label, stem)
+
+    def _factor(self, text: str, label: str, *, is_given: bool) -> Node:
+        if noted := _bracketed(text):
+            return _raised(self._noted(noted, label, is_given=is_given), noted["inner"], noted["outer"])
+        words = re.fullmatch(rf"({_NAME}(?:\[.*\])?)(\^\d+)?", text)
+        try:
+            if words and " - " not in text:
+                level = names.from_words(re.sub(r"\[(?:T\.)?(.*)\]", r"_\1", words[1]))
+                return _raised(level if "[" in text else canonical_name(words[1]), words[2])
+            if not is_given:
+                text = _with_joined_words(text, label)
+            return tree.multiplied(read_formula(f"y ~ {text if text.startswith('I(') else f'I({text})'}").terms[-1])
+        except (SymregError, ValueError) as error:
+            raise NotationError(
+                f"cannot read the term {label}", hint=f'Say what it is, as in terms={{"{label}": "x^2"}}.'
+            ) from error
+
+
+def _raised(name: str, *powers: str | None) -> Node:
+    node: Node = tree.Name(name)
+    for power in filter(None, powers):
+        node = tree.Power(node, tree.number(int(power[1:])))
+    return node
+
+
+def _with_joined_words(text: str, label: str) -> str:
+    """In a label, words side by side are one name, and a bracket after a word or a bracket is no factor."""
+    for before in re.findall(r"([\w.]+|\))\s*\(", text):
+        if not _is_function(before):
+            raise NotationError(f"the bracket in {label} could be a factor or a note")
+    if re.search(r"(?i)\b(?:squared?|sq|cubed?)\b|\b(?:log|ln|sqrt) +\w", text):
+        raise NotationError(f"it is not clear what the function in {label} applies to")
+    return re.sub(r"[^\W\d]\w*(?: +\w+)+", lambda words: names.from_words(words[0]), text)
