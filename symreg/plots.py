@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from symreg.errors import ExtrapolationWarning, ModelError, SymregError, printable
 from symreg.fitting import Fit
-from symreg.model import Model, display, distributions, inputs, prediction, uncertainty
+from symreg.model import Derivation, Model, display, distributions, inputs, prediction, uncertainty
 from symreg.model.form import listing
 from symreg.model.tables import in_brackets
 from symreg.notation import numbers, printing, tree
@@ -111,12 +111,19 @@ def plot_slope(
         )
     ends = _limits(fit, name, limits)
     points = np.linspace(*ends, _POINTS)
-    centre, variance = (_evaluate(curve, name, points) for curve in (slope.answer, uncertainty.variance(slope)))
+    centre, variance = (
+        _evaluate(curve, name, points) for curve in (_where_defined(slope), uncertainty.variance(slope))
+    )
     margin = float(distributions.critical_value(level, fit.estimates.require_df())) * np.sqrt(variance)
     ax.fill_between(
         points, centre - margin, centre + margin, color="C0", alpha=0.2, linewidth=0, label=f"{level * 100:g}% band"
     )
-    _draw(ax, name, slope.answer, ends, _supported(fit, name, at or {}), color="C0", label="slope")
+    solid = _supported(fit, name, at or {})
+    is_partly_solid = max(solid[0], ends[0]) < min(solid[1], ends[1])
+    beyond = "slope beyond the data"
+    _draw(ax, name, _where_defined(slope), ends, solid, color="C0", label="slope" if is_partly_solid else beyond)
+    if is_partly_solid and (ends[0] < solid[0] or solid[1] < ends[1]):
+        ax.lines[-1].set_label(beyond)
     ax.axhline(0, color="black", linewidth=1)
     ax.set_xlabel(_label(name, fit.form.predictor_units.get(name)), parse_math=False)
     ax.set_ylabel(_label(f"slope in {fit.form.spelled(x)}", slope.unit), parse_math=False)
@@ -161,10 +168,17 @@ def _limits(model: Model, name: str, limits: Limits | None) -> tuple[float, floa
     return low - (high - low) / 10, high + (high - low) / 10
 
 
+def _where_defined(result: Derivation) -> tree.Node:
+    """The answer, written so that it has no value, and so leaves a gap, wherever one of its provisos fails."""
+    roots = (tree.Function("sqrt", (proviso.quantity,)) for proviso in result.provisos)
+    return tree.summed([result.answer, *(tree.Product((tree.ZERO, root)) for root in roots)])
+
+
 def _mean_along(model: Model, name: str, at: Mapping[Any, object]) -> tree.Node:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ExtrapolationWarning)
-        curve = prediction.mean(model.form).at(at).answer
+        mean = prediction.mean(model.form).at(at)
+    curve = _where_defined(mean)
     if others := [other for other in tree.names(curve) if other != name]:
         raise ModelError(
             f"the curve also depends on {listing(others)}", hint=f"Give a value, as in at={{'{others[0]}': 1}}."

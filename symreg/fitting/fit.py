@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
 import sympy
 
 from symreg.data.products import sums_of_products
 from symreg.errors import DataError, ModelError
 from symreg.fitting import inference, least_squares, lines, preparing, reports
 from symreg.fitting.least_squares import Sample
-from symreg.model import Derivation, Model, confidence, display, terms, uncertainty, values
+from symreg.model import Derivation, Model, confidence, display, groups, terms, uncertainty, values, writing
 from symreg.model.documents import Document
 from symreg.model.estimates import Estimates
 from symreg.model.form import Form
@@ -226,10 +225,10 @@ class Fit(Model):
         return mean, display.value_of(display.shortened(tree.Function("sqrt", (tree.number(variance),)), 30))
 
     def _usual_values(self, name: str) -> Sequence[object]:
+        if len(self.estimates.codes(name)) == 2:
+            return groups.levels_of(self.form, name)[1]
         if self.sample is None:
             return ()
-        if set(np.unique(self.sample.rows.numbers[name].floats())) == {0, 1}:
-            return 0, 1
         mean, deviation = self._mean_and_deviation(name)
         return [float(mean + k * deviation) for k in (-1, 0, 1)]
 
@@ -287,4 +286,4 @@ class Fit(Model):
         dropped = len(self.sample.rows.dropped) if self.sample else 0
         notes = [f"{dropped:,} row{'s' * (dropped > 1)} with missing values dropped" if dropped else "", self.note]
         note = f"  # {'; '.join(filter(None, notes))}" if any(notes) else ""
-        return printing.text(self.equation, self._unusual()) + note
+        return printing.text(self.equation, writing.quoted(self.form)) + note

@@ -128,6 +128,7 @@ def from_statsmodels(results: Any, *, units: Mapping[Any, object] | None = None)
         {name: rows.numbers[name].extremes() for name in form.predictors},
         is_exact=False,
         lack="the fit is saturated",
+        positions=values.positions(replace(form, factors=tuple(factors)), rows),
     )
     known = tuple(
         (name, numeral(_exact(value)))

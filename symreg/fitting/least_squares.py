@@ -16,7 +16,7 @@ from symreg.errors import DataError
 from symreg.model import terms
 from symreg.model.estimates import Estimates, Square
 from symreg.model.form import Form, listing
-from symreg.model.values import calculator
+from symreg.model.values import calculator, positions
 from symreg.notation import equations, names, printing, tree
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
@@ -91,7 +91,14 @@ def fitted_equation(equation: equations.Equation) -> equations.Equation:
 
 def _estimates(form: Form, sample: Sample) -> Estimates:
     ranges = {name: sample.rows.numbers[name].extremes() for name in form.predictors}
-    estimates = Estimates(form.free, None, sample.df, ranges=ranges, is_exact=sample.products.is_exact)
+    estimates = Estimates(
+        form.free,
+        None,
+        sample.df,
+        ranges=ranges,
+        is_exact=sample.products.is_exact,
+        positions=positions(form, sample.rows),
+    )
     if sample.df == 0:
         lack = f"the fit is saturated, as {sample.n} coefficients for {sample.n} rows leave no degrees of freedom"
         return replace(estimates, lack=lack)

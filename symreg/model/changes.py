@@ -10,8 +10,9 @@ from fractions import Fraction
 
 import sympy
 
+from symreg.algebra.calculus import differentiate
 from symreg.errors import LimitError, ModelError
-from symreg.model import groups, inputs, piecewise
+from symreg.model import groups, inputs, piecewise, provisos
 from symreg.model.collecting import collected, tidied
 from symreg.model.derivation import Derivation
 from symreg.model.form import Form, listing
@@ -83,7 +84,7 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
         )
     symbols = tuple((symbol, name) for name, size in sizes.items() for symbol in tree.names(size.value))
     ranking = (*form.order, *(symbol for symbol, _ in symbols))
-    labels, formulas = [], []
+    labels, formulas, points = [], [], []
     for shifts in itertools.product(*(range(count, -1, -1) for count in counts.values())):
         weight, point = 1, {}
         for (name, count), k in zip(counts.items(), shifts, strict=True):
@@ -91,6 +92,7 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
             shift = to_sympy(sizes[name].value) * sympy.Rational(k - Fraction(count, 2) * central)
             if shift != 0:
                 point[name] = tree.Sum((tree.Name(name), *tree.terms_of(from_sympy(shift, ranking))))
+        points.append(point)
         labels.append(_weighted(weight, form.mean_at(point)))
         formulas.append(_weighted(weight, tree.Group(with_point(form.mean, point))))
     expr = to_sympy(form.mean)
@@ -110,7 +112,8 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
     steps = extended(
         (*conversions, Step(Rule.FORMULA, tree.summed(formulas), tree.summed(labels))), Step(Rule.COLLECT, result)
     )
-    return Derivation(steps, form.response_unit, form, step_sizes=symbols, subject=subject)
+    provided = provisos.of_square_root(form, points)
+    return Derivation(steps, form.response_unit, form, step_sizes=symbols, subject=subject, provisos=provided)
 
 
 def _weighted(weight: int, node: Node) -> Node:
@@ -146,4 +149,22 @@ def derivative(form: Form, predictors: Sequence[object], order: int) -> Derivati
         Step(Rule.FORMULA, tree.Derivative(form.mean, variables, is_partial), left),
         Step(Rule.DIFFERENTIATE, result),
     )
-    return Derivation(steps, unit, form, differentiated=tuple(stages), subject=Subject(Kind.DERIVATIVE, variables))
+    subject, provided = Subject(Kind.DERIVATIVE, variables), provisos.of_square_root(form)
+    return Derivation(steps, unit, form, differentiated=tuple(stages), subject=subject, provisos=provided)
+
+
+def slope_in_estimates(form: Form, predictors: Sequence[object], order: int) -> Node | None:
+    """Σ b ∂t/∂x over the terms b t of a fitted polynomial, which needs no collecting. None for anything else."""
+    if form.estimates is None or len(predictors) != 1 or order != 1 or form.parameters:
+        return None
+    name, mean = form.spelled(predictors[0]), form.unfitted.mean
+    if name not in form.predictors or form.is_indicator(name) or not piecewise.is_polynomial(mean):
+        return None
+    slopes: list[Node] = []
+    for term in (term for term in tree.terms_of(mean) if name in tree.names(term)):
+        head, *rest = tree.factors_of(term)
+        if not isinstance(head, tree.Name) or set(tree.names(term)) & set(form.coefficients) != {head.id}:
+            return None
+        slopes.append(tree.Product((head, tree.Group(differentiate(tree.multiplied(rest), name)))))
+    used = [tree.names(slope)[0] for slope in slopes]
+    return tree.summed(slopes) if len(set(used)) == len(used) else None

@@ -15,6 +15,7 @@ from symreg.model import display, distributions, uncertainty
 from symreg.model.derivation import Derivation
 from symreg.model.estimates import Estimates
 from symreg.model.form import listing
+from symreg.model.links import Link
 from symreg.model.subjects import Kind
 from symreg.notation import tree
 from symreg.notation.from_sympy import fraction_of, from_sympy
@@ -28,11 +29,14 @@ def _float(value: Fraction) -> sympy.Expr:
     return sympy.Float(sympy.Rational(value), 15)
 
 
-def _around(centre: Fraction, variance: Fraction, level: float, estimates: Estimates) -> sympy.Set:
+def _around(
+    centre: Fraction, variance: Fraction, level: float, estimates: Estimates, link: Link | None = None
+) -> sympy.Set:
     margin = distributions.critical_value(level, estimates.require_df()) * intervals.middle(
         intervals.power(variance, Fraction(1, 2))
     )
-    return sympy.Interval(_float(centre - margin), _float(centre + margin))
+    ends = centre - margin, centre + margin
+    return sympy.Interval(*map(_float, ends if link is None else sorted(map(link.undone, ends))))
 
 
 def where_negative(polynomial: sympy.Poly, *, closed: bool) -> sympy.Set:
@@ -43,7 +47,7 @@ def where_negative(polynomial: sympy.Poly, *, closed: bool) -> sympy.Set:
         [roots[0] - 1, *((a + b) / 2 for a, b in itertools.pairwise(roots)), roots[-1] + 1] if roots else [Fraction(0)]
     )
     ends = [-sympy.oo, *map(_float, roots), sympy.oo]
-    values = [polynomial.eval(sympy.Rational(probe)) for probe in probes]
+    values = [polynomial(sympy.Rational(probe)) for probe in probes]
     pieces = [
         sympy.Interval(low, high, not closed, not closed)
         for (low, high), value in zip(itertools.pairwise(ends), values, strict=True)
@@ -69,6 +73,9 @@ def interval(derivation: Derivation, level: float, method: str | None) -> sympy.
         raise ModelError(f"there is no method {method!r}", hint='Write method="delta" or method="fieller".')
     estimates, general = uncertainty.estimates_of(derivation)
     centre = display.value_of(derivation.answer)
+    if method is None and derivation.link is not None:
+        linear, spread = map(display.value_of, uncertainty.on_fitted_scale(derivation))
+        return _around(linear, spread, level, estimates, derivation.link)
     ratio = None if method == "delta" else _as_ratio(general, estimates)
     if ratio is None and method == "fieller":
         raise ModelError("Fieller's set is for a ratio of two linear functions of the estimates")

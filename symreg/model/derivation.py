@@ -15,6 +15,8 @@ from symreg.errors import ModelError, UnitError
 from symreg.model import dimensions, display, inputs, piecewise
 from symreg.model.collecting import collected
 from symreg.model.form import Form, listing
+from symreg.model.links import Link
+from symreg.model.provisos import Proviso
 from symreg.model.steps import Rule, Step, Steps, approximated, extended, latex_of, markdown_of
 from symreg.model.subjects import Subject
 from symreg.model.working import evaluation_steps, with_point
@@ -51,6 +53,12 @@ class Derivation:
     is_exact: bool = True
     subject: Subject | None = None
     in_sympy: sympy.Expr | None = None  # for an answer with matrices, whose shapes its tree does not know
+    link: Link | None = None
+    provisos: tuple[Proviso, ...] = ()
+
+    def __post_init__(self) -> None:
+        for proviso in self.provisos:
+            proviso.require()
 
     @property
     def answer(self) -> Node:
@@ -130,6 +138,8 @@ class Derivation:
             point=tuple(whole_point.items()),
             general=self.general and with_point(self.general, point),
             rough=self.rough and partial(_then, self.rough, Derivation._at, read),
+            link=self.link and replace(self.link, linear=with_point(self.link.linear, point)),
+            provisos=tuple(proviso.at(point) for proviso in self.provisos),
         )
 
     def _read(self, values: Mapping[object, object]) -> dict[str, inputs.Input]:
@@ -168,12 +178,16 @@ class Derivation:
         step = inputs.conversion(self.answer, self.unit, value, target, reading=self.is_reading)
         if isinstance(step.left, tree.Quantity):
             step = replace(step, left=None)
-        general = self.general and tree.Sum((tree.Product((self.general, tree.number(factor))), tree.number(offset)))
+
+        def converted(node: Node) -> Node:
+            return tree.Sum((tree.Product((node, tree.number(factor))), tree.number(offset)))
+
         return replace(
             self,
             working=(*self.working[:-1], replace(self.working[-1], unit=self.unit), step),
             unit=target,
-            general=general,
+            general=self.general and converted(self.general),
+            link=self.link and replace(self.link, inverse=converted(self.link.inverse)),
             rough=self.rough and partial(_then, self.rough, Derivation.to, target),
         )
 
@@ -186,20 +200,24 @@ class Derivation:
 
     @property
     def t_value(self) -> Derivation:
-        """The answer over its standard error."""
+        """The answer over its standard error. For an odds ratio or a log model's percent change, on the log scale."""
         from symreg.model import uncertainty
 
         return uncertainty.t_value(self)
 
     @property
     def p_value(self) -> float:
-        """The two-sided p value for the hypothesis that the answer is zero."""
+        """The two-sided p value for the hypothesis that the answer is zero, or that an odds ratio is 1."""
         from symreg.model import uncertainty
 
         return uncertainty.p_value(self)
 
     def interval(self, level: float = 0.95, *, method: str | None = None) -> sympy.Set:
-        """A confidence set, in the answer's unit: Fieller's for a ratio, and otherwise the delta method's."""
+        """A confidence set, in the answer's unit: Fieller's for a ratio, and otherwise the delta method's.
+
+        An odds ratio, a log model's percent change and a back-transformed prediction take the ends of the interval
+        on the fitted scale. ``method="delta"`` always gives the symmetric interval.
+        """
         from symreg.model import confidence
 
         return confidence.interval(self, level, method)
@@ -302,14 +320,21 @@ def _from_rounded(derive: Callable[[Form], Derivation], form: Form, digits: int)
     return derive(replace(form, known=known, estimates=None))
 
 
-def derived(derive: Callable[[Form], Derivation], form: Form) -> Derivation:
-    """Derive something from a form, and keep what a fit needs for its standard error and its display."""
+def derived(derive: Callable[[Form], Derivation], form: Form, general: Node | None = None) -> Derivation:
+    """Derive something from a form, and keep what a fit needs for its standard error and its display.
+
+    ``general`` is the answer in the fit's coefficients, if that is known without deriving it again.
+    """
     derivation = derive(form)
     if form.estimates is None:
         return derivation
     is_long = not form.estimates.is_exact or not all(display.is_tidy(value) for _, value in form.known)
     rough = partial(_from_rounded, derive, form) if is_long else None
-    return replace(derivation, general=derive(form.unfitted).answer, rough=rough, is_exact=form.estimates.is_exact)
+    link = None
+    if general is None:
+        symbolic = derive(form.unfitted)
+        general, link = symbolic.answer, symbolic.link
+    return replace(derivation, general=general, link=link, rough=rough, is_exact=form.estimates.is_exact)
 
 
 def is_intercept(form: Form, coefficient: str) -> bool:

@@ -28,6 +28,15 @@ class Estimates:
     is_exact: bool = True
     lack: str = ""
     is_df_known: bool = True
+    # For a predictor with few values, where each lies in its range, from 0 to 1. A change of unit keeps these.
+    positions: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
+
+    def codes(self, name: str) -> tuple[Fraction, ...]:
+        """The values that a predictor takes in the data, if they are few."""
+        if name not in self.ranges:
+            return ()
+        low, high = self.ranges[name]
+        return tuple(low + share * (high - low) for share in self.positions.get(name, ()))
 
     def require_df(self) -> int | None:
         if not self.is_df_known:

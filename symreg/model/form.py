@@ -33,6 +33,7 @@ class Form:
     estimates: Estimates | None = None
     indicators: tuple[str, ...] = ()  # predictors that are 0 or 1, besides those of factors
     change: Change | None = field(default=None, compare=False)  # how it came from another by a change of variable
+    transformed: Equation | None = None  # after original_scale(), the equation that was undone
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -56,6 +57,11 @@ class Form:
             return self.flattened
         known = tuple(item for item in self.known if item[0] not in self.estimates.names)
         return replace(self, known=known, estimates=None)
+
+    @property
+    def on_fitted_scale(self) -> Form:
+        """The model as it was before its response's transformation was undone."""
+        return self if self.transformed is None else replace(self, equation=self.transformed, transformed=None)
 
     @property
     def is_exact(self) -> bool:

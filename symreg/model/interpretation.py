@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from symreg.errors import ModelError
@@ -14,13 +15,25 @@ from symreg.notation import printing, tree
 from symreg.notation.tree import Node
 from symreg.units import Unit
 
+_PERCENT = re.compile(r"(?<!log )(?:\bper ?cent(?:age)?s?\b|%)(?![ -]points?\b)")
+_CHANGES = (Kind.DIFFERENCE, Kind.DERIVATIVE, Kind.RESIDUAL, Kind.COEFFICIENT)
 
-def _amount(node: Node, unit: Unit | None, *, exact: bool = True) -> str:
+
+def _words(unit: Unit, *, singular: bool, is_change: bool) -> str:
+    """A change in a percentage is in percentage points: '2 percent higher' would be read as a relative change."""
+    words = unit.wording(singular=singular)
+    if not is_change:
+        return words
+    return _PERCENT.sub(lambda m: "percentage point" + "s" * (not singular and "per " not in words[: m.start()]), words)
+
+
+def _amount(node: Node, unit: Unit | None, *, exact: bool = True, is_change: bool = False) -> str:
     shown = display.displayed(node, exact=exact)
     about = "" if exact and display.is_same_value(node, shown) else "about "
     if unit is None or not str(unit):
         return about + printing.text(shown)
-    return f"{about}{printing.text(shown)} {unit.wording(singular=tree.unsigned(shown)[1] == tree.ONE)}"
+    words = _words(unit, singular=tree.unsigned(shown)[1] == tree.ONE, is_change=is_change)
+    return f"{about}{printing.text(shown)} {words}"
 
 
 def _the_mean(form: Form) -> str:
@@ -45,7 +58,8 @@ class _Sentence:
         shown = self.derivation.shown
         node = shown.right if signed or tree.names(shown.right) else tree.unsigned(shown.right)[1]
         text, unit = printing.text(node), shown.unit
-        words = unit.wording(singular=node == tree.ONE) if unit is not None else ""
+        is_change = self.subject.kind in _CHANGES and not self.derivation.is_reading
+        words = _words(unit, singular=node == tree.ONE, is_change=is_change) if unit is not None else ""
         return (
             f"{'about ' * (shown.sign == '≈')}{f'({text})' if isinstance(node, tree.Sum) and words else text} {words}"
         ).strip()
@@ -87,7 +101,7 @@ class _Sentence:
         if subject.is_factor:
             return f"where {name} is {_amount(step, None)} times {start or 'as large'}"
         is_fall = tree.unsigned(step)[0] < 0
-        size = _amount(tree.unsigned(step)[1], self.form.predictor_units.get(name) or Unit("units"))
+        size = _amount(tree.unsigned(step)[1], self.form.predictor_units.get(name) or Unit("units"), is_change=True)
         place = (f", centred on {start}" if subject.is_central else f" than {start}") if start else ""
         return f"where {name} is {size} {'lower' if is_fall else 'higher'}{place}"
 
@@ -113,7 +127,7 @@ class _Sentence:
                 )
             case Kind.DIFFERENCE if len(subject.names) > 1:
                 sizes = listing(
-                    f"{_amount(s, form.predictor_units.get(n))} in {n}"
+                    f"{_amount(s, form.predictor_units.get(n), is_change=True)} in {n}"
                     for n, s in zip(subject.names, subject.steps, strict=True)
                 )
                 return f"{at}the finite difference of {mean} over steps of {sizes} is {self.value()}{self.held()}"

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 import sympy
 
 from symreg.errors import ModelError
-from symreg.model import changes, display, inputs
+from symreg.model import changes, display, groups, inputs, provisos
 from symreg.model.collecting import collected, tidied
 from symreg.model.derivation import Derivation
 from symreg.model.form import Form
+from symreg.model.links import ETA, Link
+from symreg.model.provisos import Proviso
 from symreg.model.steps import Rule, Step, extended
 from symreg.model.subjects import Kind, Subject
 from symreg.model.working import with_point
@@ -21,6 +25,7 @@ from symreg.notation.tree import Node
 from symreg.units import Unit
 
 _HUNDRED = tree.number(100)
+Levels = Sequence[object] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,7 +66,11 @@ def scale_of(form: Form) -> Scale:
     return Scale("other")
 
 
-def _change(form: Form, predictor: object, step: object, factor: object) -> Derivation:
+def _change(form: Form, predictor: object, step: object, factor: object, levels: Levels) -> Derivation:
+    if levels is not None:
+        if step is not None or factor is not None or predictor is None:
+            raise ModelError("levels= needs the name of a predictor, and neither a step nor a factor")
+        return groups.effect(form, predictor, levels)
     if factor is None:
         return changes.difference(
             form, () if predictor is None else (predictor,), 1 if step is None else step, 1, central=False
@@ -84,9 +93,9 @@ def _change(form: Form, predictor: object, step: object, factor: object) -> Deri
     gap = to_sympy(formula).replace(sympy.log, lambda inner: _split_log(inner, to_sympy(ratio), sympy.Symbol(name)))
     first = Step(Rule.FORMULA, formula, tree.difference(form.mean_at(point), form.mean_at({})))
     steps = extended([first], Step(Rule.COLLECT, collected(gap, *form.ranking)))
-    return Derivation(
-        steps, form.response_unit, form, subject=Subject(Kind.DIFFERENCE, (name,), (ratio,), is_factor=True)
-    )
+    subject = Subject(Kind.DIFFERENCE, (name,), (ratio,), is_factor=True)
+    provided = provisos.of_square_root(form, (point, {}))
+    return Derivation(steps, form.response_unit, form, subject=subject, provisos=provided)
 
 
 def _split_log(inner: sympy.Expr, ratio: sympy.Expr, x: sympy.Symbol) -> sympy.Expr:
@@ -123,16 +132,30 @@ def _percent_scale(form: Form) -> Scale:
     return scale
 
 
-def percent_change(form: Form, predictor: object, step: object, factor: object) -> Derivation:
+def _in_logs(form: Form) -> Form:
+    """A log model whose transformation was undone has the percent changes that it had before."""
+    return form.on_fitted_scale if scale_of(form.on_fitted_scale).kind == "log" else form
+
+
+def _from_positive(change: Derivation, start: Node) -> Derivation:
+    """A percentage of a negative mean has the opposite sign to the change."""
+    problem = "the mean starts at {}, and a percentage of it has a meaning only if it is positive"
+    proviso = Proviso(start, problem, "Use difference() or derivative().")
+    return replace(change, provisos=(*change.provisos, proviso))
+
+
+def percent_change(form: Form, predictor: object, step: object, factor: object, levels: Levels = None) -> Derivation:
     """100(e^Δ - 1) for a log response, and 100 Δ/m(x) for the response itself."""
-    scale, change = _percent_scale(form), _change(form, predictor, step, factor)
+    form = _in_logs(form)
+    scale, change = _percent_scale(form), _change(form, predictor, step, factor, levels)
     if scale.kind == "log":
-        share: Node = tree.Group(tree.difference(scale.raised(change.answer), tree.ONE))
+        inverse = tree.Product((_HUNDRED, tree.Group(tree.difference(scale.raised(ETA), tree.ONE))))
+        formula = tree.substitute(inverse, {ETA.id: change.answer})
+        change = replace(change, link=Link(change.answer, inverse))
     else:
-        share = tree.Quotient(change.answer, _starting_mean(form, change))
-    return _following(
-        change, "change", tree.Product((_HUNDRED, share)), Unit("percent"), _about(change, Kind.PERCENT_CHANGE)
-    )
+        start = _starting_mean(form, change)
+        formula, change = tree.Product((_HUNDRED, tree.Quotient(change.answer, start))), _from_positive(change, start)
+    return _following(change, "change", formula, Unit("percent"), _about(change, Kind.PERCENT_CHANGE))
 
 
 def _starting_mean(form: Form, change: Derivation) -> Node:
@@ -140,13 +163,16 @@ def _starting_mean(form: Form, change: Derivation) -> Node:
     if subject is None or not subject.is_switch:
         return form.mean
     level = tree.names(subject.steps[0])[0]
-    point = form.with_indicators({subject.names[0]: int(level) if subject.names[0] in form.predictors else level})
-    return collected(to_sympy(with_point(form.mean, {str(k): tree.number(v) for k, v in point.items()})), *form.ranking)  # type: ignore[arg-type]
+    point = groups.point_of(form, subject.names[0], Fraction(level) if subject.names[0] in form.predictors else level)
+    return collected(to_sympy(with_point(form.mean, point)), *form.ranking)
 
 
-def usual_percent_change(form: Form, predictor: object, step: object, factor: object) -> Derivation:
+def usual_percent_change(
+    form: Form, predictor: object, step: object, factor: object, levels: Levels = None
+) -> Derivation:
     """100 Δ in natural logs for a step, and the elasticity times the predictor's percent change for a factor."""
-    scale, change = _percent_scale(form), _change(form, predictor, step, factor)
+    form = _in_logs(form)
+    scale, change = _percent_scale(form), _change(form, predictor, step, factor, levels)
     subject = _about(change, Kind.PERCENT_CHANGE, is_approximation=True)
     if subject.is_factor:
         change = elasticity(form, subject.names[0])
@@ -154,7 +180,8 @@ def usual_percent_change(form: Form, predictor: object, step: object, factor: ob
     elif scale.kind == "log":
         share = tree.Group(scale.in_natural_logs(change.answer))
     else:
-        share = tree.Quotient(change.answer, _starting_mean(form, change))
+        start = _starting_mean(form, change)
+        share, change = tree.Quotient(change.answer, start), _from_positive(change, start)
     return _following(change, "change", tree.Product((_HUNDRED, *tree.factors_of(share))), Unit("percent"), subject)
 
 
@@ -175,43 +202,56 @@ def elasticity(form: Form, predictor: object) -> Derivation:
     steps = [Step(Rule.FORMULA, formula, tree.Name("elasticity"))]
     if scale.kind == "log":
         steps = list(extended(steps, Step(Rule.COLLECT, tidied(to_sympy(formula), *form.ranking))))
+    else:
+        slope = _from_positive(slope, form.mean)
     return replace(slope, working=(*slope.working, *steps), unit=Unit(), subject=Subject(Kind.ELASTICITY, (name,)))
 
 
-def odds_ratio(form: Form, predictor: object, step: object, factor: object) -> Derivation:
+def odds_ratio(form: Form, predictor: object, step: object, factor: object, levels: Levels = None) -> Derivation:
     scale = scale_of(form)
     if scale.kind != "logit":
         raise ModelError(
             "an odds ratio needs a model for the log odds", hint="Write the left side as logit(p) or log(p/(1-p))."
         )
-    change = _change(form, predictor, step, factor)
+    change = _change(form, predictor, step, factor, levels)
+    change = replace(change, link=Link(change.answer, scale.raised(ETA)))
     return _following(change, "OR", scale.raised(change.answer), Unit(), _about(change, Kind.ODDS_RATIO))
 
 
 def original_scale(form: Form) -> Form:
     """A monotone transformation keeps medians, so undoing it gives the median if the errors are symmetric."""
     form = form.flattened
-    scale, y, mean = scale_of(form), tree.Name(form.outcome), form.equation.mean
-    if scale.kind == "level":
+    if scale_of(form).kind == "level":
         return form
-    if scale.kind == "logit":
-        inverse: Node = tree.Quotient(tree.ONE, tree.Sum((tree.ONE, scale.raised(tree.Negative(tree.Group(mean))))))
-    elif scale.kind == "log":
-        inverse = scale.raised(mean)
-    else:
-        inverse = _undone(tree.ungrouped(form.equation.response or y), mean, y)
-    left = y if scale.kind == "logit" else tree.Call("median", (y,), tuple(map(tree.Name, form.predictors)))
+    y, inverse = tree.Name(form.outcome), _undone(form, form.equation.mean)
+    left = tree.Call("median", (y,), tuple(map(tree.Name, form.predictors)))
     estimates = form.estimates and replace(form.estimates, error_variance=None)
     return replace(
         form,
         equation=replace(form.equation, left=left, response=y, mean=inverse, error=None),
         estimates=estimates,
         change=None,
+        transformed=form.equation,
     )
 
 
-def _undone(response: Node, mean: Node, y: Node) -> Node:
-    match response:
+def link_of_prediction(form: Form) -> Link | None:
+    """None unless the prediction is back-transformed. That of 1/y is a ratio, for which there is Fieller's set."""
+    if form.transformed is None:
+        return None
+    fitted = form.on_fitted_scale
+    if isinstance(tree.ungrouped(form.transformed.response or tree.ZERO), tree.Quotient):
+        return None
+    return Link(fitted.mean, _undone(fitted, ETA), Fraction(0) if provisos.of_square_root(form) else None)
+
+
+def _undone(form: Form, mean: Node) -> Node:
+    scale, y = scale_of(form), tree.Name(form.outcome)
+    if scale.kind == "logit":
+        return tree.Quotient(tree.ONE, tree.Sum((tree.ONE, scale.raised(tree.Negative(tree.Group(mean))))))
+    if scale.kind == "log":
+        return scale.raised(mean)
+    match tree.ungrouped(form.equation.response or y):
         case tree.Function("sqrt", (inner,)) if inner == y:
             return tree.Power(tree.Group(mean), tree.TWO)
         case tree.Quotient(tree.Number(1), inner) if inner == y:

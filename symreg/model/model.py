@@ -15,7 +15,6 @@ from symreg.model import (
     changes,
     groups,
     logarithms,
-    misreadings,
     nesting,
     points,
     prediction,
@@ -24,6 +23,7 @@ from symreg.model import (
     scales,
     tables,
     terms,
+    writing,
 )
 from symreg.model.derivation import Derivation, derived
 from symreg.model.estimators import Estimators
@@ -33,7 +33,7 @@ from symreg.model.groups import ByValue
 from symreg.model.inputs import keywords
 from symreg.model.moments import Moments
 from symreg.model.normal_equations import NormalEquations
-from symreg.notation import names, printing, tree
+from symreg.notation import printing, tree
 from symreg.notation.to_sympy import to_sympy
 from symreg.units import Unit
 
@@ -49,8 +49,7 @@ class Model:
 
     ``units`` maps the response and the predictors to their units. Greek letters and a, b and c are
     coefficients, unless ``coefficients`` lists others. ``indicators`` are predictors that are 0 or 1.
-    Wherever values are passed as keywords, a
-    mapping works too.
+    Wherever values are passed as keywords, a mapping works too.
 
     >>> m = Model("y = b0 + b1 x + b2 x^2", units={"y": "minutes", "x": "hours"})
     >>> m.coefficient("x^2").unit
@@ -144,10 +143,13 @@ class Model:
 
     def derivative(self, *predictors: object, order: int = 1) -> Derivation:
         """The derivative of the mean. Several predictors give the mixed derivative."""
-        return derived(partial(changes.derivative, predictors=predictors, order=order), self.form)
+        general = changes.slope_in_estimates(self.form, predictors, order)
+        return derived(partial(changes.derivative, predictors=predictors, order=order), self.form, general)
 
     def restrict(self, *equations: object) -> Model:
         """The special case in which equations such as "beta_2 = 0" or "beta_1 + beta_2 = 1" hold."""
+        if self.form.transformed is not None:
+            return Model.of(self.form.on_fitted_scale).restrict(*equations).original_scale()
         form = replace(self.form.flattened, change=None)
         return Model.of(
             restrictions.restricted(form, restrictions.solve(form, restrictions.read_restrictions(form, equations)))
@@ -173,8 +175,9 @@ class Model:
         return points.the_one(self.turning_points(predictor), "turning point", "Use turning_points().")
 
     def effect(self, indicator: object, *, levels: Sequence[object] | None = None) -> Derivation:
-        """The mean where an indicator is 1 minus that where it is 0, or the second of two levels minus the first."""
-        return derived(partial(groups.effect, written=indicator, levels=levels), self.form)
+        """The mean at the second of two levels minus that at the first: by default a fit's own two, or 0 and 1."""
+        name, *pair = groups.switch_of(self.form, indicator, levels)
+        return derived(partial(groups.effect, written=name, levels=pair), self.form)
 
     def crossing_point(
         self, predictor: object, *, between: object, levels: Sequence[object] | None = None
@@ -193,10 +196,10 @@ class Model:
         self, predictor: object, *, moderator: object, values: Iterable[object] | None = None
     ) -> ByValue[Derivation]:
         """The slope at each of some values of a moderator: by default its levels, or for a fit its mean ± SD."""
-        name, levels = groups.levels_of(self.form, moderator)
-        chosen = list(
-            values if values is not None else levels if self.form.is_indicator(name) else self._usual_values(name)
-        )
+        name = groups.name_of(self.form, moderator)
+        if values is None:
+            values = groups.levels_of(self.form, name)[1] if self.form.is_indicator(name) else self._usual_values(name)
+        chosen = list(values)
         if not chosen:
             raise ModelError(f"give the values of {name}", hint="Write values=[1, 2, 3].")
         slope = self.derivative(predictor)
@@ -236,16 +239,23 @@ class Model:
         return self.form.change
 
     def percent_change(
-        self, predictor: object = None, *, step: object = None, factor: object = None
+        self,
+        predictor: object = None,
+        *,
+        step: object = None,
+        factor: object = None,
+        levels: Sequence[object] | None = None,
     ) -> logarithms.PercentChange:
-        """The exact percent change for a step (1 by default) or a factor. ``.approximation`` is the usual one.
+        """The exact percent change for a step (1 by default), a factor or two levels.
+
+        ``.approximation`` is the usual one.
 
         >>> change = Model("log(wage) = 2 - 0.361 D").percent_change("D")
         >>> change.round(1), change.approximation
         (≈ -30.3 percent, -36.1 percent)
         """
         exact, usual = (
-            derived(partial(derive, predictor=predictor, step=step, factor=factor), self.form)
+            derived(partial(derive, predictor=predictor, step=step, factor=factor, levels=levels), self.form)
             for derive in (logarithms.percent_change, logarithms.usual_percent_change)
         )
         return logarithms.with_approximation(exact, usual)
@@ -254,9 +264,18 @@ class Model:
         """(x/y) dy/dx, whether the model is for y or for its logarithm."""
         return derived(partial(logarithms.elasticity, predictor=predictor), self.form)
 
-    def odds_ratio(self, predictor: object = None, *, step: object = None, factor: object = None) -> Derivation:
-        """In a model for the log odds, the ratio of the odds after and before a step (1 by default) or a factor."""
-        return derived(partial(logarithms.odds_ratio, predictor=predictor, step=step, factor=factor), self.form)
+    def odds_ratio(
+        self,
+        predictor: object = None,
+        *,
+        step: object = None,
+        factor: object = None,
+        levels: Sequence[object] | None = None,
+    ) -> Derivation:
+        """In a model for the log odds, the ratio of the odds over a step (1 by default), a factor or two levels."""
+        return derived(
+            partial(logarithms.odds_ratio, predictor=predictor, step=step, factor=factor, levels=levels), self.form
+        )
 
     def original_scale(self) -> Self:
         """The model with its transformation undone. A back-transformed log is a median, and not a mean."""
@@ -265,10 +284,7 @@ class Model:
     @property
     def note(self) -> str:
         """What a reader of the equation should be told."""
-        left = self.form.equation.left
-        if isinstance(left, tree.Call) and left.head == "median":
-            return "a median, not a mean, if the errors are symmetric on the transformed scale"
-        return self.change.note if self.change else ""
+        return writing.note(self.form)
 
     def normal_equations(self) -> NormalEquations:
         """The equations that minimise the sum of squared errors of any n observations, with their derivation."""
@@ -302,39 +318,22 @@ class Model:
     @property
     def equation(self) -> tree.Node:
         """The equation as it prints."""
-        equation, mean = self.form.equation, self.form.mean
-        right = tree.Sum((*tree.terms_of(mean), equation.error)) if equation.error else mean
-        return tree.Comparison((equation.left, right), ("=",))
+        return writing.equation(self.form)
 
     def latex(self) -> str:
-        return printing.latex(self.equation, self._unusual())
+        return printing.latex(self.equation, writing.quoted(self.form))
 
     def markdown(self) -> str:
         return f"$$\n{self.latex()}\n$$"
 
     def __str__(self) -> str:
-        return printing.text(self.equation, self._unusual())
-
-    def _unusual(self) -> frozenset[str]:
-        """The predictors that would be taken for a coefficient, a product or the error, unless they are quoted."""
-        usual = (n for n in self.form.predictors if names.looks_like_coefficient(n) or n in ("e", "u"))
-        return frozenset([*usual, *misreadings.joined_words(self.form)])
+        return printing.text(self.equation, writing.quoted(self.form))
 
     def __repr__(self) -> str:
-        form, arguments = self.form, [repr(str(self))]
-        if form.given_units:
-            arguments.append(f"units={ {name: str(unit) for name, unit in self._own_units()} }")
-        if not all(map(names.looks_like_coefficient, form.free)):
-            arguments.append(f"coefficients={list(form.free)}")
-        if form.indicators:
-            arguments.append(f"indicators={list(form.indicators)}")
-        return f"Model({', '.join(arguments)})" + (f"  # {self.note}" if self.note else "")
-
-    def _own_units(self) -> tuple[tuple[str, Unit], ...]:
-        return tuple(item for item in self.form.given_units if item[0] not in self.form.dropped)
+        return writing.call(self.form, str(self))
 
     def _identity(self) -> tuple[object, ...]:
-        return self.response, self.mean, frozenset(self.form.predictors), frozenset(self._own_units())
+        return self.response, self.mean, frozenset(self.form.predictors), frozenset(writing.own_units(self.form))
 
     def __eq__(self, other: object) -> bool:
         return self._identity() == other._identity() if isinstance(other, Model) else NotImplemented

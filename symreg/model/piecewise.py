@@ -114,8 +114,24 @@ def _branch(node: Node, point: Mapping[str, Node]) -> Node:
     return node
 
 
+def is_polynomial(node: Node) -> bool:
+    """Whether it is written as a polynomial, and so is smooth everywhere."""
+    match node:
+        case tree.Name() | tree.Number():
+            return True
+        case tree.Power(base, exponent):
+            return (tree.whole_number(exponent) or 0) > 0 and is_polynomial(base)
+        case tree.Quotient(numerator, denominator):
+            return bool(tree.rational(denominator)) and is_polynomial(numerator)
+        case tree.Sum() | tree.Product() | tree.Negative() | tree.Group():
+            return all(map(is_polynomial, node.children))
+    return False
+
+
 def require_derivative(function: Node, variable: str, point: Mapping[str, Node], order: Sequence[str]) -> None:
     """Refuse a point at which a function is undefined, jumps or has a corner."""
+    if is_polynomial(function):
+        return
     value = to_sympy(tree.substitute(function, point))
     switches = [switch for switch in _switches(function) if variable in tree.names(switch)]
     if not any(to_sympy(tree.substitute(switch, point)) == 0 for switch in switches):

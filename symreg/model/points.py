@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Self
 
 import sympy
 
 from symreg.algebra import intervals
 from symreg.algebra.calculus import differentiate
 from symreg.errors import ModelError
-from symreg.model import changes, display, groups
+from symreg.model import changes, display, groups, inputs
 from symreg.model.collecting import collected
 from symreg.model.derivation import Derivation
 from symreg.model.form import Form, listing
+from symreg.model.provisos import Proviso
 from symreg.model.steps import Rule, Step, extended
 from symreg.model.subjects import Kind, Subject
 from symreg.notation import names, printing, tree
@@ -25,12 +28,56 @@ from symreg.notation.tree import Node
 _U = sympy.Symbol("#u")
 
 
+@dataclass(frozen=True)
+class _Root:
+    """A solution in the predictor's own unit. Its formula may give a number where the function has no such zero."""
+
+    variable: str
+    value: Node
+    function: Node
+    mean: Node
+    provisos: tuple[Proviso, ...]
+
+    def absence(self, point: Mapping[str, Node]) -> str | None:
+        """Why there is no such zero at these values. None if there is one, or may be one for the values to come."""
+        given = {name: tree.Group(value) for name, value in point.items() if name != self.variable}
+        value, function, mean = (tree.substitute(node, given) for node in (self.value, self.function, self.mean))
+        near = [] if tree.names(value) else _either_side(display.value_of(value))
+        try:
+            to_sympy(tree.substitute(mean, {self.variable: tree.Group(value)}))  # it must lie in the model's domain
+            for proviso in self.provisos:
+                proviso.at(given).at({self.variable: value}).require()
+        except ModelError as error:
+            return error.problem
+        try:
+            for proviso, place in itertools.product(self.provisos, near):
+                proviso.at(given).at({self.variable: tree.number(place)}).require()
+        except ModelError:
+            return "the formula gives the edge of the model's domain"
+        if to_sympy(function) == 0:
+            return f"nothing changes with {self.variable}"
+        if near and set(tree.names(function)) <= {self.variable}:
+            before, after = _values(function, self.variable, near)
+            if before * after >= 0:
+                shown = printing.text(display.displayed(value))
+                return f"the formula gives {self.variable} = {shown}, but there is no change of sign there"
+        return None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Point(Derivation):
     """A value of a predictor at which a slope, or the gap between two groups, is zero."""
 
     variable: str = field(kw_only=True)
     curvature: Node | None = field(default=None, kw_only=True)  # has the sign of the slope's change there
+    root: _Root | None = field(default=None, kw_only=True)
+
+    def _at(self, read: Mapping[str, inputs.Input]) -> Self:
+        found = super()._at(read)
+        if self.root is not None and (reason := self.root.absence(dict(found.point))):
+            what = "crossing point" if self.curvature is None else "turning point"
+            raise ModelError(f"there is no such {what} for these values: {reason}")
+        return found
 
     @property
     def kind(self) -> str | None:
@@ -130,13 +177,16 @@ def _zeros(function: Derivation, variable: str, kind: Kind, note: str) -> list[P
                     [replace(steps[0], right=tree.Negative(tree.Quotient(constant, slope)))], Step(Rule.COLLECT, node)
                 )
             )
-        try:
-            to_sympy(tree.substitute(form.mean, {variable: node}))
-        except ModelError:
-            continue  # outside the model's domain
+        provided = list(function.provisos)
+        if inverse == _U**2:
+            provided.append(Proviso(from_sympy(root, form.order), f"sqrt({variable}) would have to be {{}}"))
+        solution = _Root(variable, node, function.answer, form.mean, tuple(provided))
+        if solution.absence({}):
+            continue
         change = tree.substitute(differentiate(function.answer, variable), {variable: node})
         if not tree.names(change, node):
-            change = numeral(_sign_change(function.answer, variable, display.value_of(node)))
+            before, after = _values(function.answer, variable, _either_side(display.value_of(node)))
+            change = numeral(after - before)
         point = Point(
             (*function.working, *steps),
             form.predictor_units.get(variable),
@@ -145,6 +195,7 @@ def _zeros(function: Derivation, variable: str, kind: Kind, note: str) -> list[P
             is_exact=is_exact,
             subject=Subject(kind, (variable,)),
             variable=variable,
+            root=solution,
             curvature=change if kind is Kind.TURNING_POINT else None,
         )
         found.append(point)
@@ -160,10 +211,13 @@ def _linear_parts(function: Derivation, x: sympy.Symbol, polynomial: sympy.Poly)
     )
 
 
-def _sign_change(node: Node, variable: str, root: Fraction) -> Fraction:
+def _either_side(root: Fraction) -> list[Fraction]:
     nudge = Fraction(1, 10**20) * (abs(root) or 1)
-    before, after = (intervals.middle(display.require_value(node, {variable: root + step})) for step in (-nudge, nudge))
-    return after - before
+    return [root - nudge, root + nudge]
+
+
+def _values(node: Node, variable: str, places: Sequence[Fraction]) -> list[Fraction]:
+    return [intervals.middle(display.require_value(node, {variable: place})) for place in places]
 
 
 def _with_general(point: Point, general: Derivation) -> Point:
@@ -215,6 +269,7 @@ def the_one(points: Sequence[Point], what: str, hint: str = "") -> Point:
 
 def crossing_point(form: Form, predictor: object, between: object, levels: Sequence[object] | None) -> Point:
     name = form.predictor(predictor)
+    between, *levels = groups.switch_of(form, between, levels)
     found = _zeros(groups.effect(form, between, levels), name, Kind.CROSSING_POINT, "where the groups' means are equal")
     point = the_one(found, "crossing point")
     return _with_general(point, groups.effect(form.unfitted, between, levels)) if form.estimates else point

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from symreg.errors import ModelError
-from symreg.model import dimensions, inputs, terms
+from symreg.model import dimensions, inputs, logarithms, provisos, terms
 from symreg.model.derivation import Derivation, derived, is_intercept
 from symreg.model.form import Form, listing
 from symreg.model.steps import Rule, Step, extended
@@ -45,6 +45,8 @@ def mean(form: Form) -> Derivation:
         form,
         is_reading=form.is_level(form.outcome),
         subject=Subject(Kind.MEAN),
+        link=logarithms.link_of_prediction(form),
+        provisos=provisos.of_square_root(form),
     )
 
 
@@ -87,6 +89,7 @@ def residual(form: Form, values: Mapping[object, object]) -> Derivation:
         fitted,
         working=(*observed.conversion, *fitted.working, *steps),
         is_reading=False,
+        link=None,
         subject=Subject(Kind.RESIDUAL, steps=(level,)),
     )
 

@@ -122,7 +122,7 @@ def reexpressed(
     and the stand-in in terms of x. The mean is then multiplied by ``response[0]``, and ``response[1]`` is added."""
     form = form.flattened
     linear = terms.linear_terms(form)
-    if linear is None:
+    if linear is None or form.transformed is not None:
         raise ModelError("a change of variable needs a model that is linear in its coefficients")
     order = tuple(name for old in form.predictors for name in (old, "#" + old))
     back = {"#" + name: tree.Group(meaning) for name, (_, meaning) in shifted.items()}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from symreg.model import display
 from symreg.model.derivation import Derivation
@@ -30,12 +30,17 @@ def statistic(
     named: bool = True,
 ) -> Derivation:
     """``formula`` is our own text. Unless ``named``, it is shown only with its values put in."""
-    scope = Scope(frozenset(values), units=False)
-    left = read_expression(label, scope) if isinstance(label, str) else label
-    work = partial(_worked, form, left, read_expression(formula, scope), unit, named)
+    known = frozenset(values)
+    left = _read(label, known) if isinstance(label, str) else label
+    work = partial(_worked, form, left, _read(formula, known), unit, named)
     point = {name: numeral(Fraction(value)) for name, value in values.items()}
     is_long = not form.is_exact or not all(map(display.is_tidy, point.values()))
     return replace(work(point), rough=partial(_roughly, work, point) if is_long else None, is_exact=form.is_exact)
+
+
+@lru_cache(maxsize=128)
+def _read(formula: str, known: frozenset[str]) -> Node:
+    return read_expression(formula, Scope(known, units=False))
 
 
 def _roughly(work: partial[Derivation], point: Mapping[str, Node], digits: int) -> Derivation:

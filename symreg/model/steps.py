@@ -133,11 +133,18 @@ def extended(steps: Sequence[Step], *more: Step) -> tuple[Step, ...]:
     """Add steps, but none that would repeat the line above."""
     result = list(steps)
     for step in more:
-        is_repeat = (
-            result
-            and step.left is None
-            and printing.text(tree.bare(step.right)) == printing.text(tree.bare(result[-1].right))
-        )
-        if not is_repeat:
+        if not (result and step.left is None and _print_alike(step.right, result[-1].right)):
             result.append(step)
     return tuple(result)
+
+
+def _print_alike(first: Node, second: Node) -> bool:
+    """Long fractions are slow to print, and most lines already differ in their numbers."""
+    if _integers(first) != _integers(second):
+        return False
+    return printing.text(tree.bare(first)) == printing.text(tree.bare(second))
+
+
+def _integers(node: Node) -> set[int]:
+    values = (part.value for part in tree.walk(node) if isinstance(part, tree.Number))
+    return {1}.union(*(value.as_integer_ratio() for value in values))

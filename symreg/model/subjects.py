@@ -28,5 +28,5 @@ class Subject:
     steps: tuple[Node, ...] = ()  # the size of each change, or the observed response
     is_central: bool = False
     is_factor: bool = False  # the predictor is multiplied by its step
-    is_switch: bool = False  # an indicator goes from 0 to 1
+    is_switch: bool = False  # the steps name two levels, such as an indicator's 0 and 1
     is_approximation: bool = False

@@ -16,6 +16,7 @@ from symreg.model.derivation import Derivation
 from symreg.model.estimates import Estimates
 from symreg.model.statistics import statistic
 from symreg.model.steps import Rule, Step
+from symreg.model.subjects import Kind
 from symreg.notation import tree
 from symreg.notation.from_sympy import numeral
 from symreg.notation.to_sympy import to_sympy
@@ -68,16 +69,30 @@ def standard_error(derivation: Derivation) -> Derivation:
     return Derivation((step,), derivation.unit, form, step_sizes=derivation.step_sizes, is_exact=derivation.is_exact)
 
 
+def on_fitted_scale(derivation: Derivation) -> tuple[Node, Node]:
+    """The answer and its variance, or those of the quantity that it is a back-transformation of."""
+    if derivation.link is None:
+        return derivation.answer, variance(derivation)
+    linear = derivation.link.linear
+    slopes = gradient(derivation, linear)
+    return tree.substitute(linear, derivation.form.values), covariance(estimates_of(derivation)[0], slopes, slopes)
+
+
 def _squared_t(derivation: Derivation) -> Fraction:
-    spread = display.value_of(variance(derivation))
+    centre, spread = map(display.value_of, on_fitted_scale(derivation))
+    if derivation.link and derivation.subject and derivation.subject.kind is Kind.MEAN:
+        raise ModelError(
+            "a back-transformed prediction has no test against zero",
+            hint="Use interval(), or test the prediction on the scale on which it was fitted.",
+        )
     if not spread:
         raise ModelError("the standard error is 0, so there is no t or p value")
-    return display.value_of(derivation.answer) ** 2 / spread
+    return centre**2 / spread
 
 
 def t_value(derivation: Derivation) -> Derivation:
     _squared_t(derivation)
-    parts = derivation.answer, variance(derivation)
+    parts = on_fitted_scale(derivation)
     values = dict(zip("bv", map(display.value_of, parts), strict=True))
     is_exact = derivation.is_exact and all(isinstance(evaluate(part), Fraction) for part in parts)
     return replace(statistic(derivation.form, "t", "b/sqrt(v)", values, Unit(), named=False), is_exact=is_exact)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, overload
 
@@ -15,7 +15,7 @@ from symreg.data.cells import Levels
 from symreg.data.columns import Calculator
 from symreg.data.sources import Rows, read_rows, source_of
 from symreg.errors import DataError, ModelError, UnitError
-from symreg.model import dimensions, display, terms
+from symreg.model import dimensions, display, provisos, terms
 from symreg.model.estimates import Factor
 from symreg.model.form import Form, listing
 from symreg.model.grids import Cell, Grid, Rendered
@@ -29,6 +29,7 @@ from symreg.units import Unit
 _SHOWN = 12  # rows
 _LONG = 4096  # rows, past which the array is computed from coefficients cut to _KEPT_BITS
 _KEPT_BITS = 128
+_MAX_GROUPS = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -178,6 +179,30 @@ def add_indicators(rows: Rows, factors: Sequence[Factor]) -> None:
         rows.numbers.update({factor.indicator(level): known.indicator(level) for level in factor.levels})
 
 
+def positions(form: Form, rows: Rows) -> dict[str, tuple[Fraction, ...]]:
+    """For each numeric predictor with few enough values to code groups, where each lies in its range."""
+    found = {}
+    for name in form.predictors:
+        if form.is_indicator(name) and name not in form.indicators:
+            continue
+        column = rows.numbers[name]
+        if len({column.item(at) for at in range(0, len(rows), len(rows) // 64 + 1)}) > _MAX_GROUPS:
+            codes = []
+        else:
+            floats = column.floats()
+            distinct = np.unique(floats)
+            is_few = len(distinct) <= _MAX_GROUPS
+            codes = [column.item(int(np.argmax(floats == each))) for each in distinct] if is_few else []
+        if name in form.indicators and not (codes and set(codes) <= {0, 1}):
+            raise DataError(
+                f"{name} is an indicator, but its column holds values other than 0 and 1",
+                hint="Recode it, or leave it out of indicators=.",
+            )
+        if codes:
+            found[name] = tuple(Fraction(code - codes[0]) / (codes[-1] - codes[0] or 1) for code in codes)
+    return found
+
+
 def design(form: Form, rows: Rows) -> Design:
     linear = terms.linear_terms(form)
     if not linear:
@@ -190,4 +215,8 @@ def fitted(form: Form, rows: Rows) -> Values:
     if form.estimates is not None:
         for name in form.predictors:
             form.estimates.warn_outside(name, *rows.numbers[name].extremes())
+    for proviso in provisos.of_square_root(form):
+        if rows.numbers.keys() >= set(tree.names(proviso.quantity)) and len(rows):
+            roots = Values(proviso.quantity, rows)
+            replace(proviso, quantity=roots.node(int(np.argmin(np.asarray(roots))))).require()
     return Values(form.mean, rows, form.response_unit, form.is_exact)

@@ -108,3 +108,9 @@ def test_an_interval_that_does_not_apply_is_refused():
         slope.prediction_interval()
     with pytest.raises(ModelError, match="from a fit"):
         Model("y = 1 + 2x").derivative("x").interval()
+
+
+def test_the_legend_of_a_slope_explains_its_dashes():
+    ax = plot_slope(both(PRODUCT, X * Z)[0], "x", "z", ax=Figure().subplots())
+    styles = {line.get_label(): line.get_linestyle() for line in ax.lines}
+    assert (styles["slope"], styles["slope beyond the data"]) == ("-", "--")

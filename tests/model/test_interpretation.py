@@ -38,3 +38,12 @@ def test_one_sentence_gives_the_value_its_kind_and_what_is_held_but_no_cause(ask
     assert [phrase for phrase in phrases if phrase not in sentence] == [], sentence
     assert sentence[0].isupper() and sentence.endswith(".") and ". " not in sentence
     assert not re.search(r"caus|effect|leads|raises|increases|reduces|impact", sentence)
+
+
+@pytest.mark.parametrize("unit", ["percent", "%"])
+def test_a_change_in_a_percentage_is_in_percentage_points(unit):
+    model = Model("y = 1 + 2D + 3x", units={"y": unit, "x": unit})
+    assert "2 percentage points higher" in model.effect("D").interpret()
+    assert "x is 1 percentage point higher" in model.difference("x").interpret()
+    assert "3 percentage points per percentage point" in model.derivative("x").interpret()
+    assert "percentage point" not in model.predict(D=0, x=2).interpret() + model.coefficient("1").interpret()

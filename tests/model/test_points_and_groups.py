@@ -5,7 +5,7 @@ import math
 import pytest
 import sympy
 
-from symreg import Model, ModelError, Unit, fit
+from symreg import DataError, Model, ModelError, Unit, fit
 
 b1, b2, b3, x, z = sympy.symbols("b_1 b_2 b_3 x z")
 LINES = Model("y = 1 + 2x + 6D - 1.5 x D", indicators=["D"])
@@ -44,7 +44,9 @@ def test_a_turning_point_is_where_the_slope_changes_sign(mean, expected):
 
 
 def test_two_turning_points_that_merge_are_neither_maximum_nor_minimum():
-    assert [point.at(b1=0).kind for point in Model("y = b1 x + x^3").turning_points("x")] == [None, None]
+    for point in Model("y = b1 x + x^3").turning_points("x"):
+        with pytest.raises(ModelError, match="no change of sign"):
+            point.at(b1=0)
 
 
 def test_a_turning_point_may_move_with_another_predictor():
@@ -118,3 +120,44 @@ def test_a_fit_takes_simple_slopes_a_standard_deviation_from_the_mean():
     xs, zs = [0, 1, 0, 1, 3], [3, 3, 7, 7, 5]  # z has mean 5 and standard deviation 2
     f = fit("y ~ x * z", {"x": xs, "z": zs, "y": [a * (2 + 3 * b) for a, b in zip(xs, zs, strict=True)]})
     assert dict(f.simple_slopes("x", moderator="z")) == {3: 11, 5: 17, 7: 23}
+
+
+@pytest.mark.parametrize(
+    ("ask", "absent", "present", "expected"),
+    [
+        (lambda: Model("y = z sqrt(x) + x").turning_point("x"), {"z": 4}, {"z": -4}, 4),
+        (lambda: Model("y = w z sqrt(x) + w x").turning_point("x"), {"z": 4}, {"z": -4, "w": 1}, 4),
+        (lambda: Model("y = b1 sqrt(x) + b2 x").turning_point("x"), {"b1": 6, "b2": 1}, {"b1": 6, "b2": -1}, 9),
+        (lambda: Model("y = 1 + z log(x) + x").turning_point("x"), {"z": 2}, {"z": -2}, 2),
+        (lambda: Model("y = 1 + x + z D + D sqrt(x)").crossing_point("x", between="D"), {"z": 3}, {"z": -3}, 9),
+        (lambda: Model("y = x^3 + z x").turning_points("x")[0], {"z": 0}, {"z": -3}, -1),
+        (lambda: Model("y = z (x - 1)^2").turning_point("x"), {"z": 0}, {"z": 2}, 1),
+    ],
+)
+def test_a_point_exists_only_for_values_at_which_the_sign_changes(ask, absent, present, expected):
+    assert float(ask().at(present)) == expected
+    with pytest.raises(ModelError, match="no such"):
+        ask().at(absent)
+
+
+@pytest.mark.parametrize("codes", [(-1, 1), (1, 2), (-0.5, 0.5), (0, 1)])
+def test_groups_are_those_of_the_data_whatever_their_codes(codes):
+    lines = fit("y ~ x * D", {"x": [0, 1, 3] * 2, "D": sorted(codes * 3), "y": [1, 2, 4, 5, 4, 2]})
+    assert {code: line.mean for code, line in lines.groups("D").items()} == {codes[0]: 1 + x, codes[1]: 5 - x}
+    assert (lines.effect("D").expr, lines.crossing_point("x", between="D")) == (4 - 2 * x, 2)
+    assert dict(lines.simple_slopes("x", moderator="D")) == {codes[0]: 1, codes[1]: -1}
+    assert lines.center(x=1).effect("D").at(x=0) == 4
+
+
+def test_more_than_two_codes_need_levels():
+    line = fit("y ~ g", {"g": [1, 2, 3] * 2, "y": [1, 3, 5, 3, 5, 7]})
+    assert (list(line.groups("g")), line.effect("g", levels=(1, 3))) == ([1, 2, 3], 4)
+    with pytest.raises(ModelError, match="levels 1, 2 and 3"):
+        line.effect("g")
+    with pytest.raises(ModelError, match="too many values"):
+        fit("y ~ x", {"x": range(20), "y": range(20)}).effect("x")
+
+
+def test_a_declared_indicator_must_be_coded_as_one():
+    with pytest.raises(DataError, match="other than 0 and 1"):
+        fit(Model("y = b0 + b1 D", indicators=["D"]), {"D": [1, 2, 1, 2], "y": [1, 2, 3, 5]})

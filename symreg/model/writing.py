@@ -1,0 +1,43 @@
+"""Write a model out, so that it reads back as itself."""
+
+from __future__ import annotations
+
+from symreg.model import misreadings
+from symreg.model.form import Form
+from symreg.notation import names, tree
+from symreg.units import Unit
+
+
+def equation(form: Form) -> tree.Node:
+    error = form.equation.error
+    right = tree.Sum((*tree.terms_of(form.mean), error)) if error else form.mean
+    return tree.Comparison((form.equation.left, right), ("=",))
+
+
+def note(form: Form) -> str:
+    left = form.equation.left
+    if isinstance(left, tree.Call) and left.head == "median":
+        return "a median, not a mean, if the errors are symmetric on the transformed scale"
+    return form.change.note if form.change else ""
+
+
+def quoted(form: Form) -> frozenset[str]:
+    """The predictors that would be taken for a coefficient, a product or the error, unless they are quoted."""
+    usual = (n for n in form.predictors if names.looks_like_coefficient(n) or n in ("e", "u"))
+    return frozenset([*usual, *misreadings.joined_words(form)])
+
+
+def own_units(form: Form) -> tuple[tuple[str, Unit], ...]:
+    return tuple(item for item in form.given_units if item[0] not in form.dropped)
+
+
+def call(form: Form, text: str) -> str:
+    """The call that builds the model from its equation's text."""
+    arguments = [repr(text)]
+    if form.given_units:
+        arguments.append(f"units={ {name: str(unit) for name, unit in own_units(form)} }")
+    if not all(map(names.looks_like_coefficient, form.free)):
+        arguments.append(f"coefficients={list(form.free)}")
+    if form.indicators:
+        arguments.append(f"indicators={list(form.indicators)}")
+    return f"Model({', '.join(arguments)})" + (f"  # {note(form)}" if note(form) else "")
