@@ -64,12 +64,12 @@ def _unit_splits(text: str, known: frozenset[str]) -> Iterator[tuple[str, Unit]]
     """Each way to take a unit from the end of the text, longest first."""
     start = max(text.rfind("="), len(text) - 120, 0)
     for gap in re.finditer(
-        r"(?<=[^\s\\=≈+*/^(-])(?:(?:\s|\\[,;: ])+|(?<=\d))(?=[^\W\d]|[\[(%°]|\\text|\\mathrm|\\[dt]?frac\{\\)",
+        r"(?<=[^\s\\=≈+*/^(-])(?:(?:\s|\\[,;: ])+|(?<=\d))(?=[^\W\d]|[\[(%°$€£]|\\text|\\mathrm|\\[dt]?frac\{\\)",
         text[start:],
     ):
         words = text[start + gap.end() :]
         words = words[1:-1] if re.fullmatch(r"\[[^\[\]]*\]|\([^()]*\)", words) else words.removeprefix("in ")
-        if known.isdisjoint(re.findall(r"[^\W\d]\w*", words)) and re.search(r"[^\W\d]|[%°]", words):
+        if known.isdisjoint(re.findall(r"[^\W\d]\w*", words)) and re.search(r"[^\W\d]|[%°$€£]", words):
             try:
                 yield text[: start + gap.start()], read_unit(words)
             except SymregError:
@@ -126,7 +126,7 @@ def read_chains(text: str, known: frozenset[str], wanted: Unit | None, *, is_num
 
     ``wanted`` is the right unit. Where a number is wanted, '3 hours' is one, even if a predictor is called hours.
     """
-    text = re.sub(r"(?<=\d) ?\$$", " dollars", cleaned(text))
+    text = cleaned(text)
     if wanted is not None and wanted.is_temperature:
         text = re.sub(r"(?<=\d) ?([CF])$", r" °\1", text)
         text = re.sub(r"(?<=\d) ?(?:°|degrees?|deg)$", lambda _: f" {wanted}", text)

@@ -93,8 +93,9 @@ def _redone(mean: Node, subject: Subject) -> Node:
     for name, step in itertools.zip_longest(subject.names, subject.steps):
         x = tree.Name(name)
         if subject.is_switch:
-            mean = tree.difference(_put(mean, {name: tree.ONE}), tree.Group(_put(mean, {name: tree.ZERO})))
-        elif subject.kind is Kind.DIFFERENCE:
+            start, end = subject.steps if len(subject.steps) == 2 else (tree.ZERO, tree.ONE)
+            return tree.difference(_put(mean, {name: end}), tree.Group(_put(mean, {name: start})))
+        if subject.kind is Kind.DIFFERENCE:
             back = tree.Quotient(step, tree.TWO) if subject.is_central else tree.ZERO
             before = _put(mean, {name: tree.difference(x, back)})
             mean = tree.difference(_put(before, {name: tree.Sum((x, step))}), tree.Group(before))

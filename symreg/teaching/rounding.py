@@ -27,7 +27,8 @@ def _digits(given: Fraction, right: Fraction, places: int) -> float:
     for own in tried:
         unit = numbers.unit_in_place(own)
         if given % unit == 0 and abs(given - right) <= unit / 2:
-            return max(1, min(lead, numbers.leading_place(right)) + own + 1)
+            is_gained = lead > numbers.leading_place(right) and abs(given - right) > unit / 20  # 10.0 for 9.96
+            return max(1, lead + own + 1 - is_gained)
     return 0
 
 
