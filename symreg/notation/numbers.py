@@ -53,9 +53,14 @@ def round_half_away(value: Fraction, places: int) -> Fraction:
     >>> round_half_away(Fraction("2.675"), 2), round_half_away(Fraction("-0.125"), 2)
     (Fraction(67, 25), Fraction(-13, 100))
     """
-    unit = unit_in_place(places)
-    magnitude = math.floor(abs(value) / unit + Fraction(1, 2)) * unit
-    return -magnitude if value < 0 else magnitude
+    count = _units(value, places) * (-1 if value.numerator < 0 else 1)
+    return Fraction(count, 10**places) if places >= 0 else Fraction(count * 10**-places)
+
+
+def _units(value: Fraction, places: int) -> int:
+    """A value's size, to the nearest unit in a decimal place."""
+    top, bottom = abs(value.numerator) * 10 ** max(places, 0), value.denominator * 10 ** max(-places, 0)
+    return int((2 * top + bottom) // (2 * bottom))
 
 
 def truncate(value: Fraction, places: int) -> Fraction:
@@ -108,7 +113,7 @@ def digits_of(value: Fraction, places: int | None = None) -> str:
         places = terminating_places(value) or 0
         while places <= 0 and abs(value) >= 10**SHORT and value % unit_in_place(places - 1) == 0:
             places -= 1
-    count = int(abs(round_half_away(value, places)) / unit_in_place(places))
+    count = _units(value, places)
     sign, figures = "-" if value < 0 and count else "", f"{Decimal(count):f}"
     power = len(figures) - 1 - places
     if count and (power < -7 or (places < 0 and (power >= SHORT or places > -2))):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -36,12 +37,16 @@ class Node:
         return (self.id,) if isinstance(self, Name) else names(*self.children)
 
     def map(self, change: Callable[[Node], Node]) -> Self:
-        """A copy with each child changed."""
+        """A copy with each child changed. If none changes it is the node itself, which keeps what it has cached."""
         changed: dict[str, Any] = {}
         for name in _CHILD_FIELDS[type(self)]:
             value = getattr(self, name)
-            if value is not None:
-                changed[name] = tuple(map(change, value)) if isinstance(value, tuple) else change(value)
+            if isinstance(value, tuple):
+                parts = tuple(map(change, value))
+                if not all(map(operator.is_, parts, value)):
+                    changed[name] = parts
+            elif value is not None and (part := change(value)) is not value:
+                changed[name] = part
         return replace(self, **changed) if changed else self
 
 

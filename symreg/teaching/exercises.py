@@ -122,6 +122,9 @@ class Exercise:
                     raise DataError("ask: this key is missing" if "ask" not in table else "there is no key self")
                 value = Question(**table)
             self._inputs(value.at, "at", value.inputs(self.model.form))
+            if value.ask == "unit":
+                with at_key("of"):
+                    terms.find_coefficient(self.model.form, value.of)
             return value
 
     @staticmethod

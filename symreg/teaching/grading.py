@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from decimal import Decimal
 
 import sympy
 
@@ -76,8 +77,8 @@ def grade(answer: object, derivation: Target, *, digits: int = 3) -> Grade:
         raise ModelError(
             f"cannot grade against {str(derivation)[:60]}", hint="Pass a result, such as model.predict(x=3)."
         )
-    text = "" if answer is None else str(answer)
     try:
+        text = "" if answer is None else str(Decimal(answer) if type(answer) is int else answer)
         if not text.strip():
             raise NotationError("the answer is empty")
         if len(alternatives := re.split(r"\bor\b", cleaned(text), maxsplit=10, flags=re.IGNORECASE)) > 1:

@@ -13,7 +13,7 @@ from symreg.algebra.calculus import differentiate
 from symreg.algebra.evaluation import evaluate
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
 from symreg.errors import SymregError
-from symreg.model import terms
+from symreg.model import groups, terms
 from symreg.model.derivation import Derivation
 from symreg.model.form import Form
 from symreg.model.steps import Rule
@@ -90,11 +90,11 @@ def _redone(mean: Node, subject: Subject) -> Node:
         return tree.Name(subject.names[0])
     if subject.kind is Kind.RESIDUAL:
         return tree.difference(subject.steps[0], tree.Group(mean))
+    if subject.is_switch:
+        first, second = (dict(zip(subject.names, subject.steps[at::2], strict=True)) for at in (0, 1))
+        return tree.difference(_put(mean, second), tree.Group(_put(mean, first)))
     for name, step in itertools.zip_longest(subject.names, subject.steps):
         x = tree.Name(name)
-        if subject.is_switch:
-            start, end = subject.steps if len(subject.steps) == 2 else (tree.ZERO, tree.ONE)
-            return tree.difference(_put(mean, {name: end}), tree.Group(_put(mean, {name: start})))
         if subject.kind is Kind.DIFFERENCE:
             back = tree.Quotient(step, tree.TWO) if subject.is_central else tree.ZERO
             before = _put(mean, {name: tree.difference(x, back)})
@@ -236,9 +236,21 @@ def mistakes_of(derivation: Derivation) -> list[Mistake]:
         return []
 
 
+def _by_indicator(form: Form, subject: Subject) -> Subject:
+    """A change of group, as the value of each indicator before and after it."""
+    (name,) = subject.names
+    levels: list[object] = [tree.names(step)[0] for step in subject.steps]
+    if name in form.predictors:
+        levels = [Fraction(str(level)) for level in levels]
+    start, end = (groups.point_of(form, name, level) for level in levels)
+    return replace(subject, names=tuple(end), steps=tuple(point[each] for each in end for point in (start, end)))
+
+
 def _mistakes(derivation: Derivation, subject: Subject) -> list[Mistake]:
     form, point = derivation.form, dict(derivation.point)
     mean, predictors = form.equation.mean, frozenset(form.predictors)
+    if subject.is_switch:
+        subject = _by_indicator(form, subject)
     steps = {f"step {at}": _put(step, point) for at, step in enumerate(subject.steps)}
     subject = replace(subject, steps=tuple(map(tree.Name, steps)))  # so that all values share the formulas
     values = {**{name: _put(value, point) for name, value in form.values.items()}, **point, **steps}

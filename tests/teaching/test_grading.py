@@ -266,3 +266,37 @@ def test_any_text_gets_a_grade(target):
         assert isinstance(found, Grade), text
         assert found.feedback and found.feedback.isprintable(), text
         assert not (found.correct and found.mistake), text
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_correct"),
+    [
+        ("23.84 min or 24.32 min", False),
+        ("23.84 min, 24.32 min", False),
+        ("y = 23.84 min; y = 24.32 min", False),
+        ("24.32 min or 0.405 h", True),
+        ("y = 24.32 min, x = 3", True),
+        ("The wait is 24.32 minutes (x = 3)", True),
+        ("24.32/60 = 0.405 h", True),
+        ("24.32 min ≈ 24 min", True),
+    ],
+)
+def test_one_answer_is_found_among_the_lines(typed, is_correct):
+    wait = Model("ŷ = 20 + 1.2x + 0.08x²", units={"y": "minutes", "x": "tens of customers"})
+    assert grade(typed, wait.predict(x=3)).correct is is_correct  # 20 + 3.6 + 0.72
+
+
+def test_a_label_says_what_a_line_gives():
+    line = Model("y = b0 + b1 x").with_coefficients(b0=0.8, b1=1)
+    assert grade("b1 = 1, b0 = 0.8", line.coefficient("x"))
+    assert not grade("slope = 0.8, intercept = 1", line.coefficient("x"))
+    assert grade("b0 = 0.8, b1 = 1", line)
+    assert not grade("wage = 2.5", Model("log(wage) = 2 + 0.1x").predict(x=5))
+
+
+def test_a_wrong_input_is_not_hidden_by_rounding():
+    assert not grade("12000 + 2(0) = 12000", Model("y = 12000 + 2x").predict(x=10))
+
+
+def test_a_proportion_may_be_restated_as_a_percentage():
+    assert grade("(e^0.1 - 1)*100% = 10.5%", Model("log(y) = 1 + 0.1x").percent_change("x"))  # e^0.1 = 1.10517

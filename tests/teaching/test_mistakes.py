@@ -124,3 +124,10 @@ def test_no_name_when_two_mistakes_explain_the_answer(target, answer):
 def test_an_answer_is_correct_even_if_a_mistake_gives_it_too():
     found = grade("16", HILL.predict(x=1))  # 1² = 1
     assert (found.correct, found.mistake) == (True, None)
+
+
+def test_a_difference_between_groups_can_lose_its_product_term():
+    model = Model("y = 1 + 2x + 3D + 4x D", indicators=["D"])
+    gap = model.effect("D").at(x=2)  # 3 + 4(2)
+    assert grade("11", gap).correct
+    assert grade("3", gap).mistake == "linear_coefficient_only"
