@@ -62,12 +62,22 @@ def _with_child(node: Node, at: int, new: Node) -> Node:
     return tree.with_children(node, [*node.children[:at], new, *node.children[at + 1 :]])
 
 
+def _may_agree(left: Node, right: Node) -> bool:
+    """Whether the sides agree at the first point where both have a value. Proofs for all edits would take minutes."""
+    if tree.contains(tree.Tuple((left, right)), tree.Call, tree.Derivative, tree.Series, tree.Transpose, tree.Dots):
+        return True
+    for point in identities.points(tree.names(left, right), count=8):
+        try:
+            return intervals.sign(evaluate(left, point) - evaluate(right, point)) not in (-1, 1)
+        except (UndefinedError, UndecidedError, LimitError):
+            continue
+    return False
+
+
 def _agree(left: Node, right: Node) -> bool:
     try:
         if not (is_numeric(left) and is_numeric(right)):
-            variables = tree.names(left, right)
-            is_refuted = identities.refute(left, right, (), identities.points(variables, count=1))
-            return not is_refuted and isinstance(identities.compare(left, right), identities.Proved)
+            return _may_agree(left, right) and isinstance(identities.compare(left, right), identities.Proved)
         value, printed = evaluate(left), as_printed(right)
         return intervals.sign(value - evaluate(right)) == 0 or bool(printed and judge_rounding(value, printed, "="))
     except (UndefinedError, UndecidedError, LimitError):

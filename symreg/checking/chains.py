@@ -93,10 +93,19 @@ class Chain:
         return side
 
     @cached_property
+    def _opening(self) -> Link:
+        return self.link(0)
+
+    def opening(self) -> Link:
+        """The first link, which every later one asks about. It is expanded once."""
+        self.used = self._opening.used
+        return self._opening
+
+    @cached_property
     def has_label(self) -> bool:
         if not self.relations or self.relations[0].sign == ":=":
             return bool(self.relations)
-        link = self.link(0)
+        link = self.opening()
         if link.sign not in ("=", "≈") or (
             self.sides[0] == tree.Constant("pi") and is_numeric(link.right) and link.sign == "≈"
         ):
@@ -122,12 +131,12 @@ class Chain:
         """The verdict on a link, or None if it makes no claim."""
         if at == 0 and self.has_label:
             return None
-        is_defined = self.has_label or (labels.is_simple(self.sides[0]) and bool(self.link(0).used))
+        is_defined = self.has_label or (labels.is_simple(self.sides[0]) and bool(self.opening().used))
         return self.claimed(at, is_defined=is_defined)
 
     def claimed(self, at: int, *, is_defined: bool) -> Finding:
         """Judge a link as an identity or, if the chain is about a defined quantity, as its evaluation."""
-        link = self.link(at)
+        link = self.link(at) if at else self.opening()
         finding = link.judged()
         if finding.verdict.passes or link.sign not in ("=", "≈"):
             return finding

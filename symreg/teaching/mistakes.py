@@ -84,6 +84,7 @@ def _put(node: Node, values: Mapping[str, Node]) -> Node:
     return tree.substitute(node, {name: tree.Group(value) for name, value in values.items()})
 
 
+@lru_cache(maxsize=256)
 def _redone(mean: Node, subject: Subject) -> Node:
     """What the derivation gives for another mean function."""
     if subject.kind is Kind.COEFFICIENT:
