@@ -170,15 +170,11 @@ def _decimal(text: str) -> Decimal | float:
 def _read_model(model: object, units: object, indicators: object, ranges: Mapping[str, Source]) -> Model:
     with at_key("model"):
         if not isinstance(model, Model):
-            model = Model(written := read_words(model))
-            if (
-                any(model.form.spelled(name) in model.form.predictors for name in ranges)
-                and "~" not in written
-                and not model.form.known
-            ):
-                named = [name for name in ranges if model.form.spelled(name) in model.form.predictors]
-                if len(named) < len(model.form.predictors):  # letters such as k are coefficients, as they have ranges
-                    model = Model(written, coefficients=[*model.form.coefficients, *named])
+            written = read_words(model)
+            model = Model(written)
+            named = [name for name in ranges if model.form.spelled(name) in model.form.predictors]
+            if "~" not in written and 0 < len(named) < len(model.form.predictors):  # a letter with a range, such as k
+                model = Model(written, coefficients=[*model.form.free, *named])
     with at_key("units"):
         table = read_table(units)
     for name, unit in table.items():

@@ -273,3 +273,11 @@ def test_any_text_gives_variants_or_an_error_of_ours(start):
             error.add_note(text)
             raise
     assert outcomes == {True, False}
+
+
+def test_letters_with_ranges_are_coefficients_even_where_no_other_is():
+    exercise = Exercise.from_toml(
+        'model = "y = V x/(K + x)"\ncoefficients = { V = 30, K = 4 }\ninputs = { x = 2 }\n'
+        'questions = [{ ask = "fitted_value" }]'
+    )
+    assert exercise.variants()[0].problems[0].answer == 10  # 60/6
