@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from symreg.algebra import identities
+from symreg.algebra.outcomes import UndecidedError, UndefinedError
 from symreg.model import Derivation
 from symreg.notation import tree
 from symreg.notation.tree import Node
@@ -35,6 +38,16 @@ SEVERAL = Grade(False, None, "This offers more than one answer. Give one.")
 
 def named(name: str, more: str = "") -> Grade:
     return Grade(False, name, f"{ADVICE[name]} {more}".strip())
+
+
+def _is_same_off_knots(given: Node, right: Node) -> bool:
+    """A slope has no value at a knot, so I(x ≥ 5) is as right as I(x > 5)."""
+    comparisons = (part for part in tree.walk(right) if isinstance(part, tree.Comparison))
+    off_knots = [tree.Comparison(pair, ("≠",)) for each in comparisons for pair in itertools.pairwise(each.sides)]
+    try:
+        return bool(off_knots) and isinstance(identities.compare(given, right, off_knots), identities.Proved)
+    except (UndecidedError, UndefinedError):
+        return False
 
 
 @dataclass(frozen=True)
@@ -76,6 +89,8 @@ class Marker:
         is_missing = unit is None and wanted is not None and is_number and wanted != Unit()
         fits = unit is None or wanted is None or wanted.converts_to(unit)
         digits = agreement(value, self.converted(right, unit))
+        if not digits and self.derivation.differentiated and _is_same_off_knots(value, self.converted(right, unit)):
+            digits = self.digits
         is_as_asked = self.derivation.places is not None and is_same(value, self.derivation.shown.right)
         if digits >= self.digits or (is_as_asked and self.converted(right, unit) is right):
             return named("missing_unit") if is_missing else CORRECT if fits else named("wrong_unit")

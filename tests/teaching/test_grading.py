@@ -300,3 +300,10 @@ def test_a_wrong_input_is_not_hidden_by_rounding():
 
 def test_a_proportion_may_be_restated_as_a_percentage():
     assert grade("(e^0.1 - 1)*100% = 10.5%", Model("log(y) = 1 + 0.1x").percent_change("x"))  # e^0.1 = 1.10517
+
+
+def test_a_slope_may_take_either_value_at_its_knot():
+    slope = Model("y = 2 + 3x + 4 max(0, x - 5)").derivative("x")
+    assert grade("3 + 4 I(x >= 5)", slope)
+    assert grade("3 + 4 I(x > 5)", slope)
+    assert not grade("3 + 4 I(x >= 4)", slope)
