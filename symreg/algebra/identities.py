@@ -76,14 +76,17 @@ def prove(left: Node, right: Node, conditions: Sequence[Node], forms: NormalForm
     return Proved()
 
 
+def have_values(*sides: Node) -> bool:
+    """Whether numbers for the names are enough to work the sides out."""
+    kinds = (tree.Call, tree.Derivative, tree.Series, tree.Transpose, tree.Dots)
+    return not any(tree.contains(side, *kinds) for side in sides)
+
+
 def refute(
     left: Node, right: Node, conditions: Sequence[Node], candidates: Iterator[Point], *, rounded_inputs: bool = False
 ) -> Refuted | None:
     """The first point at which the sides certainly differ, even if asked to allow for rounded inputs."""
-    if any(
-        tree.contains(side, tree.Call, tree.Derivative, tree.Series, tree.Transpose, tree.Dots)
-        for side in (left, right)
-    ):
+    if not have_values(left, right):
         return None
     for point in candidates:
         try:

@@ -64,7 +64,7 @@ def _with_child(node: Node, at: int, new: Node) -> Node:
 
 def _may_agree(left: Node, right: Node) -> bool:
     """Whether the sides agree at the first point where both have a value. Proofs for all edits would take minutes."""
-    if tree.contains(tree.Tuple((left, right)), tree.Call, tree.Derivative, tree.Series, tree.Transpose, tree.Dots):
+    if not identities.have_values(left, right):
         return True
     for point in identities.points(tree.names(left, right), count=8):
         try:

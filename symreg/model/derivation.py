@@ -128,7 +128,7 @@ class Derivation:
         whole_point = {**point, **{name: tree.substitute(value, point) for name, value in self.point}}
         order = (*self.form.order, *(name for name, _ in self.step_sizes))
         for function, variable in self.differentiated:
-            piecewise.require_derivative(function, variable, _bracketed(whole_point), order)
+            piecewise.require_derivative(function, variable, tree.bracketed(whole_point), order)
         used = {name: value for name, value in point.items() if name in tree.names(self.answer)}
         conversions = tuple(step for name in used for step in read[name].conversion)
         steps = evaluation_steps(self.answer, used, self.form.ranking[0], order) if used else ()
@@ -339,7 +339,3 @@ def derived(derive: Callable[[Form], Derivation], form: Form, general: Node | No
 
 def is_intercept(form: Form, coefficient: str) -> bool:
     return tree.Name(coefficient) in tree.terms_of(form.equation.mean) and form.is_level(form.outcome)
-
-
-def _bracketed(point: Mapping[str, Node]) -> dict[str, Node]:
-    return {name: tree.Group(value) for name, value in point.items()}

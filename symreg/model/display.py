@@ -74,8 +74,7 @@ def is_tidy(node: Node) -> bool:
     value = tree.rational(node)
     if value is None:
         return False
-    is_brief = numbers.round_half_away(value, numbers.significant_places(value, 10)) == value
-    return is_brief or (value.denominator < _TIDY and abs(value.numerator) < _TIDY**2)
+    return numbers.is_short(value, 10) or (value.denominator < _TIDY and abs(value.numerator) < _TIDY**2)
 
 
 def is_long_fraction(node: Node) -> bool:

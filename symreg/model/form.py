@@ -164,6 +164,11 @@ class Form:
             )
         return name
 
+    def only_predictor(self) -> str:
+        if len(self.predictors) != 1:
+            raise ModelError("name the predictor", hint=f"The predictors are {listing(self.predictors)}.")
+        return self.predictors[0]
+
     def mean_at(self, arguments: Mapping[str, Node]) -> Node:
         """What a textbook calls the mean at some arguments: m(x + h), ŷ(x + h) or E(Y | x + h)."""
         left, response = self.equation.left, self.equation.response

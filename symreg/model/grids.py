@@ -11,7 +11,6 @@ from symreg.notation import printing
 from symreg.notation.tree import Node
 
 Cell = str | Node | tuple["Cell", ...]
-FORMATS = ("text", "markdown", "latex")
 
 
 def markdown_text(words: str) -> str:

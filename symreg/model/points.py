@@ -245,16 +245,10 @@ def _briefly(point: Point) -> tuple[Step, ...]:
 
 
 def turning_points(form: Form, predictor: object) -> tuple[Point, ...]:
-    name = form.predictor(predictor if predictor is not None else _only(form))
+    name = form.predictor(predictor if predictor is not None else form.only_predictor())
     found = _zeros(changes.derivative(form, (name,), 1), name, Kind.TURNING_POINT, "where the slope is zero")
     general = changes.derivative(form.unfitted, (name,), 1) if form.estimates else None
     return tuple(_with_general(point, general) if general else point for point in found)
-
-
-def _only(form: Form) -> str:
-    if len(form.predictors) != 1:
-        raise ModelError("name the predictor", hint=f"The predictors are {listing(form.predictors)}.")
-    return form.predictors[0]
 
 
 def the_one(points: Sequence[Point], what: str, hint: str = "") -> Point:

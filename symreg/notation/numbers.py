@@ -85,9 +85,9 @@ def terminating_places(value: Fraction) -> int | None:
     return max(twos, fives) if 5**fives == rest else None
 
 
-def is_short(value: Fraction) -> bool:
-    """Whether a value is a terminating decimal of at most SHORT significant digits."""
-    return value == 0 or round_half_away(value, SHORT - 1 - leading_place(value)) == value
+def is_short(value: Fraction, digits: int = SHORT) -> bool:
+    """Whether a value is a terminating decimal of at most so many significant digits."""
+    return value == 0 or round_half_away(value, digits - 1 - leading_place(value)) == value
 
 
 def significant_places(value: Fraction, digits: int = SIGNIFICANT) -> int:

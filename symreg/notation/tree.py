@@ -288,6 +288,11 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
     return node.map(lambda child: substitute(child, values))
 
 
+def bracketed(values: Mapping[str, Node]) -> dict[str, Node]:
+    """Values in brackets, ready to be substituted."""
+    return {name: Group(value) for name, value in values.items()}
+
+
 def with_children(node: Node, children: Sequence[Node]) -> Node:
     remaining = iter(children)
     return node.map(lambda _: next(remaining))

@@ -11,13 +11,13 @@ from symreg.model.form import Form
 from symreg.model.grids import Cell, written
 from symreg.model.nesting import Nesting
 from symreg.model.subjects import Kind
-from symreg.notation import tree
+from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import from_sympy, numeral
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.teaching.marking import Marker
 from symreg.teaching.mistakes import value_of
-from symreg.teaching.samples import is_tidy
+from symreg.teaching.samples import TIDY
 from symreg.teaching.wording import joined
 from symreg.units import Unit
 
@@ -44,7 +44,7 @@ def _shown(node: Node, derivation: Derivation, digits: int) -> Node:
     """Right and wrong answers print alike, so that their form gives nothing away."""
     value = value_of(node)
     right = value_of(derivation.answer)
-    if value and right is not None and is_tidy(right) and not is_tidy(value):
+    if value and right is not None and numbers.is_short(right, TIDY) and not numbers.is_short(value, TIDY):
         return rounded(node, max(digits, 3))
     plain = collected(to_sympy(node), *derivation.form.ranking) if value is None else numeral(value)
     return display.displayed(plain, exact=derivation.is_exact, digits=max(digits, 6))

@@ -16,14 +16,14 @@ from symreg.fitting import fit
 from symreg.model import Derivation, Model
 from symreg.model.grids import Cell
 from symreg.model.steps import latex_of
-from symreg.notation import tree
+from symreg.notation import numbers, tree
 from symreg.teaching import choices
 from symreg.teaching.marking import Marker
 from symreg.teaching.mistakes import value_of
 from symreg.teaching.questions import Question, Solution, solve
 from symreg.teaching.ranges import Dice, Source, at_key, draw
 from symreg.teaching.rounding import agreement
-from symreg.teaching.samples import Columns, is_tidy
+from symreg.teaching.samples import TIDY, Columns
 from symreg.teaching.variants import Problem, Variant
 from symreg.teaching.wording import Amount, filled, joined, mentioned
 from symreg.units import Unit
@@ -110,8 +110,8 @@ def _vetted(solution: Solution, digits: int, *, is_random: bool) -> Marker | Non
     if not isinstance(answer, Derivation):
         return None
     value = None if tree.names(answer.answer) else evaluate(answer.answer)
-    if is_random and answer.is_exact and isinstance(value, Fraction) and not is_tidy(value):
-        raise _UnsuitableError("the answer is no decimal of at most 6 digits")
+    if is_random and answer.is_exact and isinstance(value, Fraction) and not numbers.is_short(value, TIDY):
+        raise _UnsuitableError(f"the answer is no decimal of at most {TIDY} digits")
     marker = Marker(answer, digits)
     if mistake := _hidden_mistake(marker):
         raise _UnsuitableError(f"the mistake {mistake} gives the right answer")
@@ -168,11 +168,10 @@ def _variant(exercise: Exercise, drawn: _Draw, number: int, seed: int, dice: Dic
             )
         except ModelError as error:
             raise _UnsuitableError(f"{'data' if drawn.data else 'coefficients'}: {error.problem}") from None
-    is_random = exercise.data is None or not exercise.data.is_fixed
     solved = []
     for at, (question, amounts) in enumerate(zip(exercise.questions, drawn.own, strict=True), 1):
         sources = [*exercise.coefficients.values(), *exercise.inputs.values(), *question.at.values()]
-        varies = is_random and (exercise.data is not None or any(source.count > 1 for source in sources))
+        varies = not exercise.data.is_fixed if exercise.data else any(source.count > 1 for source in sources)
         try:
             with at_key(f"question {at}"):
                 solution = solve(question, model, amounts)
@@ -238,9 +237,8 @@ def variants(exercise: Exercise, count: int, seed: int, progress: Callable[[int,
     found: list[Variant] = []
     seen: set[object] = set()
     with warnings.catch_warnings():
-        warnings.simplefilter(
-            "ignore", ExtrapolationWarning
-        )  # the author chose the inputs, and may mean to extrapolate
+        # The author chose the inputs, and may mean to extrapolate.
+        warnings.simplefilter("ignore", ExtrapolationWarning)
         for number in range(1, count + 1):
             found.append(_next_variant(exercise, number, seed, seen))
             if progress:

@@ -63,7 +63,7 @@ class Marker:
 
     @cached_property
     def values(self) -> dict[str, Node]:
-        point = {name: tree.Group(value) for name, value in self.derivation.point}
+        point = tree.bracketed(dict(self.derivation.point))
         form = self.derivation.form
         return {**{name: tree.Group(tree.substitute(value, point)) for name, value in form.known}, **point}
 
@@ -88,11 +88,12 @@ class Marker:
         is_number = not tree.names(right)
         is_missing = unit is None and wanted is not None and is_number and wanted != Unit()
         fits = unit is None or wanted is None or wanted.converts_to(unit)
-        digits = agreement(value, self.converted(right, unit))
-        if not digits and self.derivation.differentiated and _is_same_off_knots(value, self.converted(right, unit)):
+        expected = self.converted(right, unit)
+        digits = agreement(value, expected)
+        if not digits and self.derivation.differentiated and _is_same_off_knots(value, expected):
             digits = self.digits
         is_as_asked = self.derivation.places is not None and is_same(value, self.derivation.shown.right)
-        if digits >= self.digits or (is_as_asked and self.converted(right, unit) is right):
+        if digits >= self.digits or (is_as_asked and expected is right):
             return named("missing_unit") if is_missing else CORRECT if fits else named("wrong_unit")
         causes = self.explanations(value, unit)
         if fits and unit is not None and agreement(value, right) >= self.digits:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from typing import TypeGuard
 
 from symreg.algebra import identities, intervals
 from symreg.algebra.calculus import differentiate
@@ -81,7 +82,7 @@ def converted(node: Node, own: Unit, other: Unit, *, reading: bool) -> Node:
 
 
 def _put(node: Node, values: Mapping[str, Node]) -> Node:
-    return tree.substitute(node, {name: tree.Group(value) for name, value in values.items()})
+    return tree.substitute(node, tree.bracketed(values))
 
 
 @lru_cache(maxsize=256)
@@ -112,8 +113,16 @@ def _summands(node: Node) -> list[Node]:
     return list(tree.terms_of(tree.bare(node)))
 
 
+def _is_square(node: Node, predictors: frozenset[str]) -> TypeGuard[tree.Power]:
+    return (
+        isinstance(node, tree.Power)
+        and tree.rational(node.exponent) == 2
+        and not predictors.isdisjoint(tree.names(node))
+    )
+
+
 def _squares_changed(node: Node, predictors: frozenset[str], change: Callable[[tree.Power], Node]) -> Node:
-    if isinstance(node, tree.Power) and tree.rational(node.exponent) == 2 and predictors & set(tree.names(node)):
+    if _is_square(node, predictors):
         return change(node)
     return node.map(lambda child: _squares_changed(child, predictors, change))
 
@@ -140,7 +149,8 @@ def _wrong_formulas(mean: Node, predictors: frozenset[str], subject: Subject) ->
             sign, product = tree.unsigned(own[0])
             factors = [factor for factor in tree.factors_of(product) if name not in tree.names(factor)]
             line = tree.Product((tree.number(sign), *factors, tree.Name(name)))
-            yield from [("linear_coefficient_only", _redone(line, subject))] if factors else []
+            if factors:
+                yield "linear_coefficient_only", _redone(line, subject)
     if subject.kind is Kind.DIFFERENCE and len(subject.names) == 1 and not subject.is_switch:
         yield "derivative_for_difference", tree.Product((differentiate(mean, subject.names[0]), subject.steps[0]))
     for dropped in [products, *([each] for each in products)][: 8 * bool(products)]:
@@ -168,11 +178,7 @@ def _wrong_signs(mean: Node, predictors: frozenset[str], subject: Subject, value
         return tree.Product((tree.Group(square.base), tree.Function("abs", (square.base,))))
 
     right = _redone(mean, subject)
-    bases = [
-        node.base
-        for node in tree.walk(right)
-        if isinstance(node, tree.Power) and tree.rational(node.exponent) == 2 and predictors & set(tree.names(node))
-    ]
+    bases = [node.base for node in tree.walk(right) if _is_square(node, predictors)]
     if subject.kind is not Kind.TURNING_POINT and any((value_of(_put(base, values)) or 0) < 0 for base in bases):
         return [_squares_changed(right, predictors, signed)]
 

@@ -78,9 +78,7 @@ class Question:
 
     def predictor(self, form: Form) -> str:
         with at_key("of"):
-            if self.of is None and len(form.predictors) != 1:
-                raise ModelError("name the predictor", hint=f"The predictors are {listing(form.predictors)}.")
-            return form.predictor(self.of or form.predictors[0])
+            return form.predictor(self.of or form.only_predictor())
 
     def inputs(self, form: Form) -> tuple[str, ...]:
         """The names whose values it can use."""

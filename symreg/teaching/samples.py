@@ -13,14 +13,10 @@ from symreg.notation import numbers, tree
 from symreg.teaching.ranges import Dice, Source, at_key, draw, read_number, read_source, read_table
 
 MAX_ROWS = 12
+TIDY = 6  # significant digits in an answer
 _DRAWS = 100  # samples tried for each attempt at a variant
 
 Columns = dict[str, tuple[Fraction, ...]]
-
-
-def is_tidy(value: Fraction, digits: int = 6) -> bool:
-    """Whether a number is a decimal that ends within so many significant digits."""
-    return not value or numbers.round_half_away(value, numbers.significant_places(value, digits)) == value
 
 
 @dataclass(frozen=True)
@@ -44,14 +40,19 @@ class Data:
         for _ in range(_DRAWS):
             xs = self._column(self.columns[x], dice, distinct=True)
             x_mean = sum(xs, Fraction(0)) / self.n
-            if not is_tidy(x_mean, 4):
+            if not numbers.is_short(x_mean, 4):
                 continue
             ys = self._column(self.noise or self.columns[y], dice)
             if self.noise:
                 ys = tuple(by_term[True] + by_term[False] * own + error for own, error in zip(xs, ys, strict=True))
             y_mean, sxx = sum(ys, Fraction(0)) / self.n, sum((own - x_mean) ** 2 for own in xs)
             slope = sum((a - x_mean) * (b - y_mean) for a, b in zip(xs, ys, strict=True)) / (sxx or Fraction(1))
-            if slope and is_tidy(slope, 3) and is_tidy(y_mean, 5) and is_tidy(y_mean - slope * x_mean, 5):
+            if (
+                slope
+                and numbers.is_short(slope, 3)
+                and numbers.is_short(y_mean, 5)
+                and numbers.is_short(y_mean - slope * x_mean, 5)
+            ):
                 return {x: xs, y: ys}
         return None
 
