@@ -7,30 +7,25 @@ caught if the formula gains a wrong step. Where it gains only a loose one, round
 stays confirmed, as when the number is multiplied by zero, the step is still true. Neither counts against the rate.
 """
 
+import copy
 import re
 import sys
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 from symreg.manuscripts import documents
-from symreg.manuscripts.manuscript import check_passages
+from symreg.manuscripts.manuscript import Reader
 from symreg.manuscripts.preambles import Preambles
-from symreg.manuscripts.regions import Part
+from symreg.manuscripts.results import Result
 from symreg.manuscripts.settings import Settings
 
-CONTEXT = 6000  # characters before a formula that are checked again with it
+PREAMBLES = Preambles()
 SKIPPED = (
     r"[_^]\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\?\w)|\\(?:label|tag|hspace|underset|eqref)\{[^{}]*\}|\\\\\[.*?\]|\(\\#.*?\)"
 )
 NUMBER = re.compile(rf"{SKIPPED}|\\?[A-Za-z]+\d*|(?P<number>(?:\d+(?:,\d{{3}})*)?\.?\d+)")
-
-
-def steps_of(region, passage, path, macros):
-    near = [each for each in passage.scan.regions if region.start - CONTEXT <= each.start <= region.start]
-    window = replace(passage, scan=replace(passage.scan, regions=near))
-    steps = check_passages(path, [window], Settings(), macros).steps
-    return [each for each in steps if region.start <= each.place.excerpt.start < region.end]
 
 
 def confirmed_numbers(region, passage, steps):
@@ -51,37 +46,56 @@ def confirmed_numbers(region, passage, steps):
     return sorted(found)
 
 
-def outcomes(path, preambles):
-    macros = preambles.macros_for(path)
-    for passage in documents.passages(path, macros):
-        steps = check_passages(path, [passage], Settings(), macros).steps
-        starts = [each.place.excerpt.start for each in steps if each.step.verdict.passes]
-        for region in (each for each in passage.scan.regions if each.part in (Part.INLINE, Part.DISPLAY)):
-            if not any(region.start <= start < region.end for start in starts):
-                continue
-            before = steps_of(region, passage, path, macros)
-            counts, text = Counter(each.step.verdict for each in before), passage.scan.visible
-            for at in confirmed_numbers(region, passage, before):
-                changed = text[:at] + str((int(text[at]) + 3) % 9 + 1) + text[at + 1 :]
-                mutant = replace(passage, scan=replace(passage.scan, visible=changed))
-                after = Counter(each.step.verdict for each in steps_of(region, mutant, path, macros))
-                is_confirmed = after["exact"] + after["rounded"] >= counts["exact"] + counts["rounded"]
-                gained = [name for name in ("wrong", "loose") if after[name] > counts[name]]
-                outcome = gained[0] if gained else "still true" if is_confirmed else "missed"
-                near = " ".join(changed[max(region.start, at - 70) : min(region.end, at + 70)].split())
-                yield outcome, f"{path}:{passage.line_of(at)}: {changed[at]} for {text[at]} in {near}"
+class Mutator(Reader):
+    """Reads each formula once for every change, each time from the same context, and then as it stands."""
+
+    def __init__(self, path):
+        super().__init__(Result(path), Settings(), PREAMBLES.macros_for(path))
+        self.outcomes = []
+
+    def trial(self, region, passage, text):
+        reader = copy.copy(self)
+        reader.result, reader.marks, reader.rows = Result(self.result.path), list(self.marks), copy.copy(self.rows)
+        reader.rows.context = self.rows.context.copy()
+        reader.sources = {**self.sources, id(text): (text, lambda span: passage.place(span.start, span.end))}
+        Reader.formula(reader, region, replace(passage, scan=replace(passage.scan, visible=text)))
+        return reader.result.steps
+
+    def formula(self, region, passage):
+        text = passage.scan.visible
+        before = self.trial(region, passage, text)
+        for at in confirmed_numbers(region, passage, before):
+            changed = text[:at] + str((int(text[at]) + 3) % 9 + 1) + text[at + 1 :]
+            near = " ".join(changed[max(region.start, at - 70) : min(region.end, at + 70)].split())
+            place = f"{self.result.path}:{passage.line_of(at)}: {changed[at]} for {text[at]} in {near}"
+            self.outcomes.append((outcome(before, self.trial(region, passage, changed)), place))
+        super().formula(region, passage)
+
+
+def outcome(before, after):
+    old, new = (Counter(each.step.verdict for each in steps) for steps in (before, after))
+    is_confirmed = new["exact"] + new["rounded"] >= old["exact"] + old["rounded"]
+    gained = [name for name in ("wrong", "loose") if new[name] > old[name]]
+    return gained[0] if gained else "still true" if is_confirmed else "missed"
+
+
+def outcomes(path):
+    reader = Mutator(path)
+    for passage in documents.passages(path, reader.macros):
+        reader.read(passage)
+    return reader.outcomes
 
 
 def main(arguments):
-    preambles, total = Preambles(), Counter()
+    total = Counter()
     for name in (argument for argument in arguments if argument != "--list"):
-        counts = Counter()
-        for path in documents.walk(Path(name)) if Path(name).is_dir() else [Path(name)]:
-            for outcome, place in outcomes(path, preambles):
-                counts[outcome] += 1
-                if "--list" in arguments and outcome in ("missed", "still true"):
-                    print(outcome, place)
-        print(name, dict(counts))
+        with ProcessPoolExecutor() as pool:
+            paths = documents.walk(Path(name)) if Path(name).is_dir() else [Path(name)]
+            found = [each for own in pool.map(outcomes, paths) for each in own]
+        for kind, place in found if "--list" in arguments else ():
+            if kind in ("missed", "still true"):
+                print(kind, place)
+        print(name, dict(counts := Counter(kind for kind, _ in found)))
         total += counts
     rate = total["wrong"] / (total["wrong"] + total["missed"])
     print(f"in all {dict(total)}: {rate:.1%} caught (target: at least 95%)")

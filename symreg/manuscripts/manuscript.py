@@ -39,7 +39,7 @@ def check_file(path: Path, settings: Settings | None = None, preambles: Preamble
 
 
 def check_passages(path: Path, passages: Sequence[Passage], settings: Settings, macros: Macros) -> Result:
-    reader = _Reader(Result(path), settings, macros)
+    reader = Reader(Result(path), settings, macros)
     for passage in passages:
         reader.read(passage)
     reader.drop_marks()
@@ -52,7 +52,7 @@ class _Mark:
     place: Place
 
 
-class _Reader:
+class Reader:
     def __init__(self, result: Result, settings: Settings, macros: Macros) -> None:
         self.result, self.settings, self.macros = result, settings, dict(macros)
         self.level, self.is_on = 0, True
