@@ -27,35 +27,21 @@ def likely_cause(left: Node, right: Node) -> str | None:
         return None
     if any(len(list(tree.walk(side))) > _MAX_SIZE for side in (left, right)):
         return None
-    edits = [(rank, 0, cause, left, new) for rank, cause, new in _edits(right)]
-    edits += [(rank, 1, cause, new, right) for rank, cause, new in _edits(left) if new.span or left.span]
     printed = as_printed(right)
     is_telling = printed is None or printed.significant > 1  # one digit agrees with too much by chance
-    for rank, side, cause, *sides in itertools.islice(sorted(edits, key=lambda edit: edit[:2]), _MAX_EDITS):
+    for rank, side, cause, *sides in itertools.islice(_usual_first(left, right), _MAX_EDITS):
         if (is_telling or (rank < 2 and side == 0)) and _agree(*sides):
             return cause
     return None
 
 
-def is_one_edit_from_identity(left: Node, right: Node) -> bool:
-    """Whether changing one number would make the sides equal. An equation to solve is seldom so close."""
-    if any(len(list(tree.walk(side))) > _MAX_SIZE for side in (left, right)):
-        return False
-    printed = [part for side in (left, right) for part in tree.walk(side) if isinstance(part, tree.Number)]
-    options = list(dict.fromkeys([tree.ONE, tree.TWO, *(part for part in printed if part.value)]))[:8]
-    pairs = itertools.chain(
-        ((new, right) for new in _renumbered(left, options)), ((left, new) for new in _renumbered(right, options))
-    )
-    return any(_agree(*pair) for pair in itertools.islice(pairs, _MAX_EDITS // 3))
-
-
-def _renumbered(node: Node, options: list[tree.Number]) -> Iterator[Node]:
-    if isinstance(node, tree.Number):
-        yield from (option for option in options if option != node)
-    for at, child in enumerate(
-        node.children[:1] if isinstance(node, tree.Power) and node.base != tree.Constant("e") else node.children
-    ):
-        yield from (_with_child(node, at, new) for new in _renumbered(child, options))
+def _usual_first(left: Node, right: Node) -> Iterator[tuple[int, int, str, Node, Node]]:
+    """Each edit with its rank and its side. Numbers have many, which are made only if no sign explains the fault."""
+    for with_numbers in (False, True):
+        edits = [(rank, 0, cause, left, new) for rank, cause, new in _edits(right, with_numbers)]
+        on_left = _edits(left, with_numbers)
+        edits += [(rank, 1, cause, new, right) for rank, cause, new in on_left if new.span or left.span]
+        yield from sorted((edit for edit in edits if (edit[0] > 0) == with_numbers), key=lambda edit: edit[:2])
 
 
 def _with_child(node: Node, at: int, new: Node) -> Node:
@@ -84,12 +70,13 @@ def _agree(left: Node, right: Node) -> bool:
         return False
 
 
-def _edits(node: Node, *, top: bool = True) -> Iterator[Edit]:
+def _edits(node: Node, with_numbers: bool, *, top: bool = True) -> Iterator[Edit]:
     if top and not isinstance(node, tree.Sum):
         yield 0, "a sign", replace(tree.negated(node), span=node.span)
-    yield from _own_edits(node)
+    if with_numbers or not isinstance(node, tree.Number):
+        yield from _own_edits(node)
     for at, child in enumerate(node.children):
-        for rank, cause, new in _edits(child, top=False):
+        for rank, cause, new in _edits(child, with_numbers, top=False):
             yield rank, cause, _with_child(node, at, new)
 
 

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from symreg.algebra import expectations, functions, identities, roles, samples
+from symreg.algebra import expectations, functions, roles, samples
 from symreg.algebra.outcomes import UndecidedError
-from symreg.checking import causes, conventions, dimensions, labels
+from symreg.checking import causes, conventions, dimensions, labels, slips
 from symreg.checking.arithmetic import as_printed
+from symreg.checking.conditions import bearing_on, bindings
 from symreg.checking.context import Context, Definition
 from symreg.checking.expansion import Expander
 from symreg.checking.links import is_numeric, judge
 from symreg.checking.substitution import judge_evaluation
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict, doubted, unchecked
-from symreg.errors import NotationError, Span, UnitError
+from symreg.errors import LimitError, NotationError, Span, UnitError
 from symreg.notation import equations, printing, tree
 from symreg.notation.statements import Statement
 from symreg.notation.tree import Node
 
 CLAIMS = frozenset({"≈", *functions.HOLDS})
+_MAX_REPAIRS = 3  # that are put to a proof
 
 
 @dataclass(frozen=True)
@@ -53,31 +56,39 @@ class Chain:
         self.sides = _index_free([samples.with_limits(side, size) for side in sides], context)
         self.matrices = roles.certain_matrices(*self.sides)
         self.used: tuple[Definition, ...] = ()
+        self.sound: set[int] = set()  # the links that were confirmed, or loose
+        self.links: dict[tuple[int, bool, int, int | None], Link] = {}
         self.written = frozenset(
             part for side in self.sides for part in tree.walk(side) if isinstance(part, tree.Name | tree.Call)
         )
 
     def link(self, at: int, *, with_names: bool = True, age: int = 0, start: int | None = None) -> Link:
+        key = at, with_names, age, start
+        if key not in self.links:
+            self.links[key] = self.expanded(*key)
+        self.used = self.links[key].used
+        return self.links[key]
+
+    def expanded(self, at: int, with_names: bool, age: int, start: int | None) -> Link:
         sides = self.sides[at if start is None else start], self.sides[at + 1]
         sample: tuple[Node, ...] = ()
         while True:  # x̄ and Sxx stay plain names unless there turns out to be a sum to compare them with
             expand = Expander(self.context, self.written, with_names, age, sample, frozenset(self.matrices))
-            bound, conditions = _bindings([*self.context.conditions, *self.relations[at].conditions], expand)
+            bound, conditions = bindings([*self.context.conditions, *self.relations[at].conditions], expand)
             left, right = (expand(side, bound) for side in sides)
             if sample or not _is_about_sample(left, right, sides):
                 break
             sample = (*self.sides, left, right)
-        relevant = _bearing_on([expand(each, bound) for each in conditions], set(tree.names(left, right)))
+        relevant = bearing_on([expand(each, bound) for each in conditions], set(tree.names(left, right)))
         known = (
             self.matrices | roles.certain_matrices(*(d.formula for d in expand.used))
             if self.matrices or expand.used
             else ()
         )
         relevant += tuple(roles.declaration(name) for name in sorted(known))
-        self.used = tuple(expand.used)
         if start is None and tree.contains(right, tree.Quantity) and not tree.contains(left, tree.Quantity):
             left = self.in_carried_unit(left, at, expand)
-        return Link(left, right, self.relations[at].sign, relevant, self.used, sides)
+        return Link(left, right, self.relations[at].sign, relevant, tuple(expand.used), sides)
 
     def in_carried_unit(self, side: Node, at: int, expand: Expander) -> Node:
         """A side with no unit is in that of the nearest side before it that has one."""
@@ -93,19 +104,10 @@ class Chain:
         return side
 
     @cached_property
-    def _opening(self) -> Link:
-        return self.link(0)
-
-    def opening(self) -> Link:
-        """The first link, which every later one asks about. It is expanded once."""
-        self.used = self._opening.used
-        return self._opening
-
-    @cached_property
     def has_label(self) -> bool:
         if not self.relations or self.relations[0].sign == ":=":
             return bool(self.relations)
-        link = self.opening()
+        link = self.link(0)
         if link.sign not in ("=", "≈") or (
             self.sides[0] == tree.Constant("pi") and is_numeric(link.right) and link.sign == "≈"
         ):
@@ -131,12 +133,12 @@ class Chain:
         """The verdict on a link, or None if it makes no claim."""
         if at == 0 and self.has_label:
             return None
-        is_defined = self.has_label or (labels.is_simple(self.sides[0]) and bool(self.opening().used))
+        is_defined = self.has_label or (labels.is_simple(self.sides[0]) and bool(self.link(0).used))
         return self.claimed(at, is_defined=is_defined)
 
     def claimed(self, at: int, *, is_defined: bool) -> Finding:
         """Judge a link as an identity or, if the chain is about a defined quantity, as its evaluation."""
-        link = self.link(at) if at else self.opening()
+        link = self.link(at)
         finding = link.judged()
         if finding.verdict.passes or link.sign not in ("=", "≈"):
             return finding
@@ -166,16 +168,50 @@ class Chain:
         except (UnitError, UndecidedError) as error:
             return unchecked(error.problem if isinstance(error, UnitError) else str(error))
 
+    def readings(self, at: int) -> Iterator[Link]:
+        """The ways in which a link that makes no clear claim may have been meant."""
+        if at or not self.has_label:
+            yield self.link(at)
+
+    def slip(self, at: int) -> slips.Slip | None:
+        """The fault in a link that one change would confirm."""
+        written = self.sides[at], self.sides[at + 1]
+        if self.relations[at].sign != "=" or tree.contains(tree.Tuple(written), tree.Unreadable, tree.Quantity):
+            return None
+        used = self.used
+        with suppress(UndecidedError, UnitError, LimitError):
+            for link in dict.fromkeys(() if all(map(is_numeric, written)) else self.readings(at)):
+                suspect = slips.Suspect(written, (link.left, link.right), bool(link.used), len(self.sides) == 2)
+                for repair in suspect.repairs()[:_MAX_REPAIRS] if suspect.is_worth_trying() else ():
+                    sides = tuple(slips.applied(repair, side) for side in self.sides)
+                    mended = type(self)(replace(self.statement, sides=sides), self.context)
+                    if (found := mended.guarded(at)) and found.verdict.passes:
+                        self.used = mended.used
+                        return slips.Slip(repair, written)
+        self.used = used
+        return None
+
+    def explained(self, finding: Finding, at: int) -> Finding:
+        """A fault with its likely cause."""
+        used, sides = self.used, finding.sides
+        is_short = sides is not None and (not finding.counterexample or not slips.is_long(*sides))
+        cause = causes.likely_cause(*sides) if sides and is_short else None
+        if cause is None and finding.counterexample and (slip := self.slip(at)):
+            cause, finding, self.used = slip.cause(), replace(finding, is_slip=True), used
+        return replace(finding, message=f"{finding.message}; likely cause: {cause}") if cause else finding
+
     def steps(self, first: int = 0) -> Iterator[CheckedStep]:
         """The steps from one link on. Afterwards the context holds what the label defines."""
         unrounded: int | None = None  # the side before the chain's first rounding
         for at, relation in enumerate(self.relations[first:], first):
             self.used = ()
             finding = self.guarded(at)
+            if finding and relation.is_cited and not all(map(is_numeric, self.sides[at : at + 2])):
+                finding = doubted(finding, "it rests on what is written over the sign")
+            if finding is None or finding.verdict is Verdict.UNCHECKED:
+                finding = slip.finding() if (slip := self.slip(at)) else finding
             if finding is None:
                 continue
-            if relation.is_cited and not all(map(is_numeric, self.sides[at : at + 2])):
-                finding = doubted(finding, "it rests on what is written over the sign")
             definition = self.definition_used()
             if finding.verdict is Verdict.ROUNDED and unrounded is not None:
                 finding = self.against_unrounded(finding, unrounded, at)
@@ -185,8 +221,10 @@ class Chain:
                 unrounded = at if unrounded is None else unrounded
             elif finding.verdict is not Verdict.EXACT or relation.sign not in ("=", "≈"):
                 unrounded = None
-            if finding.verdict is Verdict.WRONG and finding.sides and (cause := causes.likely_cause(*finding.sides)):
-                finding = replace(finding, message=f"{finding.message}; likely cause: {cause}")
+            if finding.verdict is Verdict.WRONG and not finding.is_slip:
+                finding = self.explained(finding, at)
+            if finding.verdict not in (Verdict.WRONG, Verdict.UNCHECKED):
+                self.sound.add(at)
             left, right = map(source_of, self.sides[at : at + 2])
             yield CheckedStep(left, relation.sign, right, relation.span, finding, definition)
         self.record()
@@ -270,31 +308,3 @@ def _is_about_sample(left: Node, right: Node, written: tuple[Node, Node]) -> boo
     )
     had_sums = any(tree.contains(side, tree.Series) for side in written)  # those with numbers as limits are gone
     return has_sums or samples.are_related(own) or ((is_random or had_sums) and (has_means or has_centred))
-
-
-def _bearing_on(conditions: list[Node], variables: set[str]) -> tuple[Node, ...]:
-    """The conditions that hold one of the variables, or that share a variable with one that does."""
-    for _ in conditions:
-        variables |= set(tree.names(*(each for each in conditions if variables & set(tree.names(each)))))
-    return tuple(each for each in conditions if variables & set(tree.names(each)))
-
-
-def _bindings(conditions: Iterable[Node], expand: Expander) -> tuple[dict[str, Node], list[Node]]:
-    """Turn the conditions that are equations into values to put in, and keep the others."""
-    bound: dict[str, Node] = {}
-    others = []
-    for condition in conditions:
-        if not (isinstance(condition, tree.Comparison) and set(condition.relations) == {"="}):
-            others.append(condition)
-            continue
-        for side in condition.sides[:-1]:
-            left, right = tree.substitute(side, bound), expand(condition.sides[-1], bound)
-            if isinstance(left, tree.Name) and left.id not in tree.names(right):
-                solved: tuple[str, Node] | None = (left.id, tree.Group(right))
-            else:
-                solved = identities.solve_for_one(left, right, tree.names(left, right)[::-1])
-            if solved is None:
-                others.append(tree.Comparison((left, right), ("=",)))
-            else:
-                bound = {name: tree.substitute(value, dict([solved])) for name, value in bound.items()} | dict([solved])
-    return bound, others

@@ -5,11 +5,13 @@ A false alarm costs an author more than a miss does, so doubt never gives ``wron
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
 from symreg.algebra import samples
+from symreg.algebra.evaluation import rounding_places
 from symreg.checking import doubts, labels
 from symreg.checking.chains import Chain, Link, is_lone_number
 from symreg.checking.context import REMEMBERED
@@ -60,6 +62,15 @@ class ProseChain(Chain):
             finding = doubted(finding, self.constraint_on(sides))
         return None if sign not in _EQUALS and finding and finding.verdict is Verdict.UNCHECKED else finding
 
+    def readings(self, at: int) -> Iterator[Link]:
+        if self.statement.is_hypothesis:
+            return
+        yield self.link(at, with_names=False)
+        if self.context.definitions:
+            yield (newest := self.link(at))
+            has_older = any(len(known) > 1 and known[0] in newest.used for known in self.context.definitions.values())
+            yield from (self.link(at, age=age) for age in range(1, REMEMBERED if has_older else 1))
+
     def constraint_on(self, sides: list[Node]) -> str | None:
         """After Σx = 0 or x̄ = 0, the x are no longer any numbers."""
         stems = _data(*sides)
@@ -68,6 +79,7 @@ class ProseChain(Chain):
 
     def record(self) -> None:
         super().record()
+        self.record_result()
         if [relation.sign for relation in self.relations] != ["="]:
             return
         side, value = self.sides
@@ -75,6 +87,28 @@ class ProseChain(Chain):
             finding = self.guarded(0)
             if finding is None or not finding.verdict.passes:
                 self.context.constraints += ((self.context.place, stems),)
+
+    def record_result(self) -> None:
+        """A later line may use the value that this one rounded, or the one before its inputs were rounded."""
+        if len(self.sides) < 2 or any(relation.sign not in _EQUALS for relation in self.relations):
+            return
+        result = tree.unsigned(without_units(self.sides[-1]))[1]
+        if not isinstance(result, tree.Number) or rounding_places(result) is None:
+            return
+        at = len(self.sides) - 1
+        while at > 0 and (at - 1) in self.sound and is_numeric(self.sides[at - 1]):
+            at -= 1
+        kinds = (tree.Quantity, tree.Percent, tree.PlusMinus, tree.Tuple, tree.Matrix)
+        if at < len(self.sides) - 1 and not tree.contains(self.sides[at], *kinds):
+            self.context.record_result(result, tree.Function("abs", (self.sides[at],)))
+
+    def from_earlier_result(self, finding: Finding, link: Link) -> Finding:
+        if finding.verdict is not Verdict.WRONG or link.sign not in _EQUALS or is_lone_number(link.left):
+            return finding
+        left = self.context.with_working(link.left)
+        if left == link.left or replace(link, left=left).judged().verdict in (Verdict.WRONG, Verdict.UNCHECKED):
+            return finding
+        return replace(finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it may come from unrounded values")
 
     def judged(self, at: int) -> Finding | None:
         left, right = self.sides[at : at + 2]
@@ -96,7 +130,8 @@ class ProseChain(Chain):
             and sides[0] != sides[1]
         ):
             return None if len(self.sides) == 2 else self.link(at).judged()  # a code, or a contradiction on purpose
-        finding = self.link(at, with_names=False).judged()
+        link = self.link(at, with_names=False)
+        finding = self.from_earlier_result(link.judged(), link)
         return doubted(finding, self.shorthand(at, finding) if finding.verdict is Verdict.WRONG else None)
 
     def shorthand(self, at: int, finding: Finding) -> str | None:
@@ -157,7 +192,7 @@ class ProseChain(Chain):
     def confirmed(self, at: int) -> Finding | None:
         """A link that is a step only if it happens to be an identity."""
         link = self.link(at, with_names=False)
-        if not doubts.stems(link.left) & doubts.stems(link.right):
+        if not labels.stems(link.left) & labels.stems(link.right):
             return None
         finding = doubts.judged_kindly(link)
         return finding if finding.verdict.passes else None

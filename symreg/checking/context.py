@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from symreg.algebra import samples
 from symreg.errors import Span
@@ -50,6 +51,7 @@ class Context:
     fixed: frozenset[str] = frozenset()  # the predictors of a given model, which are not random
     place: int = 0
     constraints: tuple[tuple[int, frozenset[str]], ...] = ()  # where the prose gave a value to a sum, and of what
+    results: dict[Fraction, tuple[int, Node]] = field(default_factory=dict)  # where and how each was worked out
 
     def find(self, key: Node, age: int = 0) -> Definition | None:
         """The newest definition, or one so many older where there is one."""
@@ -94,7 +96,9 @@ class Context:
             self.record(mean_key(equation.response), mean)
 
     def copy(self) -> Context:
-        return replace(self, definitions=dict(self.definitions), conditions=list(self.conditions))
+        return replace(
+            self, definitions=dict(self.definitions), conditions=list(self.conditions), results=dict(self.results)
+        )
 
     def forget_since(self, place: int) -> None:
         for key, known in list(self.definitions.items()):
@@ -102,6 +106,16 @@ class Context:
                 definition for definition in known if definition.is_firm or definition.place < place
             ]
         self.forget(0)
+
+    def record_result(self, result: tree.Number, working: Node) -> None:
+        self.results.pop(result.value, None)
+        self.results[result.value] = self.place, working
+
+    def with_working(self, node: Node) -> Node:
+        """A node with each recent result replaced by the arithmetic that gave it."""
+        if isinstance(node, tree.Number) and node.value in self.results:
+            return tree.Group(self.results[node.value][1])
+        return node.map(self.with_working)
 
     def stated(self, variables: tuple[str, ...], within: int) -> dict[str, Node]:
         """The numbers that the prose has just given to some variables."""
@@ -111,6 +125,8 @@ class Context:
 
     def forget(self, before: int) -> None:
         """Drop what the prose defined before a place."""
+        while self.results and next(iter(self.results.values()))[0] < before:
+            del self.results[next(iter(self.results))]
         self.constraints = tuple(each for each in self.constraints if each[0] >= before)
         for key, known in list(self.definitions.items()):
             known[:] = [definition for definition in known if definition.is_firm or definition.place >= before]

@@ -8,7 +8,7 @@ from fractions import Fraction
 from symreg.algebra import decisions, intervals, polynomials, roles
 from symreg.algebra.intervals import Value
 from symreg.algebra.outcomes import Proved
-from symreg.checking import causes, labels
+from symreg.checking import labels
 from symreg.checking.chains import Link
 from symreg.checking.links import judge
 from symreg.checking.substitution import Evaluation
@@ -90,20 +90,13 @@ def if_evident(evaluation: Evaluation, *, needs: int) -> Finding | None:
     return evaluation.finding if evaluation.is_whole and evaluation.disagreements <= 1 and is_like else None
 
 
-def stems(node: Node) -> set[str]:
-    """The variables, with x_i and the vector x as one, and without indices and sizes."""
-    counted = frozenset(part.index for part in tree.walk(node) if isinstance(part, tree.Series) and part.index)
-    own = {indices.without_index(name, counted).replace("bm", "") for name in tree.names(node)} - counted
-    return {name for name in own if not roles.is_identity(name) and not name.startswith("1")} - {"n", "N"}
-
-
 def has_sums_or_matrices(left: Node, right: Node, conditions: tuple[Node, ...] = ()) -> bool:
     return tree.contains(tree.Tuple((left, right)), tree.Series) or roles.roles_in(left, right, conditions) is not None
 
 
 def _why_no_rewriting_of_sums(left: Node, right: Node) -> str | None:
     both = tree.Tuple((left, right))
-    if stems(left) != stems(right) or labels.is_simple(left) or labels.is_simple(right):
+    if labels.stems(left) != labels.stems(right) or labels.is_simple(left) or labels.is_simple(right):
         return "it rests on a definition or a value that is not given here"
     bound = set(tree.names(both)) - set(indices.free_names(both))
     if any(names.parts(name).stem not in _DATA and name not in "ijkt" for name in bound):
@@ -164,4 +157,4 @@ def why_no_rewriting(left: Node, right: Node, *, is_labelled: bool, is_alone: bo
         and _is_symmetric(left, right)
     ):
         return None  # such as log(a + b) = log a + log b
-    return None if causes.is_one_edit_from_identity(left, right) else "it may be an equation to solve"
+    return "it may be an equation to solve"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from symreg.algebra.roles import is_trace
-from symreg.notation import tree
+from symreg.algebra.roles import is_identity, is_trace
+from symreg.notation import indices, tree
 from symreg.notation.tree import Node
 
 _TRANSFORMS = ("log", "ln", "logit", "expit", "sqrt")
@@ -34,6 +34,13 @@ def is_label(first: Node, following: Node) -> bool:
         unknowns = {tree.ungrouped(part) for part in outermost_unknowns(first)}
         return bool(unknowns) and not unknowns & {tree.ungrouped(part) for part in tree.walk(following)}
     return not set(tree.names(first)) & set(tree.names(following))
+
+
+def stems(node: Node) -> set[str]:
+    """The variables, with x_i and the vector x as one, and without indices and sizes."""
+    counted = frozenset(part.index for part in tree.walk(node) if isinstance(part, tree.Series) and part.index)
+    own = {indices.without_index(name, counted).replace("bm", "") for name in tree.names(node)} - counted
+    return {name for name in own if not is_identity(name) and not name.startswith("1")} - {"n", "N"}
 
 
 def outermost_unknowns(node: Node) -> list[Node]:

@@ -45,6 +45,7 @@ class Finding:
     counterexample: tuple[tuple[str, Any], ...] = ()
     sides: tuple[Node, Node] | None = field(default=None, compare=False)  # as judged, to look for a cause
     is_about_units: bool = False
+    is_slip: bool = False  # one change would make the step an identity, so it was meant as one
 
 
 def worst(findings: Iterable[Finding]) -> Finding:

@@ -33,6 +33,11 @@ _SUPPOSITION = re.compile(
     r"|null|constraint|restriction|such that)\b",
     re.IGNORECASE,
 )
+_POSING = re.compile(
+    r"\b(?:iff?|whether|when|suppos\w*|assum\w*|requir\w*|set|setting|such|solv\w*|condition|hypothes\w*|constraint)\b"
+    r"[^,$]*$",
+    re.IGNORECASE,
+)
 _PROPERTY = re.compile(  # of data or of matrices, under which more identities hold
     r"(?<!\\)\b(?:cent(?:e?r)(?:ed|ing)|de-?meaned|standardi[sz](?:ed|ing)|binary|dumm(?:y|ies)|indicator"
     r"|(?:0|zero)\W{1,3}(?:or|and)\W{1,3}(?:1|one)|(?:1|one)\W{1,3}or\W{1,3}(?:0|zero)"
@@ -86,6 +91,8 @@ class Surroundings:
         is_general = bool(step.finding.counterexample) and sides is not None and has_sums_or_matrices(*sides)
         if is_general and (_PROPERTY.search(f"{self.earlier} {self.after}") or _REASON.search(sentence)):
             return "it may rest on what the text says of its variables"
+        if step.finding.is_slip:
+            return "it may be a condition, not an identity" if is_first and _POSING.search(self.before) else None
         is_symbolic = bool(step.finding.counterexample) and step.definition is None and sides is not None
         return (
             "it may be a condition, not an identity"

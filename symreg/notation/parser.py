@@ -19,6 +19,7 @@ _STARTS = (Kind.NUMBER, Kind.NAME, Kind.FUNCTION, Kind.OPEN, Kind.COMMAND, Kind.
 _OPERATORS = frozenset(
     {"Var", "var", "Cov", "cov", "Cor", "Corr", "cor", "tr", "Pr", "det", "trace", "Tr", "Phi", "Gamma"}
 )
+_INVERTIBLE = ("Phi", "F", "f", "g", "h", "G", "erf")
 _NORMS = ("\\|", "‖", "\\Vert", "\\lVert", "\\rVert")
 _CURRENCIES = {"$": "dollars", "€": "euros", "£": "£"}
 
@@ -455,7 +456,7 @@ class _Parser:
                 raise UnsupportedNotationError("symreg does not read a superscript on a function", self.since(start))
             self.at = start + 1
         texts = [token.text for token in self.tokens[self.at : self.at + 6]]
-        if texts == ["^", "{", "-", "1", "}", "("] and names.parts(head).stem in ("Phi", "F", "f", "g", "h", "G"):
+        if texts == ["^", "{", "-", "1", "}", "("] and names.parts(head).stem in _INVERTIBLE:
             self.at += 5
             return self.call(f"{head}^-1", self.take())
         primes = 0
