@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/mutations.py [--list] PATH...
 
-Each number's first significant digit moves by 4 or 5. Subscripts, superscripts and limits are left alone. A change is
-caught if the formula gains a wrong step. Where it gains only a loose one, rounding explains it; where every step
+Each number's first significant digit moves by 4 or 5. Subscripts and labels such as x^{(1)} are left alone. A change
+is caught if the formula gains a wrong step. Where it gains only a loose one, rounding explains it; where every step
 stays confirmed, as when the number is multiplied by zero, the step is still true. Neither counts against the rate.
 """
 
@@ -23,7 +23,8 @@ from symreg.manuscripts.settings import Settings
 
 PREAMBLES = Preambles()
 SKIPPED = (
-    r"[_^]\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\?\w)|\\(?:label|tag|hspace|underset|eqref)\{[^{}]*\}|\\\\\[.*?\]|\(\\#.*?\)"
+    r"_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\?\w)|\^\{\(\d\)\}"
+    r"|\\(?:label|tag|hspace|underset|eqref)\{[^{}]*\}|\\\\\[.*?\]|\(\\#.*?\)"
 )
 NUMBER = re.compile(rf"{SKIPPED}|\\?[A-Za-z]+\d*|(?P<number>(?:\d+(?:,\d{{3}})*)?\.?\d+)")
 

@@ -113,6 +113,7 @@ class Probe:
         uppers = tree.names(*(part.upper for part in series if part.upper))
         lowers = tree.names(*(part.lower for part in series if part.lower))
         counts = {_stem(name): self.size - 2 for name in (*tree.names(*counted), *lowers)}
+        counts |= {_stem(name): self.size + 3 for name in tree.names(*counted)[:1] if not {"n", "N"} & counts.keys()}
         is_nested = any(tree.contains(part.body, tree.Series) for part in series)
         counts |= {_stem(name): self.size - 1 - is_nested for name in uppers}
         return counts | {stem: self.size + 3 * bool(counted) for stem in "nN" if stem in counts}

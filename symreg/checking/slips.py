@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from symreg.algebra import roles, samples
 from symreg.algebra.evaluation import describe
-from symreg.checking import labels
+from symreg.checking import conventions, labels
 from symreg.checking.verdicts import Finding, Verdict
 from symreg.notation import indices, names, printing, tree
 from symreg.notation.tree import Node
@@ -24,7 +24,6 @@ from symreg.notation.tree import Node
 if TYPE_CHECKING:
     from symreg.algebra.repairs import Repair
 
-_ABSORBING = frozenset({"O", "o", "O_p", "o_p", "O_P", "o_P", "Ocal", "Theta", "const", "constant"})
 _TELLING, _UNMISTAKABLE = 20, 40  # nodes that fit together by design, not by chance
 
 
@@ -56,14 +55,22 @@ class Suspect:
     def size(self) -> int:
         return sum(1 for side in self.expanded for _ in tree.walk(side))
 
+    @cached_property
+    def counters(self) -> frozenset[str]:
+        parts = (part for side in self.expanded for part in tree.walk(side))
+        return frozenset("ijkt").union(part.index for part in parts if isinstance(part, tree.Series) and part.index)
+
+    def plain(self, name: str) -> str:
+        """One spelling for x_i, x_j and the vector x."""
+        return indices.without_index(name, self.counters).replace("bm", "")
+
     def is_worth_trying(self) -> bool:
-        heads = {part.head for part, _ in self.parents if isinstance(part, tree.Call)}
         if self.is_redefinition and not self.is_restatement():
             return False
         return (
             not (self.has_stray_name() or self.states_a_value())
             and (self.size >= _TELLING or not (self.is_defined and self.is_alone))  # after μ1 = μ2, μ1 - μ2 = 5
-            and _ABSORBING.isdisjoint([*heads, *tree.names(*self.written)])
+            and not conventions.absorbs(*self.written)
             and _differentials(self.written[0]) == _differentials(self.written[1])
         )
 
@@ -77,10 +84,12 @@ class Suspect:
     def has_stray_name(self) -> bool:
         """A name that is written only once has nothing to cancel with."""
         parts = [part for side in self.expanded for part in tree.walk(side)]
-        counts = Counter(_plain(part.id) for part in parts if isinstance(part, tree.Name))
-        variables = {_plain(name) for side in self.expanded for name in labels.stems(side)} - {"e", "I"}
+        counts = Counter(self.plain(part.id) for part in parts if isinstance(part, tree.Name))
+        variables = {self.plain(name) for side in self.expanded for name in labels.stems(side)} - {"e", "I"}
         has_exceptions = tree.ZERO in parts or any(map(roles.is_identity, tree.names(*self.expanded)))
-        return not has_exceptions and any(counts[name] == 1 for name in variables)
+        return (
+            not has_exceptions and all(map(tree.names, self.expanded)) and any(counts[name] == 1 for name in variables)
+        )
 
     def states_a_value(self) -> bool:
         """As x = 2y and Var(ε) = 2σ² do, whereas Var(2ε) and x̄ are worked out from something else."""
@@ -94,8 +103,8 @@ class Suspect:
         from symreg.algebra.repairs import Mismatch
 
         mismatch = Mismatch(*self.expanded)
-        first, second = (set(map(_plain, tree.names(side))) for side in self.expanded)
-        one_sided = [name for name in tree.names(*self.expanded) if _plain(name) not in first & second]
+        first, second = (set(map(self.plain, tree.names(side))) for side in self.expanded)
+        one_sided = [name for name in tree.names(*self.expanded) if self.plain(name) not in first & second]
         if one_sided and not self.is_defined and mismatch.depends_on(one_sided):
             return []
         printed = [part for part, _ in self.parents if isinstance(part, tree.Number)]
@@ -171,11 +180,6 @@ class Slip:
 
 def is_long(*sides: Node) -> bool:
     return sum(1 for side in sides for _ in tree.walk(side)) >= _UNMISTAKABLE
-
-
-def _plain(name: str) -> str:
-    """One spelling for x_i, x_j and the vector x."""
-    return indices.without_index(name, frozenset("ijkt")).replace("bm", "")
 
 
 def _is_plain(side: Node) -> bool:

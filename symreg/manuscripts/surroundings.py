@@ -88,11 +88,11 @@ class Surroundings:
             return "the words after it may change its value"
         if is_last and re.search(r"round\w* (?:\w+ )?up|ceiling|at least", sentence) and _is_rounded_up(step):
             return "it may be rounded up on purpose"
+        if step.finding.is_slip:
+            return "it may be a condition, not an identity" if is_first and _POSING.search(self.before) else None
         is_general = bool(step.finding.counterexample) and sides is not None and has_sums_or_matrices(*sides)
         if is_general and (_PROPERTY.search(f"{self.earlier} {self.after}") or _REASON.search(sentence)):
             return "it may rest on what the text says of its variables"
-        if step.finding.is_slip:
-            return "it may be a condition, not an identity" if is_first and _POSING.search(self.before) else None
         is_symbolic = bool(step.finding.counterexample) and step.definition is None and sides is not None
         return (
             "it may be a condition, not an identity"
