@@ -24,6 +24,8 @@ def decide(left: Node, right: Node, conditions: Sequence[Node] = ()) -> Outcome:
     conditions = [condition for condition in conditions if not isinstance(condition, tree.Transpose | tree.Constant)]
     if found and found.matrices and (reason := shapes.why_undefined(found, left, right)):
         return Undecided(reason)
+    if not (found and found.matrices) and (name := roles.scaled_in_bars(left, right, conditions)):
+        return Undecided(f"it depends on whether {name} is a number or a matrix, whose determinant has its own rules")
     if is_proof_only:
         return identities.prove(left, right, conditions, MatrixForms(found, left, right) if found else SummingForms())
     if found is None:

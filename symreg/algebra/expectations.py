@@ -164,11 +164,12 @@ def reduced(node: Node, fixed: frozenset[str] = frozenset(), matrices: Set[str] 
             for p in parts
             if not _is_error(p.source.id)
         ]
-        return tree.Group(tree.Sum((constant, *means)))
+        return tree.Group(tree.Sum((constant, *means)), span=node.span)
     vectors = {*matrices, *roles.certain_matrices(node)}
     terms = [
         _covariance(first, second, node.given, vectors, has_model=bool(fixed))
         for first in forms[0][1]
         for second in forms[-1][1]
     ]
-    return node if None in terms else tree.Group(tree.summed([term for term in terms if term is not None]))
+    found = [term for term in terms if term is not None]
+    return node if None in terms else tree.Group(tree.summed(found), span=node.span)

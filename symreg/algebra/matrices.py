@@ -93,9 +93,8 @@ def _under(sides: tuple[Node, Node], matrices: frozenset[str], sizes: Mapping[st
     entries, conforming, unlike = Entries(exact=True), 0, None
     for point, values in _values_at_points(sides, sorted(n for n in matrices if not roles.is_identity(n)), entries):
         shown = {name: value for name, value in point.items() if not roles.is_identity(name)}
-        place = ", ".join(
-            [*(f"{n} = {v}" for n, v in sizes.items()), *(f"{n} = {printing.text(v)}" for n, v in shown.items())]
-        )
+        texts = {**sizes, **{name.replace("bm", ""): printing.text(value) for name, value in shown.items()}}
+        place = ", ".join(f"{name} = {text}" for name, text in texts.items())
         numbers = {**sizes, **{name: _values(value) for name, value in shown.items()}}
         try:
             pair = _difference(values[0], values[1], entries)

@@ -94,6 +94,7 @@ class Probe:
     def __init__(self, *sides: Node, size: int, redrawn: Collection[str] = ()) -> None:
         self.size, self.redrawn, self.work = size, redrawn, 0
         self.changes: Changes = {}
+        self.is_arbitrary = False  # whether it has met an unknown function
         self.point: dict[str, Values] = {}  # the names met so far
         self.free: dict[int, tuple[Node, set[str]]] = {}  # the indices that each sum depends on
         self.sums: dict[tuple[int, object], Values] = {}
@@ -222,6 +223,7 @@ class Probe:
 
     def unknown(self, node: Node, counters: Counters) -> Values:
         if not isinstance(node, tree.Call) or tree.contains(node, tree.Comparison, tree.Dots):
+            self.is_arbitrary = True
             return _drawn(printing.text(tree.ungrouped(node)) + "".join(_at(n, counters) for n in tree.names(node)))
         changes, self.changes = self.changes, self.changes if _is_faithful(node) or roles.is_trace(node) else {}
         parts = [self.of(child, counters) for child in node.children]
@@ -231,6 +233,7 @@ class Probe:
             return np.asarray(np.trace(parts[0], axis1=2, axis2=3)[..., None, None] * rows)
         if (special := _SPECIAL.get((node.head, len(parts)))) and not node.primes:
             return _special(special, *parts)
+        self.is_arbitrary = True
         weights = [_drawn(f"{node.head}{node.primes} {at}")[:1] for at in range(len(parts) + 1)]
         terms = [weight * np.arcsinh(condensed(part)) / 2 for weight, part in zip(weights[1:], parts, strict=True)]
         return np.asarray(np.exp(sum(terms, weights[0])))

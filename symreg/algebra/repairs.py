@@ -10,9 +10,11 @@ from functools import partial
 
 import numpy as np
 
+from symreg.algebra import roles
 from symreg.algebra.evaluation import rounding_places
 from symreg.algebra.outcomes import UndecidedError
 from symreg.algebra.probes import POINTS, Probe, Values, condensed, total
+from symreg.errors import Span
 from symreg.notation import numbers, tree
 from symreg.notation.tree import Node
 
@@ -30,6 +32,7 @@ class Repair:
     part: Node
     new: Node
     point: tuple[tuple[str, Fraction], ...]
+    values: tuple[float, float] | None  # of the sides there, if the point alone settles them
     drops_a_term: bool  # that holds a variable
 
 
@@ -93,9 +96,10 @@ class Mismatch:
 
     def __init__(self, left: Node, right: Node) -> None:
         self.sides = left, right
+        self.brackets = {part.span for part in tree.walk(tree.Tuple(self.sides)) if isinstance(part, tree.Group)}
         for size in _SIZES:
             self.probe = Probe(left, right, size=size)
-            first, second = self.probe.values(left, right)
+            first, second = self.values = self.probe.values(left, right)
             self.gaps = _gaps(first, second)[:, 0]
             sizes = _gaps(abs(first), -abs(second))[:, 0]
             self.usable = np.flatnonzero(np.isfinite(sizes) & (abs(self.gaps) > _CLEAR * sizes))
@@ -105,25 +109,32 @@ class Mismatch:
                 break
         raise UndecidedError("found no point at which the sides differ")
 
+    def place_of(self, part: Node) -> tuple[type, Span | None]:
+        """A variance that was worked out has left its place to a bracket."""
+        return tree.Group if isinstance(part, tree.Call) and part.span in self.brackets else type(part), part.span
+
     def depends_on(self, variables: Collection[str]) -> bool:
         other = Probe(*self.sides, size=self.probe.size, redrawn=variables)
         gaps = _gaps(*other.values(*self.sides))[self.usable, 0]
         return bool((abs(gaps - self.gaps[self.usable]) > _CLEAR * abs(gaps)).any())
 
-    def repairs(self, printed: Sequence[tree.Number], terms: Sequence[Node], factors: Sequence[Node]) -> list[Repair]:
-        """Try other values for some printed numbers, the other sign for some terms, and squares on some factors."""
+    def repairs(
+        self, printed: Sequence[tree.Number], signed: Sequence[Node], terms: Sequence[Node], factors: Sequence[Node]
+    ) -> list[Repair]:
+        """Try other values for some printed numbers, the other sign for some parts, twice some terms, and squares."""
         printed = [number for number in printed if number.value < 10**15]
         if len(printed) + len(terms) + len(factors) > _MAX_PARTS:
             return []
         others = list(dict.fromkeys(number.value for number in printed if number.value >= _TRIED))[:_TRIED]
         trials = [trial for number in printed for trial in _number_trials(number, others)]
-        trials += [_Trial(term, scale=-1, new=tree.negated(term)) for term in terms]
+        trials += [_Trial(term, scale=-1, new=tree.negated(term)) for term in signed]
+        trials += [_Trial(term, scale=2, new=tree.Product((tree.TWO, term))) for term in terms]
         trials += [_Trial(factor, exponent=2, new=tree.Power(factor, tree.TWO)) for factor in factors]
-        places: dict[tuple[type, object], list[int]] = {}
+        places: dict[tuple[type, Span | None], list[int]] = {}
         for at, trial in enumerate(trials):
-            places.setdefault((type(trial.part), trial.part.span), []).append(at)
+            places.setdefault(self.place_of(trial.part), []).append(at)
         changes = {place: partial(_changed, trials, own) for place, own in places.items()}
-        gaps = _gaps(*self.probe.values(*self.sides, changes=changes))[self.usable]  # type: ignore[arg-type]
+        gaps = _gaps(*self.probe.values(*self.sides, changes=changes))[self.usable]
         if gaps.shape[1] != len(trials):
             return []
         own = self.gaps[self.usable]
@@ -138,15 +149,20 @@ class Mismatch:
         ]
         first = self.usable[0]
         point = tuple((name, Fraction(str(v.flat[first % len(v)]))) for name, v in self.probe.point.items())
+        is_plain = not (
+            self.probe.is_arbitrary or roles.roles_in(*self.sides, ()) or self.values[0].shape[2:] != (1, 1)
+        )
+        left, right = (float(side.flat[first % len(side)]) for side in self.values)
+        values = (left, right) if is_plain else None
         unique = {(type(part), part.span, new): (part, new) for part, new in found if new is not None}
         return [
-            Repair(part, new, point, not _is_constant(own) and self.drops_a_term(part, new))
+            Repair(part, new, point, values, not _is_constant(own) and self.drops_a_term(part, new))
             for part, new in unique.values()
         ]
 
     def drops_a_term(self, part: Node, new: Node) -> bool:
         """Whether a change makes some product or sum over an index vanish."""
-        change = {(type(part), part.span): lambda _: Probe(new, size=self.probe.size).values(new)[0]}
+        change = {self.place_of(part): lambda _: Probe(new, size=self.probe.size).values(new)[0]}
         around = [
             node
             for side in self.sides

@@ -12,6 +12,7 @@ from symreg.notation.tree import Node
 TRACES = ("tr", "trace", "Tr")
 _NUMBERS = frozenset({"n", "N", "p", "k", "m", "s", "sigma", "tau", "lambda", "pi", "rho", "nu", "alpha"})
 _USUAL_MATRICES = frozenset("ABCHM")
+_COVARIANCES = ("Sigma", "Omega", "Lambda", "Psi")
 _IDENTITY = re.compile(r"I(?:bm)?(?:_\{?[a-zN](?:[-+]\d)?\}?)?")
 
 
@@ -41,6 +42,21 @@ def is_determinant(node: Node) -> bool:
     return (isinstance(node, tree.Function) and node.name == "abs") or (
         isinstance(node, tree.Call) and node.head == "det"
     )
+
+
+def scaled_in_bars(left: Node, right: Node, conditions: Sequence[Node]) -> str | None:
+    """The Σ of a |cΣ| that only one side holds."""
+    first, second = (
+        {tree.ungrouped(part.children[0]) for part in tree.walk(side) if is_determinant(part)}
+        if tree.contains(side, tree.Function)
+        else set()
+        for side in (left, right)
+    )
+    products = (inside.factors for inside in first ^ second if isinstance(inside, tree.Product))
+    scaled = (own for own in products if any(not any(map(is_capital, tree.names(factor))) for factor in own))
+    factors = (factor for own in scaled for factor in own)
+    own = {factor.id for factor in factors if isinstance(factor, tree.Name)} - set(tree.names(*conditions))
+    return min((name for name in own if names.parts(name).stem in (*_COVARIANCES, "A", "R", "V")), default=None)
 
 
 def is_inverse(node: Node) -> bool:
@@ -122,6 +138,6 @@ def roles_in(left: Node, right: Node, conditions: Sequence[Node]) -> Roles | Non
     is_inverted = any(
         is_inverse(part) and capitals & set(tree.names(part)) for side in (left, right) for part in tree.walk(side)
     )
-    usual = capitals & _USUAL_MATRICES
+    usual = {name for name in capitals if name in _USUAL_MATRICES or names.parts(name).stem in _COVARIANCES}
     is_suggestive = is_inverted or len(usual) > 1 or (usual and "I" in capitals)
     return Roles(frozenset(), frozenset(capitals)) if is_suggestive else None

@@ -15,10 +15,11 @@ from symreg.checking.conditions import bearing_on, bindings
 from symreg.checking.context import Context, Definition
 from symreg.checking.expansion import Expander
 from symreg.checking.links import is_numeric, judge
+from symreg.checking.scores import judge_scores
 from symreg.checking.substitution import judge_evaluation
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict, doubted, unchecked
 from symreg.errors import LimitError, NotationError, Span, UnitError
-from symreg.notation import equations, printing, tree
+from symreg.notation import equations, names, printing, tree
 from symreg.notation.statements import Statement
 from symreg.notation.tree import Node
 
@@ -131,6 +132,8 @@ class Chain:
 
     def judged(self, at: int) -> Finding | None:
         """The verdict on a link, or None if it makes no claim."""
+        if self.relations[at].sign in ("=", "≈") and (scores := judge_scores(*self.sides[at : at + 2])):
+            return scores
         if at == 0 and self.has_label:
             return None
         is_defined = self.has_label or (labels.is_simple(self.sides[0]) and bool(self.link(0).used))
@@ -197,7 +200,7 @@ class Chain:
         is_short = sides is not None and (not finding.counterexample or not slips.is_long(*sides))
         cause = causes.likely_cause(*sides) if sides and is_short else None
         if cause is None and finding.counterexample and (slip := self.slip(at)):
-            cause, finding, self.used = slip.cause(), replace(finding, is_slip=True), used
+            cause, finding, self.used = slip.cause(), replace(finding, is_slip=not slip.may_be_special), used
         return replace(finding, message=f"{finding.message}; likely cause: {cause}") if cause else finding
 
     def steps(self, first: int = 0) -> Iterator[CheckedStep]:
@@ -208,8 +211,8 @@ class Chain:
             finding = self.guarded(at)
             if finding and relation.is_cited and not all(map(is_numeric, self.sides[at : at + 2])):
                 finding = doubted(finding, "it rests on what is written over the sign")
-            if finding is None or finding.verdict is Verdict.UNCHECKED:
-                finding = slip.finding() if (slip := self.slip(at)) else finding
+            slip = self.slip(at) if finding is None or finding.verdict is Verdict.UNCHECKED else None
+            finding = slip.finding() if slip else finding
             if finding is None:
                 continue
             definition = self.definition_used()
@@ -221,7 +224,7 @@ class Chain:
                 unrounded = at if unrounded is None else unrounded
             elif finding.verdict is not Verdict.EXACT or relation.sign not in ("=", "≈"):
                 unrounded = None
-            if finding.verdict is Verdict.WRONG and not finding.is_slip:
+            if finding.verdict is Verdict.WRONG and slip is None:
                 finding = self.explained(finding, at)
             if finding.verdict not in (Verdict.WRONG, Verdict.UNCHECKED):
                 self.sound.add(at)
@@ -256,8 +259,14 @@ class Chain:
         formula = self.sides[1]
         if is_numeric(formula) and all(relation.sign in ("=", "≈") for relation in self.relations):
             formula = self.sides[-1] if is_numeric(self.sides[-1]) else formula
+        if not self.is_firm and len(self.sides) == 3 and _fills_in_coefficients(*self.sides[1:]):
+            formula = self.sides[2]
         if self.defines(formula):
-            self.context.define(label, formula, Definition(formula, span=self.statement.span, is_firm=self.is_firm))
+            base = Definition(formula, span=self.statement.span, is_firm=self.is_firm)
+            indexed, own = self.statement.sides[:2]
+            if isinstance(indexed, tree.Name) and indexed != label and own and not self.is_firm:
+                self.context.record(indexed, replace(base, formula=own))  # for a sum that holds it
+            self.context.define(label, formula, base)
 
     def defines(self, formula: Node) -> bool:
         if isinstance(formula, tree.Unreadable) or self.relations[0].conditions:
@@ -269,6 +278,12 @@ class Chain:
 
 
 _NO_LEFT = NotationError("nothing stands before the sign")
+
+
+def _fills_in_coefficients(general: Node, fitted: Node) -> bool:
+    """As the 10 + 2x of ŷ = b_0 + b_1 x = 10 + 2x does."""
+    predictors = {name for name in tree.names(general) if not names.looks_like_coefficient(name)}
+    return bool(predictors) and set(tree.names(fitted)) == predictors != set(tree.names(general))
 
 
 def is_lone_number(node: Node) -> bool:

@@ -7,21 +7,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 
-from symreg.algebra import samples
-from symreg.algebra.evaluation import rounding_places
-from symreg.checking import doubts, labels
+from symreg.algebra import intervals, samples
+from symreg.algebra.evaluation import evaluate, rounding_places
+from symreg.checking import doubts, habits, labels, shorthand, slips
 from symreg.checking.chains import Chain, Link, is_lone_number
-from symreg.checking.context import REMEMBERED
-from symreg.checking.links import is_numeric, judge, without_units
+from symreg.checking.context import REMEMBERED, Context
+from symreg.checking.links import is_numeric, without_units
+from symreg.checking.scores import judge_scores
 from symreg.checking.substitution import judge_evaluation
 from symreg.checking.verdicts import Finding, Verdict, doubted, unchecked
-from symreg.notation import names, printing, tree
+from symreg.notation import indices, names, printing, tree
+from symreg.notation.statements import Statement
 from symreg.notation.tree import Node
 
 _EQUALS = ("=", "≈")
+_OTHER_SCALE = 50  # a result that is off by such a factor may be in thousands, or in percent
 _SENTENCE = 40  # characters within which a stated value belongs to a formula
 
 
@@ -38,6 +40,10 @@ def _data(*nodes: Node) -> frozenset[str]:
 
 class ProseChain(Chain):
     is_firm = False
+
+    def __init__(self, statement: Statement, context: Context) -> None:
+        super().__init__(statement, context)
+        self.sides[-1] = shorthand.without_remark(self.sides)
 
     @cached_property
     def has_label(self) -> bool:
@@ -59,8 +65,12 @@ class ProseChain(Chain):
             return None
         finding = super().guarded(at)
         if finding and finding.counterexample:
-            finding = doubted(finding, self.constraint_on(sides))
+            finding = doubted(finding, self.constraint_on(sides) or habits.why_meant_otherwise(*sides))
         return None if sign not in _EQUALS and finding and finding.verdict is Verdict.UNCHECKED else finding
+
+    def slip(self, at: int) -> slips.Slip | None:
+        found = super().slip(at)
+        return None if found is None or habits.why_meant_otherwise(*found.written) else found
 
     def readings(self, at: int) -> Iterator[Link]:
         if self.statement.is_hypothesis:
@@ -115,6 +125,8 @@ class ProseChain(Chain):
         if is_numeric(left) and is_numeric(right):
             finding = self.of_numbers(at)
             return (self.of_unlabelled_line() if at == 0 and finding and finding.verdict.passes else None) or finding
+        if self.relations[at].sign in _EQUALS and (scores := judge_scores(left, right)):
+            return scores
         if labels.is_simple(left) and (at == 0 or not self.link(at, with_names=False).used):
             return self.of_named(at)
         if labels.is_simple(right) and not self.link(at, with_names=False).used:
@@ -132,49 +144,11 @@ class ProseChain(Chain):
             return None if len(self.sides) == 2 else self.link(at).judged()  # a code, or a contradiction on purpose
         link = self.link(at, with_names=False)
         finding = self.from_earlier_result(link.judged(), link)
-        return doubted(finding, self.shorthand(at, finding) if finding.verdict is Verdict.WRONG else None)
-
-    def shorthand(self, at: int, finding: Finding) -> str | None:
-        """The habit of writing, if any, under which a false line of arithmetic says something true."""
-        left, right = self.sides[at : at + 2]
-        parts = [part for side in (left, right) for part in tree.walk(side)]
-        if tree.Constant("pi") in parts or (tree.Constant("e") in parts and self.context.find(tree.Name("e"))):
-            return "π may be a probability here, or e a residual"
-        plain = [without_units(side) for side in (left, right)]
-        if finding.is_about_units:
-            units = {part.unit for part in tree.walk(left) if isinstance(part, tree.Quantity)}
-            is_plain = len(units) == 1 or (
-                all(unit.is_physical for unit in units) and tree.contains(left, tree.Quotient)
-            )
-            return (
-                None
-                if is_plain and judge(plain[0], plain[1], "=").verdict.passes
-                else "a rate or a 'per' may be implied"
-            )
-        has_unit = [tree.contains(side, tree.Quantity, tree.Percent) for side in (left, right)]
-        if (
-            is_lone_number(left)
-            and has_unit == [False, True]
-            and doubts.is_multiple(plain[0], plain[1], (10**3, 10**6, 10**9))
-        ):
-            return "the left side may be in thousands or millions"
-        if len(self.sides) == 2 and all(map(is_lone_number, (left, right))) and has_unit == [True, False]:
-            return (
-                None
-                if doubts.is_multiple(plain[0], plain[1], (10, 100, Fraction(1, 10)))
-                else "the '=' may only label a value"
-            )
-        if any(tree.contains(side, tree.Percent) for side in self.sides[at + 2 :]) and doubts.is_multiple(
-            left, right, (100,)
-        ):
-            return "it may be on its way to a percentage"
-        last = tree.factors_of(right)[-1]
-        is_aside = (
-            isinstance(last, tree.Group) and isinstance(last.inner, tree.Number) and len(tree.factors_of(right)) == 2
-        )
-        if is_aside and judge(left, tree.factors_of(right)[0], "=").verdict is not Verdict.WRONG:
-            return "the number in brackets may be a label or a standard error"
-        return None
+        if finding.verdict is not Verdict.WRONG:
+            return finding
+        if len(self.sides) == 2 and shorthand.is_label_of_value(*self.sides):
+            return unchecked("the '=' may only label a value")
+        return doubted(finding, shorthand.why_no_fault(finding, self.sides[at:], self.context))
 
     def of_unlabelled_line(self) -> Finding | None:
         """A line such as 12 + 3(4) - 0.5(4) = 22, which has just the coefficients of a model above it."""
@@ -220,6 +194,8 @@ class ProseChain(Chain):
         )
         if not is_numeric(newest.left) and is_numeric(right) and (finding := self.at_stated_values(newest)):
             return finding
+        if isinstance(left, tree.Call) and doubts.is_in_other_terms(left, newest.used):
+            return None
         if not is_value and (not is_numeric(right) or is_lone_number(right)):
             return None  # a new definition, or a value
         links = dict.fromkeys(filter(None, [newest, *(self.subject(at, age) for age in range(1, REMEMBERED))]))
@@ -232,18 +208,32 @@ class ProseChain(Chain):
         return None
 
     def at_stated_values(self, link: Link) -> Finding | None:
-        """As in 'at x = 4, ŷ = 14', where the same sentence gives every predictor of a fitted equation."""
+        """As in 'at x = 4, ŷ = 14'. Any value just before can confirm a step, but only the sentence's can fault it."""
         variables = tree.names(link.left)
-        stated = self.context.stated(variables, _SENTENCE)
-        if len(stated) < len(variables):
+        given = self.context.in_sentence()
+        plain = {indices.without_index(name, frozenset("i")): value for name, value in given.items()} | dict(given)
+        certain = {name: tree.Group(plain[name]) for name in variables if name in plain}
+        stated = self.context.stated(variables, _SENTENCE) | certain
+        if len(stated) < len(variables) or tree.contains(link.left, tree.Call, tree.Derivative, tree.Series):
             return None
         finding = replace(link, left=tree.substitute(link.left, stated)).judged()
-        is_only_model = link.used[0].is_fitted and len(self.context.definitions.get(self.sides[0], ())) == 1
-        if not (finding.verdict.passes or (is_only_model and is_lone_number(link.right))):
+        if not (finding.verdict.passes or (len(certain) == len(variables) and self.is_only_reading(link, finding))):
             return None
         self.used = link.used
         place = ", ".join(f"{name} = {printing.text(tree.bare(value))}" for name, value in stated.items())
         return replace(finding, message=f"at {place}, {finding.message}")
+
+    def is_only_reading(self, link: Link, finding: Finding) -> bool:
+        """Whether no other model, and no other scale, could explain a result."""
+        if finding.sides is None or not all(map(is_numeric, finding.sides)):
+            return finding.verdict is Verdict.LOOSE
+        sizes = sorted(abs(intervals.middle(evaluate(side))) for side in finding.sides)
+        if sizes[1] > _OTHER_SCALE * sizes[0] or tree.contains(link.right, tree.Percent):
+            return False
+        models = [known for known in self.context.definitions.values() if link.used and link.used[0] in known]
+        has_hat = any("hat" in names.parts(name).accents for name in tree.names(self.sides[0]))
+        is_computed = not link.used or link.used[0].is_fitted or has_hat or len(tree.names(link.left)) > 1
+        return is_computed and all(len(known) == 1 for known in models)
 
     def against_definition(self, link: Link, *, is_value: bool) -> Finding | None:
         if is_numeric(link.left) and not is_value:
@@ -275,6 +265,9 @@ class ProseChain(Chain):
                 return found
         self.used = link.used
         is_labelled = at > 0 and (self.has_label or tree.contains(self.sides[0], tree.Call))
+        is_worked_out = is_labelled and not link.used and not is_numeric(link.left) and is_numeric(link.right)
+        if is_worked_out and (stated := self.at_stated_values(link)):
+            return stated
         if len(self.sides) > 2 and (evaluation := judge_evaluation(link.left, link.right, link.sign, link.conditions)):
             evident = doubts.if_evident(evaluation, needs=1 if is_labelled else 2)
             if evident and (evident.verdict.passes or is_labelled):

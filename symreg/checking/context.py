@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -52,6 +52,7 @@ class Context:
     place: int = 0
     constraints: tuple[tuple[int, frozenset[str]], ...] = ()  # where the prose gave a value to a sum, and of what
     results: dict[Fraction, tuple[int, Node]] = field(default_factory=dict)  # where and how each was worked out
+    in_sentence: Callable[[], Mapping[str, Node]] = dict  # the values that plainly go with the present formula
 
     def find(self, key: Node, age: int = 0) -> Definition | None:
         """The newest definition, or one so many older where there is one."""

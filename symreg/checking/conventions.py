@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from symreg.algebra import estimates, expectations, roles, samples
 from symreg.algebra.estimates import letter
+from symreg.checking import habits
 from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
 
@@ -17,19 +18,12 @@ _ARBITRARY = frozenset("ABCc")
 _WEIGHTS = frozenset({"w", "f", "p", "h", "n", "pi"})
 _SIZES = frozenset("nNmT")
 _PROJECTIONS = frozenset("HPM")
-_ABSORBING = frozenset({"O", "o", "O_p", "o_p", "O_P", "o_P", "Ocal", "Ocal_p", "Theta"})
-
-
-def absorbs(*sides: Node) -> bool:
-    """Whether an order symbol or a 'const' may stand for one thing on the left and another on the right."""
-    heads = (part.head for side in sides for part in tree.walk(side) if isinstance(part, tree.Call))
-    return not _ABSORBING.isdisjoint(heads) or any(name.lower().startswith("const") for name in tree.names(*sides))
 
 
 def why_not_free(left: Node, right: Node, written: Sequence[Node], conditions: Sequence[Node]) -> str | None:
     """``written`` holds the two sides as they were before definitions were put in."""
-    if absorbs(*written):
-        return "a constant or an order symbol may have absorbed the difference"
+    if written and (misreading := habits.why_misread(*written)):
+        return misreading
     both, whole = tree.Tuple((left, right)), tree.Tuple((left, right, *written))
     found = roles.roles_in(left, right, conditions)
     has_matrices = found is not None and bool(found.matrices)

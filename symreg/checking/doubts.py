@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
+from typing import TypeGuard
 
 from symreg.algebra import decisions, intervals, polynomials, roles
 from symreg.algebra.intervals import Value
 from symreg.algebra.outcomes import Proved
 from symreg.checking import labels
 from symreg.checking.chains import Link
+from symreg.checking.context import Definition
 from symreg.checking.links import judge
 from symreg.checking.substitution import Evaluation
 from symreg.checking.verdicts import Finding, Verdict, unchecked
@@ -20,16 +22,22 @@ _DATA = ("x", "y", "z", "X", "Y", "Z", "e", "u", "epsilon")
 _FEW_MATRICES, _SMALL = 3, 45  # a longer step seldom holds without what the text has said of its matrices
 
 
-def is_multiple(left: Node, right: Node, factors: tuple[int | Fraction, ...]) -> bool:
-    return any(
-        judge(tree.Product((tree.Group(left), tree.number(factor))), right, "=").verdict.passes for factor in factors
-    )
-
-
 def is_general(call: tree.Call) -> bool:
     """Whether a function is written as it would be in its definition, as m(x) is and m(2) is not."""
     arguments = call.given or call.arguments
-    return call.head == "hat" or (not call.primes and all(isinstance(argument, tree.Name) for argument in arguments))
+    values = (argument.sides[-1] if _is_equation(argument) else argument for argument in arguments)
+    return call.head == "hat" or (not call.primes and all(isinstance(value, tree.Name) for value in values))
+
+
+def _is_equation(node: Node) -> TypeGuard[tree.Comparison]:
+    return isinstance(node, tree.Comparison) and node.relations == ("=",)
+
+
+def is_in_other_terms(call: tree.Call, used: Sequence[Definition]) -> bool:
+    """After I(σ), statisticians write I(σ²) for another function."""
+    parameters = (name for each in used for name in each.parameters if name in names.GREEK)
+    squares = [tree.Power(tree.Name(name), tree.TWO) for name in parameters]
+    return any(argument in squares for argument in call.arguments)
 
 
 def judged_kindly(link: Link) -> Finding:
@@ -44,12 +52,12 @@ def judged_kindly(link: Link) -> Finding:
         tree.contains(side, tree.Function, tree.Power) for side in (link.left, link.right)
     ):
         roots = [part for side in (link.left, link.right) for part in tree.walk(side) if _is_root(part)]
-        variables = [tree.Name(name) for name in tree.names(*roots) if name not in ("n", "N", "i", "j")]
+        variables = [tree.Name(name) for name in tree.names(*roots) if name not in ("n", "N", "i", "j", "rho")]
         for bounds in ((tree.ZERO,), (tree.ZERO, tree.ONE)) if variables else ():
             usual = [tree.Comparison((bounds[0], name, *bounds[1:]), ("<",) * len(bounds)) for name in variables]
             other = judge(link.left, link.right, link.sign, (*link.conditions, *usual))
             if other.verdict.passes and len(bounds) == 1:
-                return Finding(other.verdict, f"the sides are equal where {', '.join(tree.names(*roots))} > 0")
+                return Finding(other.verdict, f"the sides are equal where {', '.join(tree.names(*variables))} > 0")
             if not other.counterexample:
                 return unchecked("it may hold under conditions that are not stated")
     return finding

@@ -247,6 +247,10 @@ class Expander:
             self.used.remove(definition)
         measured = dimensions.measured(function)
         slope, unit, point = measured.number, measured.unit, {}
+        defined = (self.context.find(tree.Name(name)) for name in tree.names(function))
+        inside = (set(tree.names(each.formula)) for each in defined if each)
+        if any(own & set(variables) and not any(name.startswith("epsilon") for name in own) for own in inside):
+            return None  # after μ = e^η, μ is no constant, though the prose may have moved on
         for variable in variables:
             if dependence.is_hidden(measured.number, variable, stand_ins[variable], has_matrices=bool(self.matrices)):
                 return None

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 from symreg.algebra import functions, roles
@@ -18,6 +20,8 @@ from symreg.notation import tree
 from symreg.notation.tree import Node
 
 _UNKNOWNS = (tree.Name, tree.Call, tree.Derivative, tree.Series)
+_SIZES = {"hundred": "100", "thousand": "1000", "million": "1000000"}
+_BASE = re.compile(rf"\bper (10[0,]*0|{'|'.join(_SIZES)})\b")
 
 
 def is_numeric(node: Node) -> bool:
@@ -86,6 +90,9 @@ def _judge_quantities(left: Node, right: Node, sign: str, conditions: Sequence[N
             doubt = doubt or "a formula is set equal to a measured value"
         finding = _judge_plain(first.number, second.number, sign, conditions, unit)
         known = first if first.unit is not None else second
+        if second.unit is not None and not second.unit.is_dimensionless and (size := _size_of_base(unit)):
+            rate = _judge_plain(tree.Product((tree.Group(first.number), size)), second.number, sign, conditions, unit)
+            return doubted(rate if _is_share(first.number, size) else best([finding, rate]), doubt)
         if not finding.verdict.passes and known.unit is not None and known.unit.is_dimensionless:
             pure = known.unit**0  # 0.5 = 50 percentage points, and 1,234,567 ≈ 1.2 million
             scaled = dimensions.Measured(first.number, pure).to(known.unit) if known is second else first.to(pure)
@@ -138,7 +145,7 @@ def _with_other_readings(finding: Finding, left: Node, right: Node, sign: str, c
         if other.verdict.passes or {*tree.names(left, right)} == {"e"}:
             return other
     if tree.contains(left, tree.Percent) != tree.contains(right, tree.Percent):
-        other = under(_without_percent(left), _without_percent(right))
+        other = under(without_percent(left), without_percent(right))
         if tree.number(100) in [part for part in parts if isinstance(part, tree.Number)] and as_printed(right):
             has_hundred = any(tree.number(100) in tree.factors_of(part) for part in tree.walk(left))
             if has_hundred and other.verdict.rank >= finding.verdict.rank:
@@ -155,6 +162,20 @@ def _with_other_readings(finding: Finding, left: Node, right: Node, sign: str, c
     return finding
 
 
+def _size_of_base(unit: str) -> tree.Number | None:
+    """The 1000 of 'per 1000 person-years'."""
+    found = _BASE.search(unit)
+    return tree.Number(Fraction(_SIZES.get(found[1]) or found[1].replace(",", ""))) if found else None
+
+
+def _is_share(node: Node, size: tree.Number) -> bool:
+    """Whether a fraction is of single cases, and not already of so many."""
+    match tree.bare(node):
+        case tree.Quotient(tree.Number(), tree.Number(total)):
+            return total >= size.value
+    return False
+
+
 def _with_power_inside(node: Node) -> Node:
     """Read log(x)^2 as log(x^2)."""
     match node := node.map(_with_power_inside):
@@ -167,8 +188,8 @@ def without_units(node: Node) -> Node:
     return without_units(node.value) if isinstance(node, tree.Quantity) else node.map(without_units)
 
 
-def _without_percent(node: Node) -> Node:
-    return _without_percent(node.operand) if isinstance(node, tree.Percent) else node.map(_without_percent)
+def without_percent(node: Node) -> Node:
+    return without_percent(node.operand) if isinstance(node, tree.Percent) else node.map(without_percent)
 
 
 def _with_sign(node: Node, sign: int) -> Node:
@@ -180,7 +201,10 @@ def _with_sign(node: Node, sign: int) -> Node:
 def _members(node: Node) -> list[Node] | None:
     """The values that an interval, a pair or a ± stands for."""
     inner = tree.bare(node.value if isinstance(node, tree.Quantity) else node)
-    if isinstance(inner, tree.Tuple):
+    ends = re.fullmatch(r"(\d{1,3}),(\d{3}(?:\.\d+)?)", inner.span.text) if inner.span else None
+    if ends and isinstance(node, tree.Group):  # (105,145) is no number in the thousands here
+        members: list[Node] = [tree.Number(Fraction(end), len(end.partition(".")[2])) for end in ends.groups()]
+    elif isinstance(inner, tree.Tuple):
         members = [replace(node, value=item) if isinstance(node, tree.Quantity) else item for item in inner.items]
     elif sum(isinstance(part, tree.PlusMinus) for part in tree.walk(node)) == 1:
         members = [_with_sign(node, -1), _with_sign(node, 1)]
@@ -206,6 +230,13 @@ def _judge_several(left: Node, right: Node, sign: str, conditions: Sequence[Node
 
     if (firsts := _centre_and_margin(left)) and (seconds := _centre_and_margin(right)):
         return pairwise(firsts, seconds, ("the centre", "the margin"))
+    margins = [side.operand if isinstance(side, tree.PlusMinus) else side for side in (left, right)]
+    if all(is_numeric(side) and not tree.contains(side, tree.PlusMinus, tree.Tuple) for side in margins):
+        return (
+            judge(tree.Function("abs", (margins[0],)), margins[1], sign)
+            if sign in ("=", "≈")
+            else unchecked("a side has two values")
+        )
     firsts, seconds = _members(left), _members(right)
     if firsts is None or seconds is None or len(firsts) != len(seconds) or sign not in ("=", "≈"):
         return unchecked("the sides do not stand for the same number of values")

@@ -7,7 +7,6 @@ can be one away from, such as dropping a covariance that is zero, do not count.
 
 from __future__ import annotations
 
-import itertools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,14 +15,15 @@ from typing import TYPE_CHECKING
 
 from symreg.algebra import roles, samples
 from symreg.algebra.evaluation import describe
-from symreg.checking import conventions, labels
+from symreg.checking import habits, labels
 from symreg.checking.verdicts import Finding, Verdict
-from symreg.notation import indices, names, printing, tree
+from symreg.notation import indices, names, numbers, printing, tree
 from symreg.notation.tree import Node
 
 if TYPE_CHECKING:
     from symreg.algebra.repairs import Repair
 
+_MAX_SHOWN = 6  # names of a counterexample
 _TELLING, _UNMISTAKABLE = 20, 40  # nodes that fit together by design, not by chance
 
 
@@ -70,8 +70,7 @@ class Suspect:
         return (
             not (self.has_stray_name() or self.states_a_value())
             and (self.size >= _TELLING or not (self.is_defined and self.is_alone))  # after μ1 = μ2, μ1 - μ2 = 5
-            and not conventions.absorbs(*self.written)
-            and _differentials(self.written[0]) == _differentials(self.written[1])
+            and not habits.why_misread(*self.written)
         )
 
     def is_restatement(self) -> bool:
@@ -109,9 +108,12 @@ class Suspect:
             return []
         printed = [part for part, _ in self.parents if isinstance(part, tree.Number)]
         terms = [term for part, _ in self.parents if isinstance(part, tree.Sum) for term in part.terms]
-        terms += [side for side in self.written if not isinstance(side, tree.Sum)]
-        terms = [term for term in terms if term.span and not isinstance(term, tree.Number)]
-        return sorted(filter(self.is_telling, mismatch.repairs(printed, terms, self.factors())), key=self.oddity)
+        terms = [term for term in terms if term.span and tree.names(term)]
+        exponents = (part.exponent for part, _ in self.parents if isinstance(part, tree.Power))
+        wholes = [part for part in (*self.written, *exponents) if part.span and tree.names(part)]
+        crossed = [term for term in terms if len(own := tree.names(term)) > 1 and not any(map(samples.is_mean, own))]
+        found = mismatch.repairs(printed, [*terms, *wholes], crossed, self.factors())
+        return sorted(filter(self.is_telling, found), key=self.oddity)
 
     def oddity(self, repair: Repair) -> tuple[bool, bool, bool]:
         """A slip is likelier to be in a sign than in a number, to make a number larger, and to be on the right."""
@@ -167,15 +169,35 @@ class Slip:
         if isinstance(part, tree.Number):
             around = [node for node in tree.walk(self.written[self.side]) if any(p is part for p in tree.walk(node))]
             place = next((f" in {describe(node)}" for node in reversed(around) if tree.names(node) and node.span), "")
+            if new == tree.ZERO and place:
+                return f"the {describe(part)}{place}, which only the {('left', 'right')[self.side]} has"
             return f"{describe(part)} for {printing.text(new)}{place}, {side}"
         if isinstance(new, tree.Power) and new.base is part:
             return f"a lost square on {describe(part)}, {side}"
+        if isinstance(new, tree.Product) and new.factors[-1] is part:
+            return f"a lost factor of {printing.text(new.factors[0])} on {describe(tree.unsigned(part)[1])}, {side}"
         return f"the sign of {describe(tree.unsigned(part)[1])}, {side}"
 
+    @property
+    def may_be_special(self) -> bool:
+        """A lost square changes nothing in a variable that is 0 or 1, nor a slip beside a mean that is zero."""
+        parts = (part for side in self.written for part in tree.walk(side) if isinstance(part, tree.Power))
+        is_stray = self.repair.new == tree.ONE and any(part.exponent is self.repair.part for part in parts)
+        is_lost = (
+            isinstance(self.repair.new, tree.Power | tree.Product) and self.repair.part in self.repair.new.children
+        )
+        first, second = (set(filter(samples.is_mean, tree.names(side))) for side in self.written)
+        return is_stray or is_lost or first != second
+
     def finding(self) -> Finding:
-        message = f"the sides differ, and one change would make them equal; likely cause: {self.cause()}"
+        point, values = self.repair.point, self.repair.values
+        message = "the sides differ, and one change would make them equal"
+        if values and 0 < len(point) <= _MAX_SHOWN:
+            place = ", ".join(f"{name} = {numbers.brief(value)}" for name, value in point)
+            message = "at {} the left side is about {:.6g} and the right is about {:.6g}".format(place, *values)
         expected = printing.text(applied(self.repair, self.written[1])) if self.side else None
-        return Finding(Verdict.WRONG, message, expected, self.repair.point, self.written, is_slip=True)
+        message += f"; likely cause: {self.cause()}"
+        return Finding(Verdict.WRONG, message, expected, point, self.written, is_slip=not self.may_be_special)
 
 
 def is_long(*sides: Node) -> bool:
@@ -191,17 +213,13 @@ def _is_plain(side: Node) -> bool:
 
 def _may_be_idempotent(base: Node) -> bool:
     """A projection, an indicator and a certain event's probability are their own squares."""
-    return tree.contains(base, tree.Call, tree.Indicator) or all(
-        (roles.is_capital(name) or name == "d" or not set(indices.pieces(name)).isdisjoint("ijt"))
-        and not names.parts(name).accents
-        for name in tree.names(base)
-    )
 
+    def may_be(name: str) -> bool:
+        own = names.parts(name)
+        is_observed = own.stem in ("d", "y") or (own.stem != "x" and not set(indices.pieces(name)).isdisjoint("ijt"))
+        return (roles.is_capital(name) or is_observed) and set(own.accents) <= {"bm", "tilde"}
 
-def _differentials(side: Node) -> set[Node]:
-    """The x of each dx, which is read as a product."""
-    pairs = (pair for part in tree.walk(side) for pair in itertools.pairwise(tree.factors_of(part)))
-    return {second for first, second in pairs if first == tree.Name("d")}
+    return tree.contains(base, tree.Call, tree.Indicator) or all(map(may_be, tree.names(base)))
 
 
 def _without_ones(node: Node) -> Node:

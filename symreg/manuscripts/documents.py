@@ -16,7 +16,7 @@ from symreg.manuscripts.delimiters import find_maths
 from symreg.manuscripts.macros import Macros
 from symreg.manuscripts.regions import Scan, line_starts, with_items
 from symreg.manuscripts.results import Place
-from symreg.manuscripts.surroundings import with_pieces_joined
+from symreg.manuscripts.seams import with_pieces_joined, with_results_joined
 
 MAX_BYTES = 50 * 2**20
 _TEX = (".tex", ".ltx", ".rnw")
@@ -65,7 +65,7 @@ def passages(path: Path, macros: Macros) -> list[Passage]:
 
 
 def _finished(scan: Scan) -> Scan:
-    return with_items(with_pieces_joined(scan))
+    return with_items(with_results_joined(with_pieces_joined(scan)))
 
 
 def is_manuscript(path: Path) -> bool:

@@ -10,6 +10,7 @@ from symreg.manuscripts.regions import Part, Region, Scan, blanked
 
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection")
 _HEADING = re.compile(rf"\\({'|'.join(_LEVELS)})\*?\s*[\[{{]")
+_COMMAND = re.compile(r"\\((?:begin|end)\{[A-Za-z]+\*?\}|[A-Za-z]+|\\)")
 _HIDDEN = re.compile(
     r"%(?P<comment>.*)"
     r"|\\begin\{(?P<environment>[Vv]erbatim\*?|lstlisting|minted|comment|alltt|S(?:in|out)put|knitrout|filecontents\*?)\}"
@@ -50,13 +51,17 @@ def scan(text: str, macros: Macros) -> Scan:
     body = blanked(visible, [(definition.start, definition.end) for definition in own])
 
     def delimiter(command: re.Match[str]) -> str:
-        r"""An author's own \be and \ee become \[ and \], in as many characters."""
-        meaning = known[command[1]].body.strip() if command[1] in known else ""
+        r"""An author's own \be and \ee, or environment for a display, become \[ and \], in as many characters."""
+        name = re.sub(r"^end\{", "begin{", command[1])
+        meaning = known[name].body.strip() if name in known else ""
         edge = re.fullmatch(
             r"\\(begin|end)\{(?:equation|align|eqnarray|gather|multline|displaymath)\*?\}|\\([\[\]])", meaning
         )
-        return (r"\[" if edge[1] == "begin" or edge[2] == "[" else r"\]").ljust(len(command[0])) if edge else command[0]
+        if edge is None:
+            return command[0]
+        opens = name == command[1] and (edge[1] == "begin" or edge[2] == "[")
+        return (r"\[" if opens else r"\]").ljust(len(command[0]))
 
-    found = find_maths(re.sub(r"\\([A-Za-z]+|\\)", delimiter, body) if known else body, tex=True)
+    found = find_maths(_COMMAND.sub(delimiter, body) if known else body, tex=True)
     headings = [Region(Part.HEADING, m.start(), m.start(), _LEVELS.index(m[1]) + 1) for m in _HEADING.finditer(body)]
     return Scan(found.visible, [*found.regions, *comments, *headings], own)

@@ -17,6 +17,7 @@ _DEFINITION = re.compile(
     r"\\(?:(?:(?:re)?new|provide)command|DeclareRobustCommand)\*?\s*\{?\s*\\(?P<command>[A-Za-z]+)\s*\}?\s*"
     r"(?:\[(?P<count>[0-9])\]\s*(?:\[(?P<default>[^\[\]]*)\]\s*)?)?\{"
     r"|\\newenvironment\{(?P<environment>[A-Za-z]+)\}\[(?P<taken>[1-9])\]\{"  # which some books call as a command
+    r"|\\(?:re)?newenvironment\{(?P<wrapper>[A-Za-z]+\*?)\}\s*\{"
     r"|\\DeclareMathOperator\*?\s*\{?\s*\\(?P<operator>[A-Za-z]+)\s*\}?\s*\{"
     r"|\\[gex]?def\s*\\(?P<defined>[A-Za-z]+)\s*(?P<parameters>(?:#[1-9])*)\s*\{"
     r"|\\let\s*\\(?P<alias>[A-Za-z]+)\s*=?\s*(?P<original>\\[A-Za-z]+)"
@@ -60,6 +61,7 @@ def definitions_in(text: str) -> Iterator[Macro]:
         elif (close := end_of_group(text, at, _MAX_BODY)) >= 0:
             body, at = " ".join(text[at:close].split()), close + 1
             name = match["command"] or match["operator"] or match["defined"] or match["environment"]
+            name = name or f"begin{{{match['wrapper']}}}"
             count = int(match["count"] or match["taken"] or len(match["parameters"] or "") // 2)
             yield Macro(
                 name,

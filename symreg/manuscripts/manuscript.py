@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from symreg.checking.chains import Chain, is_lone_number
@@ -13,7 +15,7 @@ from symreg.checking.given import add_given, add_text
 from symreg.checking.rows import Rows
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict, unchecked
 from symreg.errors import Span, SymregError
-from symreg.manuscripts import directives, documents
+from symreg.manuscripts import directives, documents, sentences
 from symreg.manuscripts.directives import Directive
 from symreg.manuscripts.documents import Passage
 from symreg.manuscripts.macros import Macros, definitions_in, expanded
@@ -24,6 +26,7 @@ from symreg.manuscripts.settings import Settings
 from symreg.manuscripts.surroundings import Surroundings
 from symreg.notation import tree
 from symreg.notation.statements import Statement, read_statements
+from symreg.notation.tree import Node
 
 _RELATION = re.compile(r"[=≈≃≐<>≤≥≠＝]|\\(?:approx|[lg]eq?|[lg]t|neq?|simeq|doteq|cong)(?![a-z]{3})")
 
@@ -57,6 +60,7 @@ class Reader:
         self.result, self.settings, self.macros = result, settings, dict(macros)
         self.level, self.is_on = 0, True
         self.marks: list[_Mark] = []
+        self.maths: list[Region] = []  # of the present passage
         self.given: list[tuple[int, Span]] = []  # each with the level of its section
         self.sources: dict[int, tuple[str, Callable[[Span], Place]]] = {}  # by the identity of a text
         self.start_section()
@@ -72,6 +76,8 @@ class Reader:
         pending = sorted(passage.scan.macros, key=lambda macro: -macro.start)
         for text in (visible, passage.text):
             self.sources[id(text)] = text, lambda span: passage.place(span.start, span.end)
+        maths = (region for region in passage.scan.regions if region.part in (Part.INLINE, Part.DISPLAY))
+        self.maths = sorted(maths, key=_start)
         for item in directives.in_order(passage):
             if isinstance(item, Directive):
                 self.follow(item, passage)
@@ -145,6 +151,7 @@ class Reader:
                 self.result.skipped.append(Remark(start, "a comment says to skip it"))
                 return self.rows.pass_over(is_display=True)
             statements = read_statements(span, self.rows.context.scope(latex=True))
+            self.rows.context.in_sentence = cache(lambda: self.stated_values(region, passage))
             before = self.rows.context.copy() if marks else self.rows.context
             around = Surroundings.of(passage.scan.visible, region)
             found = self.rows.steps(
@@ -164,6 +171,17 @@ class Reader:
         if steps:
             self.result.formulas.append(steps)
         return None
+
+    def stated_values(self, region: Region, passage: Passage) -> dict[str, Node]:
+        text, scope = passage.scan.visible, self.rows.context.scope(latex=True)
+
+        def read(own: Region) -> tuple[Statement, ...]:
+            return read_statements(self.without_macros(Span(text, own.start, own.end), passage), scope)
+
+        try:
+            return sentences.stated_values(text, self.maths, bisect_left(self.maths, region.start, key=_start), read)
+        except SymregError:
+            return {}
 
     def placed(self, steps: list[CheckedStep], fallback: Place) -> list[PlacedStep]:
         return [PlacedStep(step, self.place(step.span) or fallback, self.place(step.definition)) for step in steps]
@@ -204,6 +222,10 @@ class Reader:
         return [
             replace(step, step=replace(step.step, finding=finding)) if step is meant[-1] else step for step in steps
         ]
+
+
+def _start(region: Region) -> int:
+    return region.start
 
 
 def _is_stated_value(statement: Statement) -> bool:

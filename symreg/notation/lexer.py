@@ -29,7 +29,7 @@ _SIGN = re.compile("|".join(sorted((re.escape(s) for s in SIGNS if s[0] != "\\")
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
 _SPACE = re.compile(r"\s*")
 _NUMBER = re.compile(
-    r"(?:[1-9][0-9]{0,2}(?:(?:,(?:\\!)?|\{,\}|\\,|[\u202f\u2009])[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?"
+    r"(?:[1-9][0-9]{0,2}(?:(?:,(?:\\!)?|\{,\}|\\,|~|[\u202f\u2009])[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?"
     r"|[0-9]+(?:(?:\.|\{[.,]\})[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 )
 _RAISED = re.compile("[⁰¹²³⁴-⁹⁻⁺ⁿ]+")
@@ -42,6 +42,8 @@ _BOOKDOWN_LABEL = re.compile(r"\(\\?#eq:[^()]*\)")
 _ROW_OPTION = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
 _NAMING_SUPERSCRIPT = re.compile(r"\(\w{1,3}\)|[a-z]{3,}|th|\\(?:text|mathrm)\{\s*[A-Za-z][A-Za-z. ]+\}")
 _SQUARE_INDEX = re.compile(r"\[([0-9]+|[ijt](?:[-+][0-9]+)?)\]")
+_GAP = re.compile(r"(?:\\[;: ]\s*){2,}(?=\\?\w+(?:_\{\w+\})?\s*=)")  # before the next of several statements
+_COMBINATIONS = re.compile(r"(?:\{\})?[_^](\d|\{\d+\})(?:C|\\(?:mathrm|text)\{C\})_(\d(?!\d)|\{\d+\})")
 _NAMES = (Kind.WORD, Kind.NAME, Kind.TEXT)
 _DEFINING_NOTE = re.compile(r"!|\?|def|\\Delta|\\triangle|set\b")
 
@@ -78,7 +80,7 @@ class _Lexer:
                 opened.append(brace.start())
             elif brace[0] == "}" and opened:
                 self.closing[opened.pop()] = brace.start()
-        self.environments: list[bool] = []  # for each open one, whether it acts as a bracket
+        self.environments: list[str] = []  # what each open one acts as: a "bracket", a "table" or "rows"
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.source, self.offset + start, self.offset + end)
@@ -115,6 +117,10 @@ class _Lexer:
             return self.emit(Kind.NUMBER, re.sub(r"[^-+0-9.eE]", "", digits), at, number.end())
         if letter == "(" and (label := _BOOKDOWN_LABEL.match(text, at, end)):
             return label.end()
+        if letter in "{_^" and (choice := _COMBINATIONS.match(text, at, end)) and not text[at - 1 : at].isalnum():
+            self.emit(Kind.COMMAND, "binomial", at, at + 1)
+            self.group(choice.start(1), end)
+            return self.group(choice.start(2), end)
         if text.startswith(("^{}", "_{}"), at):
             return at + 3
         if letter == "^":
@@ -130,6 +136,8 @@ class _Lexer:
                 return self.emit(Kind.UNKNOWN, letter, at, at + 1)  # R&D
             if letter == ":" and text[at - 1 : at].isdigit() and text[at + 1 : at + 2].isdigit():
                 return self.emit(Kind.UNKNOWN, letter, at, at + 1)  # a ratio or a time of day
+            if sign[0] == "&" and self.environments[-1:] == ["table"]:
+                return self.emit(Kind.TAB, "cell", at, at + 1)
             return self.emit(*SIGNS[sign[0]], at, sign.end())
         return self.word(at, end) or self.other(at, end)
 
@@ -303,6 +311,10 @@ class _Lexer:
         if match is None:
             return end
         word, after = match[1], match.end()
+        if word in ("eqno", "leqno"):
+            return end
+        if self.tokens and self.tokens[-1].kind is Kind.NUMBER and (gap := _GAP.match(self.text, at, end)):
+            return self.emit(Kind.BREAK, "gap", at, gap.end())
         if word in LAYOUT:
             after += self.text.startswith("*", after) and LAYOUT[word]
             for _ in range(LAYOUT[word]):
@@ -379,9 +391,15 @@ class _Lexer:
         content = self.text[start:stop]
         if word in ("mathbb", "mathbbm", "mathds") and content.strip() in ("1", "I"):
             return self.emit(Kind.FUNCTION, "indicator", at, after)
+        if content.strip() == "to" and self.tokens and self.tokens[-1].text[-1:] in tuple("0123456789%"):
+            return self.emit(Kind.COMMA, "to", at, after)
         is_number = re.fullmatch(r"[-\s]*(?:\\\$)?[0-9][0-9,.{}]*\s*(?:\\%)?\s*", content)
         if self.tokens and self.tokens[-1].kind is Kind.NUMBER and re.fullmatch(r" (?:\\\$|[€£])[0-9,]*", content):
             return self.name(Kind.TEXT, content, at, after, end)  # a unit, as in 1 \text{ \$1000}
+        follows_sign = bool(self.tokens) and self.tokens[-1].kind is Kind.RELATION
+        if follows_sign and (amount := re.fullmatch(r"(\s*-?[0-9][0-9,.]*)( [a-z]+\s*)", content)):
+            self.scan(start, start + amount.end(1))
+            return self.name(Kind.TEXT, amount[2], start + amount.end(1), after, end)
         is_formula = re.search(r"[+=]|\s-\s|\\(?:left|frac|sqrt|sum|exp|log)", content) and not re.search(
             r"[a-z]{2} [a-z]|\$", content
         )
@@ -432,7 +450,7 @@ class _Lexer:
         start, stop, after = self.argument(after, end)
         name = self.text[start:stop].rstrip("*")
         if word == "end":
-            is_bracket = self.environments.pop() if self.environments else False
+            is_bracket = bool(self.environments) and self.environments.pop() == "bracket"
             return self.emit(Kind.CLOSE, "end", at, after) if is_bracket else self.emit(Kind.BREAK, "row", at, after)
         if name in ("array", "alignat", "alignedat"):
             after = self.argument(after, end)[2]
@@ -442,10 +460,11 @@ class _Lexer:
             is_cases = bool(self.tokens.pop())
         is_matrix = name in MATRICES or (name == "array" and previous is not None and previous.kind is Kind.OPEN)
         is_determinant = name in ("vmatrix", "Vmatrix")
-        self.environments.append(is_cases or is_matrix or is_determinant)
+        is_bracket = is_cases or is_matrix or is_determinant
+        self.environments.append("bracket" if is_bracket else "table" if name == "array" else "rows")
         if is_determinant:
             self.emit(Kind.UNKNOWN, name, at, after)
-        if self.environments[-1]:
+        if is_bracket:
             return self.emit(Kind.OPEN, "cases" if is_cases else "matrix", at, after)
         return self.emit(Kind.BREAK, "row", at, after)
 

@@ -214,8 +214,9 @@ class _Parser:
             raise UnsupportedNotationError(
                 "two amounts stand side by side", self.since(start), "Put + or × between them."
             )
-        if follows_number and isinstance(factor, tree.Quotient) and self.tokens[start].text == "fraction":
-            pieces = [previous, factor.numerator, factor.denominator]
+        share = factor.children[0] if isinstance(factor, tree.Percent | tree.Quantity) else factor
+        if follows_number and isinstance(share, tree.Quotient) and self.tokens[start].text == "fraction":
+            pieces = [previous, share.numerator, share.denominator]
             whole = [piece.value for piece in pieces if isinstance(piece, tree.Number) and piece.places == 0]
             if len(whole) == 3 and whole[1] < whole[2]:
                 hint = "Write {0} + {1}/{2} or {0} × {1}/{2}.".format(*whole)

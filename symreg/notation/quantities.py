@@ -189,6 +189,10 @@ def _phrase(tokens: list[Token], at: int, *, latex: bool) -> _Candidate | None:
             pieces.append(token.text + "°" if joiner else " °")
             stop += 1 + joiner
             continue
+        if pieces and re.search(r"\bper$", pieces[-1]) and token.kind is Kind.NUMBER:
+            pieces.append(" " + token.text)
+            stop += 1
+            continue
         if not _is_unit_word(tokens, stop + joiner, pieces, latex=latex):
             break
         separator = token.text if joiner else "" if not pieces or pieces[-1].endswith("°") else " "

@@ -114,7 +114,7 @@ def read_statements(span: Span, scope: Scope) -> tuple[Statement, ...]:
     setting = _setting(tokens, scope, span)
     statements: list[Statement] = []
     is_hypothesis = False
-    drafts = _drafts(by_columns(tokens))
+    drafts = _with_pairs_joined(_drafts(by_columns(tokens)))
     for draft, following in zip(drafts, [*drafts[1:], None], strict=False):
         if not draft.signs and following is not None and following.after == ":":
             is_hypothesis = re.fullmatch(r"H(?:cal)?(?:_\w+)?", draft.sides[0][-1].text) is not None
@@ -195,7 +195,7 @@ def _drafts(tokens: list[Token]) -> list[_Draft]:
         elif token.kind in (Kind.BREAK, Kind.TAB):
             if not is_empty and _ends_statement(tokens, at, draft):
                 drafts.append(_Draft(token.text, is_fragment=draft.is_cut_short))
-        else:
+        elif not _repeats_operator(tokens, at, draft.sides[-1]):
             draft.sides[-1].append(token)
     return [draft for draft in drafts if draft.signs or draft.sides[0]]
 
@@ -204,6 +204,44 @@ def _is_between_digits(tokens: list[Token], at: int) -> bool:
     if not 0 < at < len(tokens) - 1 or tokens[at + 1].spaced:
         return False
     return tokens[at - 1].kind is Kind.NUMBER and tokens[at + 1].kind is Kind.NUMBER
+
+
+def _has_relation(tokens: list[Token], start: int) -> bool:
+    """Whether one comes before the row or the statement ends."""
+    depth = 0
+    for at in range(start, len(tokens)):
+        token = tokens[at]
+        depth += (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE)
+        if depth <= 0 and token.kind in (Kind.RELATION, Kind.BREAK, Kind.STOP, Kind.COMMA):
+            return token.kind is Kind.RELATION
+    return False
+
+
+def _repeats_operator(tokens: list[Token], at: int, side: list[Token]) -> bool:
+    """Some authors end a row with a sign and open the next with it again."""
+    token = tokens[at]
+    if not (side and token.is_(Kind.OPERATOR, "+", "-", "*") and side[-1].is_(Kind.OPERATOR, token.text)):
+        return False
+    return any(each.is_(Kind.BREAK, "row") for each in tokens[max(0, at - 3) : at])
+
+
+def _with_pairs_joined(drafts: list[_Draft]) -> list[_Draft]:
+    """The 8, 16 of '12 ± 4 = 8, 16' is one side, and the '30 - 3 = 2' of 'df = 3 - 1, 30 - 3 = 2, 27' is no claim."""
+    joined: list[_Draft] = []
+    for draft in drafts:
+        last = joined[-1] if joined else _Draft()
+        if draft.after in (",", "to") and last.signs and last.sides[-1] and not draft.signs:
+            if any(token.is_(Kind.OPERATOR, "±") for token in last.sides[-2]):
+                first, second = last.sides[-1], draft.sides[0]
+                opener, closer = Token(Kind.OPEN, "(", first[0].span), Token(Kind.CLOSE, ")", second[-1].span)
+                last.sides[-1] = [opener, *first, Token(Kind.COMMA, ",", second[0].span), *second, closer]
+                continue
+            is_number = [token.kind for token in draft.sides[0]] == [Kind.NUMBER]
+            last.is_cut_short |= (
+                is_number and last.after == "," and last.sides[0][:1] != [] and (last.sides[0][0].kind is Kind.NUMBER)
+            )
+        joined.append(draft)
+    return joined
 
 
 def _ends_statement(tokens: list[Token], at: int, draft: _Draft) -> bool:
@@ -220,13 +258,9 @@ def _ends_statement(tokens: list[Token], at: int, draft: _Draft) -> bool:
     if start == len(tokens) or tokens[start].kind in (Kind.RELATION, Kind.STOP, Kind.COMMA, Kind.UNIT):
         return False
     first = tokens[start]
-    has_relation, depth = False, 0
-    for k in range(start, len(tokens)):
-        token = tokens[k]
-        depth += (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE)
-        if depth <= 0 and token.kind in (Kind.RELATION, Kind.BREAK, Kind.STOP, Kind.COMMA):
-            has_relation = token.kind is Kind.RELATION
-            break
+    if tokens[at].text == "cell" and not is_new_row and not first.is_(Kind.OPERATOR, "+", "*", "/", "±"):
+        return not (first.text == "-" and draft.signs) or _has_relation(tokens, start)
+    has_relation = _has_relation(tokens, start)
     if first.is_(Kind.OPERATOR, "+", "-", "*", "/", "±"):
         is_indented = start > at + 1 and tokens[start - 1].text != "row"
         return first.text == "-" and has_relation and bool(draft.signs) and not (is_new_row and is_indented)

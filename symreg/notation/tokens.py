@@ -135,7 +135,9 @@ LAYOUT = dict.fromkeys(
     0,
 ) | dict.fromkeys(("label", "tag", "hspace", "vspace", "phantom", "vphantom", "hphantom", "color", "index"), 1)
 LAYOUT["textcolor"] = LAYOUT["colorbox"] = 1
-TRANSPARENT = frozenset({"boxed", "num", "ensuremath", "mathop", "mathbin", "mathrel", "smash", "underline", "lefteqn"})
+TRANSPARENT = frozenset(
+    {"boxed", "fbox", "num", "ensuremath", "mathop", "mathbin", "mathrel", "smash", "underline", "lefteqn"}
+)
 TEXT_COMMANDS = frozenset(
     {
         *("text", "textrm", "textit", "textbf", "texttt", "textsf", "textsc", "textnormal", "textup", "emph"),
