@@ -132,7 +132,7 @@ class Chain:
 
     def judged(self, at: int) -> Finding | None:
         """The verdict on a link, or None if it makes no claim."""
-        if self.relations[at].sign in ("=", "≈") and (scores := judge_scores(*self.sides[at : at + 2])):
+        if self.relations[at].sign == "=" and (scores := judge_scores(*self.sides[at : at + 2])):
             return scores
         if at == 0 and self.has_label:
             return None

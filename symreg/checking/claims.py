@@ -125,7 +125,7 @@ class ProseChain(Chain):
         if is_numeric(left) and is_numeric(right):
             finding = self.of_numbers(at)
             return (self.of_unlabelled_line() if at == 0 and finding and finding.verdict.passes else None) or finding
-        if self.relations[at].sign in _EQUALS and (scores := judge_scores(left, right)):
+        if self.relations[at].sign == "=" and (scores := judge_scores(left, right)):
             return scores
         if labels.is_simple(left) and (at == 0 or not self.link(at, with_names=False).used):
             return self.of_named(at)

@@ -47,6 +47,10 @@ def _judge_entries(left: Node, right: Node, sign: str, conditions: Sequence[Node
     """Matrices that are written out are compared entry by entry."""
     if roles.certain_matrices(left, right, *conditions) & set(tree.names(left, right)):
         return unchecked("it mixes matrices that are written out with ones that are only named")
+    counts = _with_binomials(left), _with_binomials(right)
+    is_count = not any(tree.contains(side, tree.Matrix, tree.Transpose) for side in counts)
+    if is_count and tree.contains(left, tree.Matrix) != tree.contains(right, tree.Matrix):
+        return judge(*counts, sign, conditions)
     entries = Entries(exact=False)
     first, second = entries.of(left), entries.of(right)
     first, second = entries.like(first, second), entries.like(second, first)
@@ -67,6 +71,14 @@ def _judge_entries(left: Node, right: Node, sign: str, conditions: Sequence[Node
     return doubted(
         worst(findings), "a name may be a matrix" if any(map(roles.is_capital, tree.names(left, right))) else None
     )
+
+
+def _with_binomials(node: Node) -> Node:
+    """Some authors type 'n choose k' as a column."""
+    if isinstance(node, tree.Matrix) and (node.columns, len(node.entries)) == (1, 2):
+        total, chosen = map(tree.whole_number, node.entries)
+        return tree.Function("binomial", node.entries) if total and chosen in range(total + 1) else node
+    return node.map(_with_binomials)
 
 
 def _judge_plain(left: Node, right: Node, sign: str, conditions: Sequence[Node], unit: str = "") -> Finding:
@@ -90,7 +102,7 @@ def _judge_quantities(left: Node, right: Node, sign: str, conditions: Sequence[N
             doubt = doubt or "a formula is set equal to a measured value"
         finding = _judge_plain(first.number, second.number, sign, conditions, unit)
         known = first if first.unit is not None else second
-        if second.unit is not None and not second.unit.is_dimensionless and (size := _size_of_base(unit)):
+        if second.unit is not None and (size := _size_of_base(unit)):
             rate = _judge_plain(tree.Product((tree.Group(first.number), size)), second.number, sign, conditions, unit)
             return doubted(rate if _is_share(first.number, size) else best([finding, rate]), doubt)
         if not finding.verdict.passes and known.unit is not None and known.unit.is_dimensionless:
@@ -232,11 +244,8 @@ def _judge_several(left: Node, right: Node, sign: str, conditions: Sequence[Node
         return pairwise(firsts, seconds, ("the centre", "the margin"))
     margins = [side.operand if isinstance(side, tree.PlusMinus) else side for side in (left, right)]
     if all(is_numeric(side) and not tree.contains(side, tree.PlusMinus, tree.Tuple) for side in margins):
-        return (
-            judge(tree.Function("abs", (margins[0],)), margins[1], sign)
-            if sign in ("=", "≈")
-            else unchecked("a side has two values")
-        )
+        sizes = tree.Function("abs", (margins[0],)), tree.unsigned(margins[1])[1]
+        return judge(*sizes, sign) if sign in ("=", "≈") else unchecked("a side has two values")
     firsts, seconds = _members(left), _members(right)
     if firsts is None or seconds is None or len(firsts) != len(seconds) or sign not in ("=", "≈"):
         return unchecked("the sides do not stand for the same number of values")

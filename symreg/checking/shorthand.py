@@ -15,6 +15,7 @@ from symreg.notation import tree
 from symreg.notation.statements import read_expression
 from symreg.notation.tree import Node
 
+_LIMITS = (tree.ZERO, tree.Percent(tree.ZERO)), (tree.ONE, tree.Percent(tree.number(100)))
 _RAISED_POINT = re.compile(r"(?<=\d)(?:\\cdot ?|·|\{\\cdot\})(?=\d)")
 
 
@@ -27,6 +28,7 @@ def why_no_fault(finding: Finding, sides: Sequence[Node], context: Context) -> s
     return (
         _of_units(finding, left, right)
         or _of_percentages(left, right, sides[2:])
+        or _of_shares(left, right)
         or _of_brackets(left, right)
         or _of_raised_points(left, right)
     )
@@ -65,6 +67,27 @@ def _of_percentages(left: Node, right: Node, later: Sequence[Node]) -> str | Non
     if is_mixed and judge(without_percent(left), without_percent(right), "=").verdict is not Verdict.WRONG:
         return "a percent sign may have been left off"
     return None
+
+
+def _of_shares(left: Node, right: Node) -> str | None:
+    share = tree.rational(left) if isinstance(left, tree.Quotient) else None
+    if share and 0 < share < 1 and is_multiple(left, right, (10**3, 10**4, 10**5, 10**6)):
+        return "it may be a rate per thousand, or per some larger number"
+    centre, margin = left.terms if isinstance(left, tree.Sum) and len(left.terms) == 2 else (left, left)
+    if not isinstance(margin, tree.PlusMinus) or not isinstance(right, tree.Tuple) or len(right.items) != 2:
+        return None
+    if isinstance(margin.operand, tree.Percent) and not tree.contains(centre, tree.Percent):
+        return "the margin may be a share of the centre"
+    ends = tree.difference(centre, margin.operand), tree.Sum((centre, margin.operand))
+    is_cut = [
+        printed in limits and judge(end, printed, beyond).verdict.passes
+        for end, printed, limits, beyond in zip(ends, right.items, _LIMITS, "<>", strict=True)
+    ]
+    is_sound = all(
+        cut or judge(end, printed, "=").verdict is not Verdict.WRONG
+        for cut, end, printed in zip(is_cut, ends, right.items, strict=True)
+    )
+    return "the interval may be cut off where a proportion ends" if any(is_cut) and is_sound else None
 
 
 def _of_brackets(left: Node, right: Node) -> str | None:

@@ -113,6 +113,8 @@ class Suspect:
         wholes = [part for part in (*self.written, *exponents) if part.span and tree.names(part)]
         crossed = [term for term in terms if len(own := tree.names(term)) > 1 and not any(map(samples.is_mean, own))]
         found = mismatch.repairs(printed, [*terms, *wholes], crossed, self.factors())
+        if not all(map(self.leaves_a_rewriting, found)):
+            return []  # nothing is rewritten in E(X) = -E(X), so it says what it means
         return sorted(filter(self.is_telling, found), key=self.oddity)
 
     def oddity(self, repair: Repair) -> tuple[bool, bool, bool]:
@@ -140,12 +142,13 @@ class Suspect:
             and tree.bare(parent.exponent) is repair.part
             and (repair.new == tree.ZERO or (repair.new == tree.ONE and _may_be_idempotent(parent.base)))
         )
-        if is_idle or repair.drops_a_term:
-            return False  # the power may really change nothing, and the term may really vanish
+        return not (is_idle or repair.drops_a_term)  # the power may really change nothing, and the term vanish
+
+    def leaves_a_rewriting(self, repair: Repair) -> bool:
         sides = self.expanded if self.is_redefinition else self.written
         left, right = (_without_ones(applied(repair, side)) for side in sides)
         is_copied = isinstance(repair.part, tree.Number) and self.size >= _UNMISTAKABLE and not self.is_defined
-        return left != right or is_copied  # nothing is rewritten in E(X) = -E(X), so it says what it means
+        return left != right or is_copied
 
 
 def applied(repair: Repair, node: Node) -> Node:

@@ -22,9 +22,10 @@ _COLON_FENCE = re.compile(r"^(:{3,})\s*\{(math|code|code-block|code-cell)\}.*\n(
 _QUOTE_MARKS = re.compile(r"^[ \t]*(?:>[ \t]?)+", re.MULTILINE)
 _LINE_COMMENT = re.compile(r"^(?:%[ \t]*(.*)|\[(?://|comment)\]: *(?:#|<>) *[(\"](.*)[)\"])", re.MULTILINE)
 _UNDERLINED = re.compile(r".+\n {0,3}(?:={3,}|-{3,})\s*")  # and not a lone '=' within display maths
-_LETTERED_ITEM = re.compile(r"\s*(?:\(?(?:[a-zA-Z#]|[ivx]+|\d+|@[\w-]*)\)|(?:[a-zA-Z#]|[ivx]+)\.)\s")
+_LETTERED_ITEM = re.compile(
+    r"^([ \t]*)(\(?(?:[a-zA-Z#]|[ivx]{2,4}|\d{1,3}|@)\)|(?:[a-z#]|[ivx]{2,4})\.)(?=[ \t])", re.MULTILINE
+)
 _MAX_NESTING = 6
-_MAX_ITEM = 3000  # characters
 
 
 @cache
@@ -63,7 +64,7 @@ def _fenced_maths(text: str, start: int, end: int) -> Region:
 def _blocks(text: str, offset: int, hidden: list[tuple[int, int]], regions: list[Region], depth: int) -> None:
     """Note the code, the headings and the fenced maths of a text that starts at an offset."""
     starts = line_starts(text)
-    for token in _parser().parse(text):
+    for token in _parser().parse(_numbered(text)):
         if token.map is None:
             continue
         first, last = token.map
@@ -86,25 +87,13 @@ def _blocks(text: str, offset: int, hidden: list[tuple[int, int]], regions: list
                 regions.append(Region(Part.DISPLAY, offset + own.start, offset + own.end))
 
 
-def _is_in_lettered_item(text: str, start: int) -> bool:
-    """Pandoc's lists may be marked a., (a), #. or (@), and what belongs to an item is indented by four."""
-    depth = _indent(text[start : start + 40])
-    above = reversed(text[max(0, start - _MAX_ITEM) : start].splitlines())
-    parent = next((line for line in above if line.strip() and _indent(line) < depth), "")
-    return _LETTERED_ITEM.match(parent) is not None and depth - _indent(parent) <= 4
-
-
-def _indent(line: str) -> int:
-    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip(" "))
+def _numbered(text: str) -> str:
+    """Pandoc's list markers, such as a., (iv) and #., as the 1. of CommonMark in as many characters."""
+    return _LETTERED_ITEM.sub(lambda found: found[1] + "1.".rjust(len(found[2]), "0"), text)
 
 
 def _is_indented_prose(text: str, start: int, content: str) -> bool:
     """Indented lines are code, unless they open or go on with display maths, or follow an admonition's title."""
     before = text[max(0, start - 200) : start].rstrip().rpartition("\n")[2]
     is_display = content.lstrip().startswith(("$$", r"\[", r"\begin{", "&", r"\end{"))
-    return (
-        is_display
-        or _is_in_lettered_item(text, start)
-        or before.startswith(("!!! ", "??? ", r"\begin{", r"\["))
-        or before.endswith(r"\\")
-    )
+    return is_display or before.startswith(("!!! ", "??? ", r"\begin{", r"\[")) or before.endswith(r"\\")

@@ -9,17 +9,25 @@ from symreg.manuscripts.regions import Part, Region, Scan, blanked
 
 DELIMITER = r"(?:\$\$?|\\?\\[\[\]()]|`)"
 _EDGE_SIGN = r"(?:[=≈+×]|\\(?:approx|times|cdot)\b)"
-_PLAIN_NUMBER = r" ?[-−]?(?:\d+(?:,\d{3})*+)?\.?\d*+(?<=\d)(?=[.,;)]?(?:\n|$)|[.,;)] (?!\d)| [a-z]{2})"
+_PLAIN_NUMBER = r" ?[-−]?(?:\\\$)?(?:\d+(?:,\d{3})*+)?\.?\d*+(?<=\d)%?(?=[.,;)]?(?:\n|$)|[.,;)] (?!\d)| [a-z]{2})"
 _RESULT, _RELATED_RESULT = re.compile(rf"\${_PLAIN_NUMBER}"), re.compile(rf"\$ ?[=≈]{_PLAIN_NUMBER}")
+_BASE = re.compile(r"\$ (?:[a-z]{3,}s )?per (?:100+(?:,000)*|1,000(?:,000)?|10,000|thousand|million)\b")
 _BETWEEN = re.compile(rf"{DELIMITER}\s{{0,3}}{DELIMITER}")
 
 
+def _rest_of(text: str, region: Region) -> re.Match[str] | None:
+    own = text[region.start : region.end].rstrip()
+    if own.endswith("="):
+        return _RESULT.match(text, region.end)
+    is_rate = re.search(r"(?:/|frac).*=[^=a-zA-Z]*\d$", own[-200:]) is not None
+    return (_BASE.match(text, region.end) if is_rate else None) or _RELATED_RESULT.match(text, region.end)
+
+
 def with_results_joined(scan: Scan) -> Scan:
-    """Make one formula of '$3 + 4$ = 7', whose author left maths for the result."""
+    """Make one formula of '$3 + 4$ = 7' or '$6/2000 = 3$ per 1000', whose author left maths too soon."""
     text, seams, regions = scan.visible, [], []
     for region in scan.regions:
-        is_open = text[region.start : region.end].rstrip().endswith("=")
-        rest = (_RESULT if is_open else _RELATED_RESULT).match(text, region.end) if region.part is Part.INLINE else None
+        rest = _rest_of(text, region) if region.part is Part.INLINE else None
         seams += [(region.end, region.end + 1)] if rest else []
         regions.append(replace(region, end=rest.end()) if rest else region)
     return replace(scan, visible=blanked(text, seams), regions=regions) if seams else scan

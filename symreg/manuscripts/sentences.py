@@ -18,10 +18,10 @@ _CONDITION = re.compile(r"\b(?:at|when|for|if|with|where)\W*$", re.IGNORECASE)
 _LIST = re.compile(r"\W*(?:and\W*)?")
 # Another model, or other numbers than the printed ones, may be meant.
 _ELSEWHERE = re.compile(
-    r"\d|\b(?:an)?other|\b(?:second|new|instead|output|software|unrounded|exact|quadratic|true|find|solve|not)\b",
+    r"\b(?:an)?other|\b(?:second|new|instead|output|software|unrounded|exact|quadratic|true|find|solve|not"
+    r"|after|without|excluding|refit\w*|per group|each)\b|^\W*(?:for|among) (?!example|instance)[a-z]+,",
     re.IGNORECASE,
 )
-
 _EQUALITIES = ({"="}, {"≈"}, {"=", "≈"})
 
 Reading = Callable[[Region], Sequence[Statement]]
@@ -43,7 +43,8 @@ def stated_values(text: str, formulas: Sequence[Region], at: int, read: Reading)
     last = max(joined(range(at + 1, len(formulas))), default=at)
     tail = _END.split(text[formulas[last].end : formulas[last].end + _MAX_GAP])[0]
     prose = [_END.split(gap(first))[-1], *map(gap, range(first + 1, last + 1)), tail]
-    if _CONDITION.search(prose[at - first]) or any(map(_ELSEWHERE.search, prose)):
+    lead = prose[: at - first + 1]
+    if _CONDITION.search(lead[-1]) or re.search(r"\d", "".join(lead)) or any(map(_ELSEWHERE.search, prose)):
         return {}
     attached = at
     if at < last and _CONDITION.search(gap(at + 1)) and len(gap(at + 1).split()) < 5:

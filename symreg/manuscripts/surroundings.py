@@ -21,10 +21,12 @@ _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n\s*\n")
 _SCALE = re.compile(r"\s*~?\s*(?:\\,\s*)?(?:\\?%|per\b|percent|hundred|thousand|million|billion|cents\b|basis)")
 _ODDS = re.compile(r"\s*(?:out of|in|to|:)\s*\$?\d|\s*(?:loss|less|fewer|lower|below|deficit|decrease)\b")
 _DIRECTION = re.compile(r"\s*(?:[A-Za-z]+\s+){1,3}(?:less|fewer|lower|below|under|shorter|smaller)\b")
-_SCALES = {"index": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_SCALES = {"index": 100, "percent": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SCALE_WORD = re.compile(rf"\b({'|'.join(_SCALES)})s?\b", re.IGNORECASE | re.ASCII)
+_OPERATOR = r"(?:[+×*/÷−–·]|\\times|\\cdot|\\\*|--|&(?:ndash|minus|times);|-(?=\$))"
 _ARITHMETIC_BEFORE = re.compile(
-    rf"(?:\d|{DELIMITER})\s*{DELIMITER}?\s*(?:[+×*/÷−]|\\times|\\cdot|-(?=\$))\s*{DELIMITER}?\s*$"
+    rf"(?:[\d)]|{DELIMITER})\s*{DELIMITER}?\s*{_OPERATOR}\s*{DELIMITER}?\s*$"
+    rf"|(?:\d\)?|\d [x-] |\b(?:ln|log|exp|root of) ?|√|% of |\d\W{{0,2}}\$ of )$"
 )
 _ARITHMETIC_AFTER = re.compile(rf"[ \t]*{DELIMITER}?[ \t]*(?:[+×/÷−]|\\times|\\cdot)\s*{DELIMITER}?\s*\d")
 _DENIAL = re.compile(

@@ -193,7 +193,8 @@ def _drafts(tokens: list[Token]) -> list[_Draft]:
                 drafts.append(draft := _Draft(token.text, is_condition=draft.is_condition))
             draft.is_condition = token.text in CONDITIONAL or (draft.is_condition and token.text in (",", "and"))
         elif token.kind in (Kind.BREAK, Kind.TAB):
-            if not is_empty and _ends_statement(tokens, at, draft):
+            is_decided = tokens[at - 1].is_(Kind.BREAK, "row") and token.text != "row"
+            if not is_empty and not is_decided and _ends_statement(tokens, at, draft):
                 drafts.append(_Draft(token.text, is_fragment=draft.is_cut_short))
         elif not _repeats_operator(tokens, at, draft.sides[-1]):
             draft.sides[-1].append(token)
@@ -259,6 +260,8 @@ def _ends_statement(tokens: list[Token], at: int, draft: _Draft) -> bool:
         return False
     first = tokens[start]
     if tokens[at].text == "cell" and not is_new_row and not first.is_(Kind.OPERATOR, "+", "*", "/", "±"):
+        if first.text == "-" and any(token.kind is Kind.TAB for token in tokens[start + 1 : start + 2]):
+            return False  # a minus sign with a cell of its own
         return not (first.text == "-" and draft.signs) or _has_relation(tokens, start)
     has_relation = _has_relation(tokens, start)
     if first.is_(Kind.OPERATOR, "+", "-", "*", "/", "±"):
