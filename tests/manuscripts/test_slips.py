@@ -148,3 +148,13 @@ def test_a_result_may_be_carried_on_before_its_inputs_were_rounded(verdicts):
     assert verdicts(r"The root is $\sqrt{10500} = 103.0$.") == ["wrong"]
     assert verdicts(variance + r"The root is $\sqrt{10500} = 103.0$.") == ["exact", "loose"]
     assert verdicts(variance + r"The root is $\sqrt{10500} = 105.0$.") == ["exact", "wrong"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_number_in_a_step_upsets_the_search(read):
+    generator, steps = random.Random(0), 0
+    oddities = ["0", "0.5", "10^{400}", "1e308", "999999", "(-3)", r"\infty", r"5\%", "n!", r"\pm 2", "x^T"]
+    for _ in range(150):
+        formula, *_ = generator.choice(list(SLIPS.values()))
+        steps += len(read(f"$${formula.replace('@', generator.choice(oddities))}$$").steps)
+    assert steps > 50
