@@ -53,7 +53,8 @@ def judged_kindly(link: Link) -> Finding:
     ):
         roots = [part for side in (link.left, link.right) for part in tree.walk(side) if _is_root(part)]
         variables = [tree.Name(name) for name in tree.names(*roots) if name not in ("n", "N", "i", "j", "rho")]
-        for bounds in ((tree.ZERO,), (tree.ZERO, tree.ONE)) if variables else ():
+        is_formula = bool(tree.names(link.left) and tree.names(link.right))  # a value is no rewriting within (0, 1)
+        for bounds in ((tree.ZERO,), (tree.ZERO, tree.ONE))[: 1 + is_formula] if variables else ():
             usual = [tree.Comparison((bounds[0], name, *bounds[1:]), ("<",) * len(bounds)) for name in variables]
             other = judge(link.left, link.right, link.sign, (*link.conditions, *usual))
             if other.verdict.passes and len(bounds) == 1:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -65,6 +65,7 @@ def passages(path: Path, macros: Macros) -> list[Passage]:
 
 
 def _finished(scan: Scan) -> Scan:
+    scan = replace(scan, visible=scan.visible.replace("\N{NO-BREAK SPACE}", " "))
     return with_items(with_results_joined(with_pieces_joined(scan)))
 
 

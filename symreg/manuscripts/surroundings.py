@@ -50,7 +50,7 @@ _POSING = re.compile(
 _TWO_VALUED = re.compile(
     r"(?<!\\)\b(?:binary|dumm(?:y|ies)|indicator|Bernoulli|coin|success\w*|idempotent|projection"
     r"|(?:0|zero)\W{1,3}(?:or|and)\W{1,3}(?:1|one)|(?:1|one)\W{1,3}(?:or\W{1,3}(?:0|zero)|if))\b"
-    r"|\\\{(?:0|-1), ?\+?1\\\}|\\pm ?1\b(?![.,]\d)|(?<![\w}])(?P<name>\w)(?:_\w)?\^2 ?= ?(?P=name)(?:_\w)?\$",
+    r"|\\\{(?:0|[-−]1), ?\+?1\\\}|\\pm ?1\b(?![.,]\d)|(?<![\w}])(?P<name>\w)(?:_\w)?\^2 ?= ?(?P=name)(?:_\w)?\$",
     re.IGNORECASE,
 )
 _PROPERTY = re.compile(  # of data or of matrices, under which more identities hold

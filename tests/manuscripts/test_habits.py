@@ -122,6 +122,13 @@ def test_it_is_confirmed_and_its_slip_found(verdicts, kind):
     assert set(right) == {"exact"} and slipped.count("wrong") == 1
 
 
+@pytest.mark.parametrize("kind", [kind for kind, (text, *_) in READ.items() if "\n" not in text])
+def test_other_spaces_and_minus_signs_change_nothing(verdicts, kind):
+    text = READ[kind][0].replace("@", READ[kind][2])
+    assert verdicts(text.replace(" ", "\N{NO-BREAK SPACE}")) == verdicts(text)
+    assert verdicts(text.replace(" -", " \N{MINUS SIGN}")) == verdicts(text)
+
+
 @pytest.mark.parametrize("text", SOUND)
 def test_sound_text_raises_no_alarm(faults, text):
     assert faults(text) == []

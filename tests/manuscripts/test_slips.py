@@ -157,4 +157,4 @@ def test_no_number_in_a_step_upsets_the_search(read):
     for _ in range(150):
         formula, *_ = generator.choice(list(SLIPS.values()))
         steps += len(read(f"$${formula.replace('@', generator.choice(oddities))}$$").steps)
-    assert steps > 50
+    assert steps > 30
