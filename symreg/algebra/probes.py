@@ -135,6 +135,13 @@ class Probe:
         change = self.changes.get((type(node), node.span))
         return change(self.unchanged(node, counters)) if change else self.unchanged(node, counters)
 
+    def as_written(self, node: Node, counters: Counters) -> Values:
+        """With no change anywhere within it."""
+        changes, self.changes = self.changes, {}
+        values = self.of(node, counters)
+        self.changes = changes
+        return values
+
     def unchanged(self, node: Node, counters: Counters) -> Values:
         match node:
             case tree.Number(value) if value < 10**300:
@@ -213,9 +220,7 @@ class Probe:
     def series(self, node: tree.Series, counters: Counters) -> Values:
         if node.index is None or node.lower is None or node.upper is None:
             raise UndecidedError("the index or the limits of a sum are not known")
-        changes, self.changes = self.changes, {}
-        first, last = (float(self.of(limit, counters).flat[0]) for limit in (node.lower, node.upper))
-        self.changes = changes
+        first, last = (float(self.as_written(limit, counters).flat[0]) for limit in (node.lower, node.upper))
         if not (first.is_integer() and last.is_integer() and 0 <= last - first < _MAX_WORK):
             raise UndecidedError("the limits of a sum are not whole numbers")
         terms = [self.of(node.body, {**counters, node.index: k}) for k in range(int(first), int(last) + 1)]
@@ -225,9 +230,8 @@ class Probe:
         if not isinstance(node, tree.Call) or tree.contains(node, tree.Comparison, tree.Dots):
             self.is_arbitrary = True
             return _drawn(printing.text(tree.ungrouped(node)) + "".join(_at(n, counters) for n in tree.names(node)))
-        changes, self.changes = self.changes, self.changes if _is_faithful(node) or roles.is_trace(node) else {}
-        parts = [self.of(child, counters) for child in node.children]
-        self.changes = changes
+        read = self.of if _is_faithful(node) or roles.is_trace(node) else self.as_written
+        parts = [read(child, counters) for child in node.children]
         if roles.is_trace(node):
             rows = self.variable(self.order, {}) if self.order and _is_number(parts[0]) else 1
             return np.asarray(np.trace(parts[0], axis1=2, axis2=3)[..., None, None] * rows)

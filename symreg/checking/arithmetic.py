@@ -107,7 +107,7 @@ def _judge_result(formula: Node, value: Value, printed: Printed, sign: str, unit
     message = f"{is_at}, not {numbers.digits_of(printed.digits, printed.places)}{unit}"
     if is_truncation(value, printed):
         return Finding(Verdict.LOOSE, f"{message}; the result was truncated", expected)
-    if sign == "≈" and printed.places == 0 and 0 < printed.digits - middle < 1:
+    if sign == "≈" and printed.places == 0 and is_rounded_up(middle, printed.digits):
         return Finding(Verdict.LOOSE, f"{message}; the result was rounded up", expected)
     if sign == "≈" and _is_first_order(formula, printed):
         return unchecked("this approximation is no rounding")
@@ -134,6 +134,11 @@ def judge_rounding(value: Value, printed: Printed, sign: str) -> Verdict | None:
         return None
     is_large = abs(printed.digits) >= 10**4 and zeros >= 2 and printed.significant + places > 1
     return Verdict.ROUNDED if sign == "≈" or is_large else Verdict.LOOSE
+
+
+def is_rounded_up(value: Fraction, result: Fraction | int) -> bool:
+    """Whether a result is the next whole number above a value, as a sample size is."""
+    return result.denominator == 1 and 0 < result - value < 1
 
 
 def is_truncation(value: Value, printed: Printed) -> bool:

@@ -25,7 +25,7 @@ Edit = tuple[int, str, Node]  # how unusual it is, what it is, and the edited no
 def likely_cause(left: Node, right: Node) -> str | None:
     if any(tree.contains(side, tree.Series, tree.Transpose, tree.Call) for side in (left, right)):
         return None
-    if any(len(list(tree.walk(side))) > _MAX_SIZE for side in (left, right)):
+    if any(tree.size(side) > _MAX_SIZE for side in (left, right)):
         return None
     printed = as_printed(right)
     is_telling = printed is None or printed.significant > 1  # one digit agrees with too much by chance

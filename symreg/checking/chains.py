@@ -44,6 +44,12 @@ class Link:
             return finding
         return doubted(finding, conventions.why_not_free(self.left, self.right, self.written, self.conditions))
 
+    def excusing(self, finding: Finding) -> Finding:
+        """A fault is only loose if this link, which is its step before some values were rounded, has none."""
+        if self.judged().verdict in (Verdict.WRONG, Verdict.UNCHECKED):
+            return finding
+        return replace(finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it may come from unrounded values")
+
 
 class Chain:
     """The rules of ``check()``, under which every relation after the label is a claimed identity."""
@@ -132,8 +138,6 @@ class Chain:
 
     def judged(self, at: int) -> Finding | None:
         """The verdict on a link, or None if it makes no claim."""
-        if self.relations[at].sign == "=" and (scores := judge_scores(*self.sides[at : at + 2])):
-            return scores
         if at == 0 and self.has_label:
             return None
         is_defined = self.has_label or (labels.is_simple(self.sides[0]) and bool(self.link(0).used))
@@ -167,7 +171,8 @@ class Chain:
             if isinstance(side, tree.Unreadable):
                 return unchecked(side.error.problem)
         try:
-            return self.judged(at)
+            scores = judge_scores(*self.sides[at : at + 2]) if relation.sign == "=" else None
+            return scores or self.judged(at)
         except (UnitError, UndecidedError) as error:
             return unchecked(error.problem if isinstance(error, UnitError) else str(error))
 
@@ -247,9 +252,7 @@ class Chain:
         link = self.link(at, start=unrounded, with_names=self.is_firm)
         if link.sign not in ("=", "≈") or not (is_numeric(link.left) and is_numeric(link.right)):
             return finding
-        if link.judged().verdict in (Verdict.WRONG, Verdict.UNCHECKED):
-            return finding
-        return replace(finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it may come from unrounded values")
+        return link.excusing(finding)
 
     def record(self) -> None:
         """Remember what the label names, for the statements that follow."""

@@ -15,7 +15,6 @@ from symreg.checking import doubts, habits, labels, shorthand, slips
 from symreg.checking.chains import Chain, Link, is_lone_number
 from symreg.checking.context import REMEMBERED, Context
 from symreg.checking.links import is_numeric, without_units
-from symreg.checking.scores import judge_scores
 from symreg.checking.substitution import judge_evaluation
 from symreg.checking.verdicts import Finding, Verdict, doubted, unchecked
 from symreg.notation import indices, names, printing, tree
@@ -116,17 +115,13 @@ class ProseChain(Chain):
         if finding.verdict is not Verdict.WRONG or link.sign not in _EQUALS or is_lone_number(link.left):
             return finding
         left = self.context.with_working(link.left)
-        if left == link.left or replace(link, left=left).judged().verdict in (Verdict.WRONG, Verdict.UNCHECKED):
-            return finding
-        return replace(finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it may come from unrounded values")
+        return finding if left == link.left else replace(link, left=left).excusing(finding)
 
     def judged(self, at: int) -> Finding | None:
         left, right = self.sides[at : at + 2]
         if is_numeric(left) and is_numeric(right):
             finding = self.of_numbers(at)
             return (self.of_unlabelled_line() if at == 0 and finding and finding.verdict.passes else None) or finding
-        if self.relations[at].sign == "=" and (scores := judge_scores(left, right)):
-            return scores
         if labels.is_simple(left) and (at == 0 or not self.link(at, with_names=False).used):
             return self.of_named(at)
         if labels.is_simple(right) and not self.link(at, with_names=False).used:
@@ -209,12 +204,14 @@ class ProseChain(Chain):
 
     def at_stated_values(self, link: Link) -> Finding | None:
         """As in 'at x = 4, ŷ = 14'. Any value just before can confirm a step, but only the sentence's can fault it."""
+        if tree.contains(link.left, tree.Call, tree.Derivative, tree.Series):
+            return None
         variables = tree.names(link.left)
         given = self.context.in_sentence()
         plain = {indices.without_index(name, frozenset("i")): value for name, value in given.items()} | dict(given)
         certain = {name: tree.Group(plain[name]) for name in variables if name in plain}
         stated = self.context.stated(variables, _SENTENCE) | certain
-        if len(stated) < len(variables) or tree.contains(link.left, tree.Call, tree.Derivative, tree.Series):
+        if len(stated) < len(variables):
             return None
         finding = replace(link, left=tree.substitute(link.left, stated)).judged()
         if not (finding.verdict.passes or (len(certain) == len(variables) and self.is_only_reading(link, finding))):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from symreg.algebra import identities, intervals, polynomials
 from symreg.algebra.evaluation import evaluate
 from symreg.checking import labels
+from symreg.checking.arithmetic import is_rounded_up
 from symreg.checking.chains import is_lone_number, source_of
 from symreg.checking.claims import ProseChain
 from symreg.checking.context import Context
@@ -116,7 +117,7 @@ def _solved_further(first: list[Node], second: list[Node], row: Statement, above
     is_solved = isinstance(second[0], tree.Name) and is_numeric(second[1])
     finding = judge(before[1], second[1] if is_solved else after[1], row.relations[0].sign)
     count = tree.whole_number(second[1]) if is_solved and finding.verdict is Verdict.WRONG else None
-    if count and count - 1 < intervals.middle(evaluate(before[1])) < count:
+    if count and is_rounded_up(intervals.middle(evaluate(before[1])), count):
         finding = replace(finding, verdict=Verdict.LOOSE, message=f"{finding.message}; the result was rounded up")
     if finding.verdict is Verdict.EXACT:
         message = "it has the same solution as the equation above"

@@ -28,13 +28,14 @@ def why_no_fault(finding: Finding, sides: Sequence[Node], context: Context) -> s
     return (
         _of_units(finding, left, right)
         or _of_percentages(left, right, sides[2:])
-        or _of_shares(left, right)
+        or _of_rates(left, right)
+        or _of_intervals(left, right)
         or _of_brackets(left, right)
         or _of_raised_points(left, right)
     )
 
 
-def is_multiple(left: Node, right: Node, factors: tuple[int | Fraction, ...]) -> bool:
+def _is_multiple(left: Node, right: Node, factors: tuple[int | Fraction, ...]) -> bool:
     return any(_holds(tree.Product((tree.Group(left), tree.number(factor))), right) for factor in factors)
 
 
@@ -55,12 +56,12 @@ def _of_units(finding: Finding, left: Node, right: Node) -> str | None:
     if has_slope and finding.sides is None and _holds(*plain):
         return "a rate or a 'per' may be implied"
     if tree.contains(right, tree.Quantity) and not tree.contains(left, tree.Quantity, tree.Percent):
-        return "the left side may be in thousands or millions" if is_multiple(*plain, (10**3, 10**6, 10**9)) else None
+        return "the left side may be in thousands or millions" if _is_multiple(*plain, (10**3, 10**6, 10**9)) else None
     return None
 
 
 def _of_percentages(left: Node, right: Node, later: Sequence[Node]) -> str | None:
-    if any(tree.contains(side, tree.Percent) for side in later) and is_multiple(left, right, (100,)):
+    if any(tree.contains(side, tree.Percent) for side in later) and _is_multiple(left, right, (100,)):
         return "it may be on its way to a percentage"
     marked = {tree.contains(term, tree.Percent) for term in tree.terms_of(tree.bare(left))}
     is_mixed = len(marked) == 2 and tree.contains(right, tree.Percent)
@@ -69,10 +70,14 @@ def _of_percentages(left: Node, right: Node, later: Sequence[Node]) -> str | Non
     return None
 
 
-def _of_shares(left: Node, right: Node) -> str | None:
+def _of_rates(left: Node, right: Node) -> str | None:
     share = tree.rational(left) if isinstance(left, tree.Quotient) else None
-    if share and 0 < share < 1 and is_multiple(left, right, (10**3, 10**4, 10**5, 10**6)):
+    if share and 0 < share < 1 and _is_multiple(left, right, (10**3, 10**4, 10**5, 10**6)):
         return "it may be a rate per thousand, or per some larger number"
+    return None
+
+
+def _of_intervals(left: Node, right: Node) -> str | None:
     centre, margin = left.terms if isinstance(left, tree.Sum) and len(left.terms) == 2 else (left, left)
     if not isinstance(margin, tree.PlusMinus) or not isinstance(right, tree.Tuple) or len(right.items) != 2:
         return None
@@ -115,7 +120,7 @@ def is_label_of_value(left: Node, right: Node) -> bool:
     """As in '$5 = 1', where an amount is given a code or a rank. A moved decimal point is a slip instead."""
     has_unit = [tree.contains(side, tree.Quantity, tree.Percent) for side in (left, right)]
     is_pair = all(map(is_lone_number, (left, right))) and has_unit == [True, False]
-    return is_pair and not is_multiple(without_units(left), without_units(right), (10, 100, Fraction(1, 10)))
+    return is_pair and not _is_multiple(without_units(left), without_units(right), (10, 100, Fraction(1, 10)))
 
 
 def without_remark(sides: Sequence[Node]) -> Node:

@@ -53,7 +53,7 @@ class Suspect:
 
     @cached_property
     def size(self) -> int:
-        return sum(1 for side in self.expanded for _ in tree.walk(side))
+        return tree.size(*self.expanded)
 
     @cached_property
     def counters(self) -> frozenset[str]:
@@ -204,7 +204,7 @@ class Slip:
 
 
 def is_long(*sides: Node) -> bool:
-    return sum(1 for side in sides for _ in tree.walk(side)) >= _UNMISTAKABLE
+    return tree.size(*sides) >= _UNMISTAKABLE
 
 
 def _is_plain(side: Node) -> bool:

@@ -52,8 +52,10 @@ def scan(text: str, macros: Macros) -> Scan:
 
     def delimiter(command: re.Match[str]) -> str:
         r"""An author's own \be and \ee, or environment for a display, become \[ and \], in as many characters."""
-        name = re.sub(r"^end\{", "begin{", command[1])
-        meaning = known[name].body.strip() if name in known else ""
+        name = command[1].replace("end{", "begin{")
+        if name not in known:
+            return command[0]
+        meaning = known[name].body.strip()
         edge = re.fullmatch(
             r"\\(begin|end)\{(?:equation|align|eqnarray|gather|multline|displaymath)\*?\}|\\([\[\]])", meaning
         )

@@ -19,8 +19,10 @@ def _rest_of(text: str, region: Region) -> re.Match[str] | None:
     own = text[region.start : region.end].rstrip()
     if own.endswith("="):
         return _RESULT.match(text, region.end)
-    is_rate = re.search(r"(?:/|frac).*=[^=a-zA-Z]*\d$", own[-200:]) is not None
-    return (_BASE.match(text, region.end) if is_rate else None) or _RELATED_RESULT.match(text, region.end)
+    base = _BASE.match(text, region.end)
+    if base and re.search(r"(?:/|frac).*=[^=a-zA-Z]*\d$", own[-200:]):
+        return base
+    return _RELATED_RESULT.match(text, region.end)
 
 
 def with_results_joined(scan: Scan) -> Scan:

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from symreg.algebra import intervals
 from symreg.algebra.evaluation import evaluate
+from symreg.checking.arithmetic import is_rounded_up
 from symreg.checking.doubts import has_sums_or_matrices
 from symreg.checking.links import is_numeric
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict, doubted, unchecked
@@ -168,4 +169,4 @@ def _has_ratio(step: CheckedStep, ratio: int) -> bool:
 
 def _is_rounded_up(step: CheckedStep) -> bool:
     values = _values(step)
-    return values is not None and values[1].denominator == 1 and 0 < values[1] - values[0] < 1
+    return values is not None and is_rounded_up(*values)

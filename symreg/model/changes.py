@@ -78,7 +78,7 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
         return groups.effect(form, switch)
     counts = _counted(form, predictors, order)
     sizes = _step_sizes(form, counts, step)
-    if math.prod(count + 1 for count in counts.values()) * len(list(tree.walk(form.mean))) > _MAX_SIZE:
+    if math.prod(count + 1 for count in counts.values()) * tree.size(form.mean) > _MAX_SIZE:
         raise LimitError(
             "this difference has too many terms to write out", hint="Use a lower order, or fewer predictors."
         )
@@ -128,7 +128,7 @@ def derivative(form: Form, predictors: Sequence[object], order: int) -> Derivati
     unit, result, stages = form.response_unit, form.mean, []
     for name in variables:
         stages.append((result, name))
-        if len(list(tree.walk(result))) > _MAX_SIZE // 10:
+        if tree.size(result) > _MAX_SIZE // 10:
             raise LimitError("this derivative has too many terms to write out", hint="Use a lower order.")
         result = tidied(piecewise.derivative(to_sympy(result), sympy.Symbol(name)), form.ranking[0], form.order)
         own = form.predictor_units.get(name)

@@ -67,5 +67,5 @@ def tidied(expr: sympy.Expr, coefficients: Sequence[str], order: Sequence[str]) 
     has_long_denominator = any(power.exp.is_negative and power.base.is_Add for power in expr.atoms(sympy.Pow))
     is_low = all(abs(power.exp) <= 4 for power in expr.atoms(sympy.Pow) if power.exp.is_Rational)
     if has_long_denominator and is_low and expr.count_ops() < _SMALL and not expr.has(sympy.Piecewise, sympy.exp):
-        return min(node, from_sympy(sympy.factor(expr), order), key=lambda each: len(list(tree.walk(each))))
+        return min(node, from_sympy(sympy.factor(expr), order), key=tree.size)
     return node

@@ -13,11 +13,11 @@ def by_columns(tokens: list[Token]) -> list[Token]:
     if not any(token.kind is Kind.TAB for token in tokens):
         return tokens
     is_array = any(token.is_(Kind.TAB, "cell") for token in tokens)
-    readings = (_reordered(tokens, width) for width in ((2, 3, 1) if is_array else (2,)))
+    readings = (_reordered(tokens, width, is_array=is_array) for width in ((2, 3, 1) if is_array else (2,)))
     return next(filter(None, readings), tokens)
 
 
-def _reordered(tokens: list[Token], width: int) -> list[Token] | None:
+def _reordered(tokens: list[Token], width: int, *, is_array: bool) -> list[Token] | None:
     rows: list[dict[int, list[Token]]] = [{}]
     depth = tabs = 0
     ends = []
@@ -40,7 +40,7 @@ def _reordered(tokens: list[Token], width: int) -> list[Token] | None:
     if not ends or not goes_on or is_eqnarray or not any(len(row) > 1 for row in rows):
         return None
     top = next(row for row in rows if row).values()
-    if any(token.is_(Kind.TAB, "cell") for token in tokens) and not all(map(_opens_a_chain, top)):
+    if is_array and not all(map(_opens_a_chain, top)):
         return None
     ordered: list[Token] = []
     for column in sorted({column for row in rows for column in row}):

@@ -270,6 +270,11 @@ def walk(node: Node) -> Iterator[Node]:
         stack.extend(reversed(node.children))
 
 
+def size(*nodes: Node) -> int:
+    """How many parts some nodes have, themselves included."""
+    return sum(1 for node in nodes for _ in walk(node))
+
+
 def contains(node: Node, *kinds: type) -> bool:
     return not node.kinds.isdisjoint(kinds)
 
