@@ -66,9 +66,12 @@ def simplified(node: Node, *, exact: bool = True) -> Node | None:
         return None
     order = {part: at for at, part in reversed(list(enumerate(tree.walk(tree.ungrouped(node)))))}
 
-    def rank(power: tuple[Node, int]) -> tuple[bool, int]:
+    def rank(power: tuple[Node, int]) -> tuple[bool, int, int]:
+        """The 1/b that came of a/b was not written, so its divisor's place breaks a tie."""
         part = power[0]
-        return not (isinstance(part, tree.Name) and names.looks_like_coefficient(part.id)), order.get(part, 0)
+        is_coefficient = isinstance(part, tree.Name) and names.looks_like_coefficient(part.id)
+        divisor = order.get(part.denominator, 0) if isinstance(part, tree.Quotient) else 0
+        return not is_coefficient, order.get(part, 0), divisor
 
     written = []
     for term in sorted(terms, key=lambda term: (sum(e for _, e in term), sorted((rank(p), -p[1]) for p in term))):

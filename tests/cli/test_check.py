@@ -161,3 +161,11 @@ def test_the_same_input_gives_the_same_output(tmp_path):
     )
     assert first == second
     assert b"2 wrong" in first
+
+
+def test_divisors_keep_their_written_order_under_any_hash_seed(tmp_path):
+    (tmp_path / "a.md").write_text("$F = (a/u)(b/v)(c/w) = 2a(b/u)(c/v)/w$")
+    command = [sys.executable, "-m", "symreg", "check", str(tmp_path)]
+    for seed in "123":
+        output = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONHASHSEED": seed}).stdout
+        assert b"(1/u)(1/v)(1/w)" in output
