@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from math import comb
 
 from symreg.errors import LimitError
 from symreg.notation import names, tree
 from symreg.notation.tree import Node
 
-MAX_TERMS = 500
+MAX_TERMS = 500  # in a model
+MAX_WRITTEN_TERMS = 2_000
+_MAX_DEGREE = 30
 
 _INDEX_RUN = re.compile(r"[ijklmnpqrst]{1,3}")
 
@@ -90,12 +93,19 @@ def with_index(node: Node, variables: Iterable[str], index: str) -> Node:
     return tree.substitute(node, indexed)
 
 
-def written_out(node: Node, room: int = MAX_TERMS) -> Node:
-    """Write out each sum or product whose limits are numbers, and each ellipsis between like terms."""
+def written_out(node: Node, room: int = MAX_WRITTEN_TERMS) -> Node:
+    """Write out each sum or product whose limits are numbers, and each ellipsis between like terms.
+
+    A long sum of a polynomial in its index becomes a short one with the same value.
+    """
     if isinstance(node, tree.Series) and node.index:
         lower, upper = tree.whole_number(node.lower), tree.whole_number(node.upper)
         if lower is not None and upper is not None and lower <= upper:
             count = upper - lower + 1
+            is_long_sum = node.kind == "sum" and count > min(room, MAX_TERMS)
+            degree = _degree(node.body, node.index) if is_long_sum else None
+            if degree is not None and degree < min(room, _MAX_DEGREE + 1):
+                return _polynomial_sum(node, node.index, range(lower, lower + degree + 1), count, room)
             _require_room(count, room, node)
             copies = (at_index(node.body, node.index, tree.number(k)) for k in range(lower, upper + 1))
             parts = [written_out(_without_idle_powers(copy), room // count) for copy in copies]
@@ -108,6 +118,38 @@ def written_out(node: Node, room: int = MAX_TERMS) -> Node:
     return node.map(lambda child: written_out(child, room))
 
 
+def _degree(node: Node, index: str) -> int | None:
+    """A bound on a node's degree as a polynomial in an index, or None if it is not seen to be one."""
+    if not any(has_index(name, index) for name in tree.names(node)):
+        return 0
+    degrees = [_degree(child, index) for child in node.children]
+    known = [degree for degree in degrees if degree is not None]
+    if len(known) < len(degrees):
+        return None
+    match node:
+        case tree.Name(name) if name == index:
+            return 1
+        case tree.Sum() | tree.Negative() | tree.Group():
+            return max(known)
+        case tree.Product():
+            return sum(known)
+        case tree.Quotient() | tree.Series(kind="sum") if not any(known[1:]):
+            return known[0]
+        case tree.Power(exponent=tree.Number(power)) if power.denominator == 1:
+            return known[0] * int(power)
+    return None
+
+
+def _polynomial_sum(node: tree.Series, index: str, first: range, count: int, room: int) -> Node:
+    """The sum of ``count`` terms from the first few, by Newton's formula Σ C(count, k + 1) Δᵏf."""
+    terms: list[Node] = []
+    for j, value in enumerate(first):
+        weight = sum((-1) ** (k - j) * comb(k, j) * comb(count, k + 1) for k in range(j, len(first)))
+        term = written_out(at_index(node.body, index, tree.number(value)), room // len(first))
+        terms.append(tree.Product((tree.Group(tree.number(weight)), tree.Group(term))))
+    return tree.Group(tree.summed(terms), span=node.span)
+
+
 def _without_idle_powers(node: Node) -> Node:
     """b_0 x^0 is b_0, and x^1 is x."""
     node = node.map(_without_idle_powers)
@@ -118,7 +160,7 @@ def _without_idle_powers(node: Node) -> Node:
 
 def _require_room(count: int, room: int, node: Node) -> None:
     if count > room:
-        raise LimitError(f"a sum that is written out is limited to {MAX_TERMS} terms", node.span)
+        raise LimitError(f"a sum that is written out is limited to {MAX_WRITTEN_TERMS:,} terms", node.span)
 
 
 def _counters(node: Node) -> set[int]:

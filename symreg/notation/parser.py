@@ -19,6 +19,8 @@ _STARTS = (Kind.NUMBER, Kind.NAME, Kind.FUNCTION, Kind.OPEN, Kind.COMMAND, Kind.
 _OPERATORS = frozenset(
     {"Var", "var", "Cov", "cov", "Cor", "Corr", "cor", "tr", "Pr", "det", "trace", "Tr", "Phi", "Gamma"}
 )
+_BRACED_OPERATORS = _OPERATORS | {"E", "Ebm", "V", "P"}
+_SPREADS = frozenset({"s", "sigma", "se", "SE", "sd", "SD"})  # s{b} is the standard error of b, and s²{b} its square
 _INVERTIBLE = ("Phi", "F", "f", "g", "h", "G", "erf")
 _NORMS = ("\\|", "‖", "\\Vert", "\\lVert", "\\rVert")
 _CURRENCIES = {"$": "dollars", "€": "euros", "£": "£"}
@@ -65,6 +67,15 @@ def _looks_like_matrix(node: Node) -> bool:
     own = [names.parts(name) for name in tree.names(node)]
     is_lettered = bool(own) and all(each.is_letter and each.stem[0].isupper() for each in own)
     return tree.contains(node, tree.Transpose) or (is_lettered and not tree.contains(node, tree.Number))
+
+
+def _is_multiplier(inside: list[Token]) -> bool:
+    """Whether the inside of a bracket is what multiplies a variance: 1 - h, 1/n + ..., X'X or I - H."""
+    if not inside or inside[0].text in ("1", "I", "Ibm"):
+        return True
+    if all(token.kind in (Kind.NUMBER, Kind.OPERATOR) for token in inside):
+        return True
+    return any(token.text in ("/", "fraction", "'", "transpose") for token in inside)
 
 
 class _Parser:
@@ -389,8 +400,10 @@ class _Parser:
 
     def bracketed(self) -> Node:
         opener = self.take()
-        if opener.text in ("matrix", "cases"):
-            return self.enclosed(opener, self.matrix if opener.text == "matrix" else self.cases)[0]
+        if opener.text == "cases":
+            return self.enclosed(opener, self.cases)[0]
+        if opener.text == "matrix":
+            return self.enclosed(opener, lambda: self.matrix(is_round="pmatrix" in opener.span.text))[0]
         items = self.enclosed(opener, self.listed)
         if opener.text == "|" and len(items) == 1:
             return tree.Function("abs", tuple(items))
@@ -400,8 +413,10 @@ class _Parser:
             return tree.Tuple(tuple(items))
         return items[0] if opener.text == "{" or isinstance(items[0], tree.Matrix) else tree.Group(items[0])
 
-    def matrix(self) -> list[Node]:
+    def matrix(self, *, is_round: bool) -> list[Node]:
         start = self.at
+        is_bare = not re.search("[bB]matrix", self.tokens[start - 1].span.text)
+        is_round |= is_bare and self.tokens[start - 2].is_(Kind.OPEN, "(")
         rows = []
         while self.token.kind is not Kind.CLOSE:
             rows.append([self.sum()])
@@ -411,7 +426,7 @@ class _Parser:
                 break
         if len({len(row) for row in rows}) != 1:
             raise NotationError("the rows of this matrix differ in length", self.since(start), "Fill in every entry.")
-        return [tree.Matrix(tuple(entry for row in rows for entry in row), len(rows[0]))]
+        return [tree.Matrix(tuple(entry for row in rows for entry in row), len(rows[0]), is_round)]
 
     def cases(self) -> list[Node]:
         values, conditions, otherwise = [], [], None
@@ -460,6 +475,10 @@ class _Parser:
         if texts == ["^", "{", "-", "1", "}", "("] and names.parts(head).stem in _INVERTIBLE:
             self.at += 5
             return self.call(f"{head}^-1", self.take())
+        if (spread := self.spread(head)) is not None:
+            return spread
+        if self.is_braced_argument(head):
+            return self.call(head, self.take())
         primes = 0
         while self.tokens[self.at + primes].is_(Kind.OPERATOR, "'"):
             primes += 1
@@ -472,9 +491,44 @@ class _Parser:
             if self.is_call(head, inside, primes=primes, is_condition=is_condition):
                 self.at += primes + 1
                 return replace(self.call(head, opener), primes=primes)
-        if head == "pi" and head not in self.scope.values:
+        if head == "pi" and head not in self.scope.values | self.scope.functions:
             return tree.Constant("pi")
         return tree.Name(head)
+
+    def opens_braces(self, at: int) -> bool:
+        """Whether braces that a reader would see open at a position. In LaTeX, bare ones only group."""
+        token = self.tokens[at]
+        return token.is_(Kind.OPEN, "⦃") or (token.is_(Kind.OPEN, "{") and not self.scope.latex)
+
+    def holds_one_name(self, at: int) -> bool:
+        """Whether the bracket at a position holds a name alone, which a product would not need to bracket."""
+        return [token.kind for token in self.tokens[at : at + 3]] == [Kind.OPEN, Kind.NAME, Kind.CLOSE]
+
+    def is_braced_argument(self, head: str) -> bool:
+        """Whether braces follow as in E{2Y} and MSE{b}, rather than as in n{1 - p}."""
+        if not self.opens_braces(self.at):
+            return False
+        if self.holds_one_name(self.at):
+            return head != "pi" and not names.looks_like_coefficient(head)
+        return head in _BRACED_OPERATORS and (head in _OPERATORS or head not in self.scope.values)
+
+    def spread(self, head: str) -> Node | None:
+        """Read s{b₁}, σ²{Y} or s²(b₁) as a function's value. None for a product, such as σ²{1 + 1/n}."""
+        if names.without_hat(head) not in _SPREADS or head in self.scope.coefficients:
+            return None
+        texts = [token.text for token in self.tokens[self.at : self.at + 4]]
+        square = next((len(each) for each in (["^", "2"], ["^", "{", "2", "}"]) if texts[: len(each)] == each), 0)
+        at = self.at + square
+        if self.opens_braces(at):
+            is_applied = not _is_multiplier(self.inside_next_bracket(at))
+        else:
+            is_applied = self.tokens[at].is_(Kind.OPEN, "(", "[") and self.holds_one_name(at)
+            is_applied = is_applied and not self.tokens[at].spaced and self.tokens[at + 3].text != "^"
+        if not is_applied:
+            return None
+        start, self.at = self.at - 1, at
+        value = self.call(head, self.take())
+        return tree.Power(replace(value, span=self.since(start)), tree.TWO) if square else value
 
     def is_call(self, head: str, inside: list[Token], *, primes: int, is_condition: bool) -> bool:
         bars = [token.text for token in inside if token.kind is Kind.BAR]

@@ -71,7 +71,7 @@ def _setting(tokens: list[Token], scope: Scope, span: Span, depth: int = 0) -> S
             return node.conditions[0] if len(node.conditions) == 1 else tree.Tuple(node.conditions)
         return node
 
-    return setting_of(tokens, scope, read)
+    return setting_of(tokens, inner, read)
 
 
 def whole(text: str) -> Span:

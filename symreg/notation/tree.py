@@ -246,10 +246,11 @@ class Transpose(Node):
 @_children("entries")
 @dataclass(frozen=True)
 class Matrix(Node):
-    """Entries, row by row."""
+    """Entries, row by row. Only a column in round brackets can also be a binomial coefficient."""
 
     entries: tuple[Node, ...]
     columns: int
+    has_round_brackets: bool = field(default=False, compare=False)
 
 
 @_children("items")
