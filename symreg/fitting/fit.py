@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -13,7 +14,7 @@ from symreg.data.products import sums_of_products
 from symreg.errors import DataError, ModelError
 from symreg.fitting import inference, least_squares, lines, preparing, reports
 from symreg.fitting.least_squares import Sample
-from symreg.model import Derivation, Model, confidence, display, groups, terms, uncertainty, values, writing
+from symreg.model import Derivation, Model, confidence, digits, display, groups, terms, uncertainty, values, writing
 from symreg.model.documents import Document
 from symreg.model.estimates import Estimates
 from symreg.model.form import Form
@@ -275,10 +276,10 @@ class Fit(Model):
         """For a line, the means, sums, slope and intercept; otherwise the design and the normal equations."""
         return reports.working(self)
 
-    @property
+    @cached_property
     def equation(self) -> tree.Node:
         mean = self.form.mean
-        shown = display.displayed(mean, exact=self.form.is_exact)
+        shown = digits.shown(mean, self.form, exact=self.form.is_exact)
         is_same = self.form.is_exact and display.is_same_value(mean, shown)
         return tree.Comparison((self.form.equation.left, shown), ("=" if is_same else "≈",))
 

@@ -12,13 +12,13 @@ from typing import Any, Self
 import sympy
 
 from symreg.errors import ModelError, UnitError
-from symreg.model import dimensions, display, inputs, piecewise
+from symreg.model import digits, dimensions, display, inputs, piecewise
 from symreg.model.collecting import collected
 from symreg.model.form import Form, listing
 from symreg.model.links import Link
 from symreg.model.provisos import Proviso
 from symreg.model.steps import Rule, Step, Steps, approximated, extended, latex_of, markdown_of
-from symreg.model.subjects import Subject
+from symreg.model.subjects import Kind, Subject
 from symreg.model.working import evaluation_steps, with_point
 from symreg.notation import numbers, printing, tree
 from symreg.notation.from_sympy import fraction_of
@@ -26,7 +26,7 @@ from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.units import Unit
 
-_DIGITS = (6, 8, 10, 12, 15, 20, 30, 45)
+_DIGITS = (6, 8, 10, 12, 15, 20, 30, 45, 70, 110)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,9 +81,16 @@ class Derivation:
         return self.unit.quantity(magnitude, reading=self.is_reading)
 
     @cached_property
+    def _digits(self) -> int:
+        """The significant digits that are shown. A coefficient has those that it needs in its equation."""
+        if self.subject is not None and self.subject.kind is Kind.COEFFICIENT:
+            return digits.for_estimates(self.form)
+        return digits.for_formula(self.answer, self.form, exact=self.is_exact)
+
+    @cached_property
     def shown(self) -> Step:
         """The answer as it is displayed, with its unit, after '=' or '≈'."""
-        node = display.displayed(self.answer, self.places, exact=self.is_exact)
+        node = display.displayed(self.answer, self.places, exact=self.is_exact, digits=self._digits)
         is_same = self.is_exact and display.is_same_value(self.answer, node)
         return Step(Rule.ROUND, node, unit=self.unit, sign="=" if is_same else "≈")
 
@@ -102,13 +109,13 @@ class Derivation:
         return Steps((*earlier, last, replace(self.shown, sign=sign)))
 
     def _rough_working(self, rough: Callable[[int], Derivation]) -> tuple[Step, ...]:
-        for digits in _DIGITS:
+        wanted = display.displayed(self.answer, self.places, exact=False, digits=self._digits)
+        for count in sorted({max(count, self._digits) for count in _DIGITS}):
             try:
-                attempt = rough(digits)
+                attempt = rough(count)
             except ModelError:
                 continue  # too few digits can leave a formula with no value
-            pair = (display.displayed(each.answer, self.places, exact=False) for each in (attempt, self))
-            if len(set(pair)) == 1:
+            if display.displayed(attempt.answer, self.places, exact=False, digits=self._digits) == wanted:
                 return approximated(attempt.working)
         label = next(step.left for step in reversed(self.working) if step.left is not None)
         return (replace(self.shown, left=label, unit=None),)
@@ -310,13 +317,13 @@ class Derivation:
 
 
 def _then(
-    rough: Callable[[int], Derivation], method: Callable[..., Derivation], argument: object, digits: int
+    rough: Callable[[int], Derivation], method: Callable[..., Derivation], argument: object, count: int
 ) -> Derivation:
-    return method(rough(digits), argument)
+    return method(rough(count), argument)
 
 
-def _from_rounded(derive: Callable[[Form], Derivation], form: Form, digits: int) -> Derivation:
-    known = tuple((name, display.shortened(value, digits)) for name, value in form.known)
+def _from_rounded(derive: Callable[[Form], Derivation], form: Form, count: int) -> Derivation:
+    known = digits.estimates_to(max(count, digits.for_estimates(form)), form)
     return derive(replace(form, known=known, estimates=None))
 
 

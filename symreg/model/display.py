@@ -53,6 +53,8 @@ def displayed(node: Node, places: int | None = None, *, exact: bool = True, digi
 
 
 def _with_rounded_numbers(node: Node, places: int | None, exact: bool, digits: int) -> Node:
+    if isinstance(node, tree.Comparison):
+        return node  # to round a knot would put the values beside it in the wrong piece
     value = None if isinstance(node, tree.Negative | tree.Group) else tree.rational(node)
     if value is not None:
         is_tidy = value.denominator < _TIDY and (exact or numbers.is_short(value))

@@ -9,7 +9,7 @@ from itertools import pairwise
 import sympy
 
 from symreg.errors import LimitError, ModelError
-from symreg.model import display, prediction
+from symreg.model import digits, prediction
 from symreg.model.collecting import collected, expanded
 from symreg.model.derivation import Derivation
 from symreg.model.form import Form
@@ -52,7 +52,7 @@ class Table(Rendered):
 
     def render(self, format: str) -> str:
         def cells(column: tuple[sympy.Expr, ...]) -> list[Cell]:
-            shown = [display.displayed(collected(value, self.form.ranking[0], self.form.order)) for value in column]
+            shown = [digits.shown(collected(value, *self.form.ranking), self.form, exact=True) for value in column]
             return [*[""] * (len(self.values) - len(column)), *shown]
 
         header: list[Cell] = [

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from symreg.model import Derivation, display
 from symreg.model.collecting import collected
+from symreg.model.digits import for_formula
 from symreg.model.form import Form
 from symreg.model.grids import Cell, written
 from symreg.model.nesting import Nesting
@@ -47,7 +48,8 @@ def _shown(node: Node, derivation: Derivation, digits: int) -> Node:
     if value and right is not None and numbers.is_short(right, TIDY) and not numbers.is_short(value, TIDY):
         return rounded(node, max(digits, 3))
     plain = collected(to_sympy(node), *derivation.form.ranking) if value is None else numeral(value)
-    return display.displayed(plain, exact=derivation.is_exact, digits=max(digits, 6))
+    needed = for_formula(derivation.answer, derivation.form, exact=derivation.is_exact)
+    return display.displayed(plain, exact=derivation.is_exact, digits=max(digits, needed))
 
 
 def _cell(node: Node, unit: Unit | None, derivation: Derivation) -> Cell:

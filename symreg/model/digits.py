@@ -1,0 +1,121 @@
+"""How many digits a fitted formula needs, so that it gives the fit's values when it is evaluated as printed.
+
+Six are too few where large terms cancel, as in a cubic in calendar years. The rounded formula is tried against the
+exact one at points throughout the observed ranges.
+"""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+from symreg.algebra import intervals
+from symreg.algebra.evaluation import evaluate
+from symreg.algebra.outcomes import UndecidedError, UndefinedError
+from symreg.errors import LimitError
+from symreg.model import display
+from symreg.model.form import Form, with_values
+from symreg.notation import numbers, tree
+from symreg.notation.tree import Node
+
+Point = Mapping[str, Fraction]
+
+_GOOD_ENOUGH = Fraction(1, 10**4)  # the relative error up to which the usual digits are kept
+_AIM = Fraction(1, 10**5)  # and that to which more are added
+_MOST = 100  # digits
+_AS_GIVEN = 17  # digits, up to which those of a table count as written by its author
+_INTERVALS, _CORNERS = 16, 16
+
+
+def shown(node: Node, form: Form, *, exact: bool) -> Node:
+    """A result of a model as it is displayed, with the digits that it needs."""
+    return display.displayed(node, exact=exact, digits=for_formula(node, form, exact=exact))
+
+
+def for_formula(node: Node, form: Form, *, exact: bool) -> int:
+    """The significant digits for the numbers in a result. One in a step h, say, gets those of the estimates."""
+    if form.estimates is None or not tree.names(node):
+        return numbers.SIGNIFICANT
+    if not form.estimates.ranges.keys() >= set(tree.names(node)):
+        return for_estimates(form)
+    return _needed(lambda digits: display.displayed(node, exact=exact, digits=digits), node, form)
+
+
+@lru_cache(maxsize=32)
+def for_estimates(form: Form) -> int:
+    """The significant digits at which the estimates, each written as a decimal, still give the fit's values."""
+    if form.estimates is None or form.parameters:
+        return numbers.SIGNIFICANT
+    if not form.estimates.ranges:
+        return _without_ranges(form)
+    return _needed(lambda digits: with_values(form.equation.mean, dict(estimates_to(digits, form))), form.mean, form)
+
+
+def estimates_to(digits: int, form: Form) -> tuple[tuple[str, Node], ...]:
+    return tuple((name, display.shortened(value, digits)) for name, value in form.known)
+
+
+def _without_ranges(form: Form) -> int:
+    """A table gives no range to try. Where terms in one predictor may cancel, all of its digits are kept."""
+    terms = Counter(name for term in tree.terms_of(form.mean) for name in tree.names(term))
+    if max(terms.values(), default=0) < 2:
+        return numbers.SIGNIFICANT
+    values = [display.value_of(value) for _, value in form.known]
+    counts = range(numbers.SIGNIFICANT, _AS_GIVEN)
+    return next((digits for digits in counts if all(numbers.is_short(value, digits) for value in values)), _AS_GIVEN)
+
+
+def _needed(rounded: Callable[[int], Node], exact: Node, form: Form) -> int:
+    """The fewest digits, from six up, at which ``rounded(digits)`` is close to the exact formula."""
+    usual = rounded(numbers.SIGNIFICANT)
+    if usual == exact:
+        return numbers.SIGNIFICANT
+    reference = rounded(_MOST)  # long fractions are slow to evaluate
+    rows, corners = _points(form, tree.names(exact))
+    values = [_value(reference, point) for point in (*rows, *corners)]
+    floor = _floor([value for value in values[: len(rows)] if value is not None])
+    known = [(point, value) for point, value in zip((*rows, *corners), values, strict=True) if value is not None]
+
+    def is_within(error: Fraction, formula: Node) -> bool:
+        for point, value in known:
+            own = _value(formula, point)
+            if own is None or abs(own - value) > error * max(abs(value), floor):
+                return False
+        return True
+
+    if not floor or is_within(_GOOD_ENOUGH, usual):
+        return numbers.SIGNIFICANT
+    return next((digits for digits in range(numbers.SIGNIFICANT + 1, _MOST) if is_within(_AIM, rounded(digits))), _MOST)
+
+
+def _floor(values: list[Fraction]) -> Fraction:
+    """The size below which a value's error is no longer taken relative to it, since no digits do that at a root."""
+    if not values:
+        return Fraction(0)
+    sizes = [abs(value) for value in values]
+    has_root = min(values) <= 0 <= max(values)
+    return max(sizes) / 10 if has_root else max(min(sizes), max(sizes) / 10**4)
+
+
+def _points(form: Form, names: tuple[str, ...]) -> tuple[list[Point], list[Point]]:
+    """Points like the data, in which the predictors rise together, and some corners of their ranges."""
+    assert form.estimates is not None
+    ranges, draw = form.estimates.ranges, random.Random(0)
+
+    def at(name: str, share: Fraction) -> Fraction:
+        low, high = ranges[name]
+        return low + (high - low) * (round(share) if form.is_indicator(name) else share)
+
+    rising: list[Point] = [{name: at(name, Fraction(k, _INTERVALS)) for name in names} for k in range(_INTERVALS + 1)]
+    count = _CORNERS if len(names) > 1 else 0
+    return rising, [{name: ranges[name][draw.random() < 0.5] for name in names} for _ in range(count)]
+
+
+def _value(formula: Node, point: Point) -> Fraction | None:
+    try:
+        return intervals.middle(evaluate(formula, point))
+    except (UndefinedError, UndecidedError, LimitError):
+        return None
