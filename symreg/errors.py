@@ -6,22 +6,32 @@ import unicodedata
 from dataclasses import dataclass
 
 _EXCERPT_MARGIN = 60
+_REORDERING = frozenset({"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"})  # Unicode's bidi classes
 
 
 def printable(text: str) -> str:
-    """Replace control characters, so that a user's text cannot drive a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(
-        letter if letter.isprintable() else " " if letter.isspace() else "\N{REPLACEMENT CHARACTER}" for letter in text
-    )
+    """A user's text on one line, without what could drive a terminal or reorder the text after it.
+
+    Joiners, soft hyphens and direction marks are part of ordinary spelling, and stay.
+    """
+    return text if text.isprintable() else "".join(map(_harmless, text))
+
+
+def _harmless(letter: str) -> str:
+    if letter.isspace():
+        return " "
+    is_control = unicodedata.category(letter) in ("Cc", "Cs") or unicodedata.bidirectional(letter) in _REORDERING
+    return "\N{REPLACEMENT CHARACTER}" if is_control else letter
+
+
+def is_invisible(letter: str) -> bool:
+    """Whether a character, such as a joiner, only shapes those beside it."""
+    return unicodedata.category(letter) == "Cf"
 
 
 def _width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(letter) else 2 if unicodedata.east_asian_width(letter) in "WF" else 1
-        for letter in text
-    )
+    spacing = (letter for letter in text if not (unicodedata.combining(letter) or is_invisible(letter)))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from symreg.errors import printable
+from symreg.errors import is_invisible, printable
 from symreg.notation import printing
+from symreg.notation.latex_words import in_prose
 from symreg.notation.tree import Node
 
 Cell = str | Node | tuple["Cell", ...]
@@ -23,11 +24,20 @@ def written(cell: Cell, format: str) -> str:
     if isinstance(cell, tuple):
         return "".join(written(part, format) for part in cell)
     if isinstance(cell, str):
-        return {"text": printable, "markdown": markdown_text, "latex": printing.latex_prose}[format](cell)
+        return {"text": printable, "markdown": markdown_text, "latex": in_prose}[format](cell)
     if format == "text":
         return printing.text(cell)
     maths = printing.latex(cell)
-    return "$" + maths.replace(r"\left|", r"\lvert ").replace(r"\right|", r"\rvert ") + "$"
+    return "$" + maths.replace(r"\left|", r"\lvert ").replace(r"\right|", r"\rvert ").rstrip() + "$"
+
+
+def _length(cell: str) -> int:
+    return len(cell) if cell.isascii() else len(cell) - sum(map(is_invisible, cell))
+
+
+def _padded(cell: str, width: int, alignment: str) -> str:
+    space = " " * (width - _length(cell))
+    return cell + space if alignment == "l" else space + cell
 
 
 @dataclass(frozen=True)
@@ -53,11 +63,8 @@ class Grid:
                     r"\end{tabular}",
                 ]
             )
-        widths = [max(3 if format == "markdown" else 1, *map(len, column)) for column in zip(*table, strict=True)]
-        padded = [
-            [c.ljust(w) if a == "l" else c.rjust(w) for c, w, a in zip(row, widths, self.alignment, strict=True)]
-            for row in table
-        ]
+        widths = [max(3 if format == "markdown" else 1, *map(_length, column)) for column in zip(*table, strict=True)]
+        padded = [[_padded(*each) for each in zip(row, widths, self.alignment, strict=True)] for row in table]
         if format == "text":
             return "\n".join("  ".join(row).rstrip() for row in padded)
         rule = [

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from symreg.errors import printable
 from symreg.notation import names, printing, tree
+from symreg.notation.latex_words import as_note, latex_sign
 from symreg.notation.tree import Node
 from symreg.units import Unit
 
@@ -53,18 +55,18 @@ class Step:
     def __repr__(self) -> str:
         left = "" if self.left is None else printing.text(self.left) + " "
         point = f"  at {', '.join(map(printing.text, self.conditions))}" if self.at else ""
-        note = f"  # {self.note}" if self.note else ""
+        note = f"  # {printable(self.note)}" if self.note else ""
         return f"{left}{self.sign} {printing.text(self.shown)}{point}{note}"
 
     def latex(self) -> str:
         """Its rows of an aligned block."""
-        sign = printing.latex_sign(self.sign)
+        sign = latex_sign(self.sign)
         if self.at:
             sign = rf"\overset{{{', '.join(map(printing.latex, self.conditions))}}}{{{sign}}}"
         left = "" if self.left is None else printing.latex(self.left) + " "
         if self.left is not None and _width(self.left) > _WIDEST_LEFT:
             left = f"&{_rows(self.left)} \\\\\n"
-        note = rf" && \text{{({printing.latex_text(self.note)})}}" if self.note else ""
+        note = f" && {as_note(self.note)}" if self.note else ""
         return f"{left}&{sign} {_rows(self.shown)}{note}"
 
 

@@ -8,39 +8,15 @@ from functools import lru_cache
 
 from symreg.errors import SymregError, printable
 from symreg.notation import names, tree
+from symreg.notation.latex_words import in_maths, latex_sign
 from symreg.notation.lexer import tokenize
 from symreg.notation.numbers import digits_of, terminating_places
 from symreg.notation.scope import Scope
 from symreg.notation.statements import whole
 from symreg.notation.tree import Node
-from symreg.notation.words import resolve_words
+from symreg.notation.words import is_joining_text, resolve_words
 from symreg.units import Unit, is_familiar
 
-_LATEX_ESCAPES = {letter: "\\" + letter for letter in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "`": r"\textasciigrave{}",
-}
-_LATEX_SIGNS = {"≈": r"\approx", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "~": r"\sim", "∈": r"\in"}
-_PROSE_SIGNS = (
-    _LATEX_SIGNS
-    | {letter: "\\" + name for letter, name in names.GREEK_LETTERS.items() if name != "omicron"}
-    | {
-        "−": "-",
-        "∞": r"\infty",
-        "ŷ": r"\hat{y}",
-        "ȳ": r"\bar{y}",
-        "℃": r"{}^\circ\mathrm{C}",
-        "℉": r"{}^\circ\mathrm{F}",
-    }
-    | {letter: f"{{}}_{{{plain}}}" for letter, plain in names.SUBSCRIPTS.items()}
-    | {letter: f"{{}}^{plain}" for letter, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-", strict=True)}
-)
-del _PROSE_SIGNS["~"]
 _PLAIN_SIGNS = {"≤": "<=", "≥": ">=", "≠": "!="}
 _LATEX_ACCENTS = {"bm": "boldsymbol", "cal": "mathcal"}
 _LATEX_FUNCTIONS = frozenset({"log", "ln", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "max", "min"})
@@ -53,37 +29,6 @@ def text(node: Node, quoted: frozenset[str] = frozenset()) -> str:
 
 def latex(node: Node, quoted: frozenset[str] = frozenset()) -> str:
     return _LatexPrinter(node, quoted).show(node)
-
-
-def latex_text(words: str) -> str:
-    """Someone's words, escaped so that LaTeX sets them as they are."""
-    return "".join(_LATEX_ESCAPES.get(letter, letter) for letter in printable(words))
-
-
-def latex_prose(words: str) -> str:
-    """As ``latex_text``, for use outside maths, with the signs that pdflatex lacks set as maths."""
-    return "".join(f"${_PROSE_SIGNS[letter]}$" if letter in _PROSE_SIGNS else latex_text(letter) for letter in words)
-
-
-def latex_sign(sign: str) -> str:
-    return _LATEX_SIGNS.get(sign, sign)
-
-
-def _maths_text(words: str) -> str:
-    r"""Words inside maths. MathJax, KaTeX and pdflatex agree on only a few escapes within \text."""
-    pieces = []
-    for piece in re.split(r"(\^(?:-?\d+|\(-?\d+/\d+\))|[⁰¹²³⁴-⁹⁻]+|[^ -~])", printable(words)):
-        if piece in ("°", "×", "µ", "μ"):
-            pieces.append({"°": r"{}^\circ", "×": r"\times"}.get(piece, r"\mu"))
-        elif re.fullmatch(r"\^[-(\d].*|[⁰¹²³⁴-⁹⁻]+", piece):
-            pieces.append("^{" + piece.strip("^()").translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")) + "}")
-        elif piece in _PROSE_SIGNS:
-            pieces.append(f"{{{_PROSE_SIGNS[piece]}}}")
-        elif piece and pieces and pieces[-1].startswith(r"\text{"):
-            pieces[-1] = f"{pieces[-1][:-1]}{latex_text(piece)}}}"
-        elif piece:
-            pieces.append(rf"\text{{{latex_text(piece)}}}")
-    return "".join(pieces)
 
 
 @lru_cache(maxsize=4096)
@@ -320,6 +265,14 @@ def _is_plainly_a_factor(name: str) -> bool:
     return names.looks_like_coefficient(name) and (own.stem in ("a", "b", "c", "alpha", "beta") or is_numbered)
 
 
+def _as_one_name(words: str) -> str:
+    r"""A name as text. One with signs in it goes inside \mathit, which keeps it whole for a reader."""
+    shown = in_maths(words)
+    plain = re.fullmatch(r"\\text\{([^{}+=]*)\}", shown)
+    is_word = plain is not None and any(map(str.isalpha, words)) and not is_joining_text(plain[1])
+    return shown if is_word else rf"\mathit{{{shown}}}"
+
+
 class _LatexPrinter(_Printer):
     times = r" \cdot "
 
@@ -336,7 +289,7 @@ class _LatexPrinter(_Printer):
 
     def name(self, name: str) -> str:
         if name in self.quoted:
-            return rf"\text{{{latex_text(name)}}}"
+            return _as_one_name(name)
         if name.startswith(names.CHANGE) and len(name) > 1:
             return rf"\Delta {self.name(name[1:])}"
         own = names.parts(name)
@@ -345,12 +298,12 @@ class _LatexPrinter(_Printer):
             own = names.Parts(name) if not own.accents or own.subscript else own
         if own.stem in names.GREEK and own.stem != "omicron":
             shown = r"\varepsilon" if own.stem == "epsilon" else "\\" + own.stem
-        elif len(own.stem) == 1 and own.stem.isascii() and own.stem.isalnum():
+        elif len(own.stem) == 1 and own.stem.isascii() and own.stem.isalpha():
             shown = own.stem
-        elif re.fullmatch(r"[A-Za-z0-9_]+", own.stem):
-            shown = rf"\mathit{{{latex_text(own.stem)}}}"
+        elif re.fullmatch(r"[A-Za-z0-9_]+", own.stem) and not own.stem.isdigit():
+            shown = r"\mathit{" + own.stem.replace("_", r"\_") + "}"
         else:
-            shown = _maths_text(own.stem.replace("^", "-"))
+            shown = _as_one_name(own.stem)
         for accent in own.accents:
             if accent in ("star", "prime"):
                 shown += "^*" if accent == "star" else "'"
@@ -412,12 +365,14 @@ class _LatexPrinter(_Printer):
         return super().call(node).replace(rf"\mathit{{{node.head}}}", rf"\operatorname{{{node.head}}}", 1)
 
     def unit(self, words: str) -> str:
-        if re.search(r"[°×µμΩ(]|\^\(", words) and not re.fullmatch(r"°[CF]", words):
-            return self.annotation(words)
-        return _maths_text(words) if words[0] == "°" else " " + _maths_text(" " + words)
+        if words in ("°C", "°F"):
+            return in_maths(words)
+        shown = in_maths(" " + words)
+        is_plain = re.fullmatch(r"(?:\\text\{[^{}(_]*\}(?:\^\{-?\d+\})?)+", shown)
+        return " " + shown if is_plain else self.annotation(words)
 
     def annotation(self, words: str) -> str:
-        return rf"\;[{_maths_text(words)}]"
+        return rf"\;[{in_maths(words)}]"
 
     def indicator(self, conditions: str) -> str:
         return "I" + self.brackets(conditions)

@@ -7,7 +7,7 @@ import re
 import textwrap
 from typing import TYPE_CHECKING
 
-from symreg.errors import DataError
+from symreg.errors import DataError, is_invisible
 from symreg.model.documents import Block, Document, Paragraph
 from symreg.model.form import listing
 from symreg.model.grids import Cell, Grid, written
@@ -28,8 +28,33 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[margin=1in]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5em}
-\renewcommand{\arraystretch}{1.3}
-\begin{document}"""
+\renewcommand{\arraystretch}{1.3}"""
+_HEADINGS = {
+    "markdown": r"\A# (.*)\n\n\*Variant ([0-9]{1,9})(?:, seed -?[0-9]+)?\*\n",
+    "latex": r"\\begin\{document\}\n\n\\section\*\{(.*)\}\n\n\\emph\{Variant ([0-9]{1,9})(?:, seed -?[0-9]+)?\}\n",
+    "json": r'\A\{\n  "title": "(.*)",\n  "variant": ([0-9]{1,9}),\n',
+}
+
+
+def heading(page: str, format: str) -> tuple[str, int] | None:
+    r"""The title, as it is written, and the variant's number, if some text opens as one of our pages.
+
+    >>> heading("# Queues: key\n\n*Variant 3, seed 1*\n", "markdown")
+    ('Queues: key', 3)
+    """
+    found = re.search(_HEADINGS[format], page)
+    return (found[1], int(found[2])) if found else None
+
+
+def _preamble(body: str) -> str:
+    """It declares the joiners and marks in the text, which pdflatex would stop at. Other scripts are refused."""
+    lines = [_PREAMBLE]
+    for letter in dict.fromkeys(_UNSETTABLE.findall(body)):
+        if not is_invisible(letter):
+            raise DataError(f"pdflatex cannot set the character {letter}", hint="Reword the text, or write Markdown.")
+        if letter != "\N{ZERO WIDTH NON-JOINER}":  # which LaTeX knows, as the break in a ligature
+            lines.append(rf"\DeclareUnicodeCharacter{{{ord(letter):04X}}}{{}}")
+    return "\n".join([*lines, r"\begin{document}"])
 
 
 def _shows_model(variant: Variant) -> bool:
@@ -155,9 +180,7 @@ def render(variant: Variant, format: str, *, is_key: bool) -> str:
         *(rf"\item{{}} {each}" for each in problems),
         r"\end{enumerate}",
     ]
-    document = "\n\n".join([_PREAMBLE, *body, r"\end{document}"]).replace("\n\n\\[", "\n\\[")
-    if found := _UNSETTABLE.search(document):
-        raise DataError(f"pdflatex cannot set the character {found[0]}", hint="Reword the text, or write Markdown.")
+    document = "\n\n".join([_preamble("".join(body)), *body, r"\end{document}"]).replace("\n\n\\[", "\n\\[")
     return (
         re.sub(r"(?s)\\begin\{tabular\}.*?\\end\{tabular\}", r"\\begin{center}\n\g<0>\n\\end{center}", document) + "\n"
     )
