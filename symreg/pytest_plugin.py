@@ -27,9 +27,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Manuscript | None:
     if not (parent.config.getoption("symreg") or parent.config.getoption("symreg_strict")):
         return None
-    from symreg.manuscripts.documents import is_manuscript
+    from symreg.manuscripts.documents import SUFFIXES, is_walked
 
-    return Manuscript.from_parent(parent, path=file_path) if is_manuscript(file_path) else None
+    is_named = parent.session.isinitpath
+    if is_named(file_path):
+        is_wanted = file_path.suffix.lower() in SUFFIXES
+    else:
+        is_wanted = any(is_walked(file_path, folder) for folder in filter(is_named, file_path.parents))
+    return Manuscript.from_parent(parent, path=file_path) if is_wanted else None
 
 
 class Manuscript(pytest.File):

@@ -52,6 +52,9 @@ def _parser() -> argparse.ArgumentParser:
         "--strict", action="store_true", help="also fail on loose or unchecked steps, or if nothing is checked"
     )
     check.add_argument("--format", choices=("text", "json", "github"), default="text")
+    check.add_argument(
+        "--force-exclude", action="store_true", help="pass over named files that a walk of this folder would leave out"
+    )
     shown = ("unchecked", "rounded", "exact", "all")
     check.add_argument("--show", action="append", default=[], choices=shown, help="list these steps too, with reasons")
 
@@ -61,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     sheet.add_argument("--variants", type=int, default=1, metavar="K", help="how many different worksheets to write")
     sheet.add_argument("--format", choices=("markdown", "latex", "json"), default="markdown")
     sheet.add_argument("--output", default=".", metavar="DIR", help="the folder to write in; by default, this one")
-    sheet.add_argument("--overwrite", "--force", action="store_true", help="replace files that exist")
+    sheet.add_argument("--overwrite", "--force", action="store_true", help="replace the variants that exist")
     return parser
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
@@ -22,10 +23,12 @@ from symreg.manuscripts.settings import Settings, settings_for
 _NAMED = 10  # files in which nothing was checked, unless all are asked for
 
 
-def _files(names: list[str]) -> dict[Path, Settings]:
+def _files(names: list[str], *, force_exclude: bool) -> dict[Path, Settings]:
     in_folder = cache(settings_for)
     found: dict[Path, tuple[Path, Settings]] = {}
     for path in map(Path, names):
+        if force_exclude and not path.is_dir() and not documents.is_walked(Path(os.path.abspath(path)), Path.cwd()):
+            continue
         for file in documents.walk(path) if path.is_dir() else [path]:
             if not (settings := in_folder(file.resolve().parent)).excludes(file):
                 found.setdefault(file.resolve(), (file, settings))
@@ -109,7 +112,10 @@ class _Report:
 
 
 def run(options: argparse.Namespace) -> int:
-    files, preambles, progress = _files(options.paths), Preambles(), Progress("files checked")
+    files = _files(options.paths, force_exclude=options.force_exclude)
+    if options.force_exclude and not files:
+        return 0
+    preambles, progress = Preambles(), Progress("files checked")
     extra = set(Verdict) if "all" in options.show else set(options.show)
     report = _Report(options.format, {Verdict.WRONG, Verdict.LOOSE, *extra})
     for done, (path, settings) in enumerate(files.items()):

@@ -6,7 +6,9 @@ import bisect
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from symreg.errors import DataError, Span
@@ -21,7 +23,10 @@ from symreg.manuscripts.seams import with_pieces_joined, with_results_joined
 MAX_BYTES = 50 * 2**20
 _TEX = (".tex", ".ltx", ".rnw")
 SUFFIXES = (*_TEX, ".md", ".markdown", ".myst", ".qmd", ".rmd", ".rst", ".ipynb", ".txt")
-_GENERATED = frozenset({"node_modules", "site-packages", "_build", "_book", "_site", "_freeze", "__pycache__"})
+_LEFT_OUT = (
+    *(".*", "build", "dist", "node_modules", "venv", "*.egg", "CVS", "_darcs", "{arch}"),  # which pytest never enters
+    *("_build", "_book", "_site", "_freeze", "site-packages", "__pycache__"),
+)
 
 
 @dataclass(frozen=True)
@@ -69,14 +74,24 @@ def _finished(scan: Scan) -> Scan:
     return with_items(with_results_joined(with_pieces_joined(scan)))
 
 
-def is_manuscript(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and not path.name.startswith((".", "requirements"))
-
-
 def walk(folder: Path) -> Iterator[Path]:
     """The manuscripts in a folder, in order, without hidden folders, environments and built copies."""
     for root, folders, files in os.walk(folder):
-        kept = (name for name in folders if not name.startswith(".") and name not in _GENERATED)
-        folders[:] = sorted(name for name in kept if not os.path.exists(os.path.join(root, name, "pyvenv.cfg")))
+        folders[:] = sorted(name for name in folders if _is_entered(Path(root, name)))
         paths = (Path(root, name) for name in sorted(files))
-        yield from (path for path in paths if is_manuscript(path) and (path.is_file() or path.is_symlink()))
+        yield from (path for path in paths if _is_manuscript(path) and (path.is_file() or path.is_symlink()))
+
+
+def is_walked(path: Path, folder: Path) -> bool:
+    """Whether ``walk(folder)`` would give a file. This is for pytest and pre-commit, which find the files."""
+    between = takewhile(lambda parent: not folder.is_relative_to(parent), path.parents)
+    return _is_manuscript(path) and all(map(_is_entered, between))
+
+
+def _is_manuscript(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and not path.name.startswith((".", "requirements"))
+
+
+def _is_entered(folder: Path) -> bool:
+    is_environment = any(os.path.exists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta/history"))
+    return not (is_environment or os.path.islink(folder) or any(fnmatchcase(folder.name, each) for each in _LEFT_OUT))
