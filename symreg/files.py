@@ -6,10 +6,16 @@ from pathlib import Path
 
 from symreg.errors import DataError, LimitError
 
+# With more to choose from, a short Windows-1252 file is often taken for something else.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
+
 
 def read_text(path: Path, limit: int) -> str:
-    """A file's text, with each line end made a newline. ``limit`` is in bytes."""
-    from bs4.dammit import UnicodeDammit
+    """A file's text, with each line end made a newline. ``limit`` is in bytes.
+
+    A byte that is no character becomes an escape such as \\x90, so that words that differ stay different.
+    """
+    import chardet
 
     try:
         with path.open("rb") as file:
@@ -18,7 +24,8 @@ def read_text(path: Path, limit: int) -> str:
         raise DataError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
     if is_too_long:
         raise LimitError(f"cannot read {path}: the limit is {limit // 2**20} MB", hint="Split the file.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    if text is None or "\0" in text:
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limit)["encoding"]
+    text = data.decode(encoding or "utf-8", errors="backslashreplace")
+    if "\0" in text:
         raise DataError(f"cannot read {path}: it is not a text file", hint="Save it as text, in UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
