@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from fractions import Fraction
 from typing import Any
 
@@ -51,12 +52,22 @@ class Levels:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """A column as it came. ``order`` lists the levels of one that its data frame calls categorical."""
+    """A column as it came. ``order`` lists the levels of one that its data frame calls categorical.
+
+    ``index`` holds the row labels of a pandas series. ``known`` are levels, even if they are spelled like NA.
+    """
 
     heading: str
     values: NDArray[Any]
     row_numbers: Sequence[int]
     order: tuple[str, ...] | None = None
+    index: Any = None
+    known: Collection[str] = ()
+
+    @property
+    def as_factor(self) -> str:
+        """How a formula takes this column for levels."""
+        return f"C({self.heading})" if self.heading.isidentifier() else f"C(`{self.heading}`)"
 
     def error(self, at: int, problem: str, hint: str) -> DataError:
         cell = str(self.values[at])[:40]
@@ -71,11 +82,19 @@ class Cells:
             return Column(Wide.of(self.values.astype(object if self.values.dtype == np.uint64 else np.int64))), None
         if kind == "f":
             return self.of_floats(self.values)
-        if kind not in "OUST":
+        if kind == "S":
+            return self.of_objects([cell.decode(errors="backslashreplace") for cell in self.values.tolist()])
+        if kind not in "OUT":
             raise DataError(
                 f"column {self.heading} holds {self.values.dtype}, not numbers", hint="Convert it to numbers first."
             )
         return self.of_objects(self.values.tolist())
+
+    def is_logical(self, missing: Mask | None) -> bool:
+        """Whether every cell that is not missing is true or false."""
+        if self.values.dtype.kind != "O":
+            return self.values.dtype.kind == "b"
+        return all(isinstance(cell, bool | np.bool_) for cell in self.values[... if missing is None else ~missing])
 
     def of_floats(self, values: NDArray[Any]) -> tuple[Column, Mask | None]:
         missing = None
@@ -103,8 +122,11 @@ class Cells:
         values = [_number(cell) for cell in cells]
         labels = [label_of(cell) if value is None else "0" for cell, value in zip(cells, values, strict=True)]
         words = [at for at, value in enumerate(values) if value is None and labels[at] not in MISSING]
+        for at in (at for at in words if not _is_word(cells[at])):
+            hint = f"Convert the column to numbers, such as days. For levels, write {self.as_factor} in the formula."
+            raise self.error(at, f"whose type, {type(cells[at]).__name__}, gives no finite number or word", hint)
         if words and any(value is not None for value in values):
-            hint = f"Correct it. If the column is categorical, write C({self.heading}) in the formula."
+            hint = f"Correct it. If the column is categorical, write {self.as_factor} in the formula."
             raise self.error(words[0], "which is not a number", hint)
         if words:
             return self.as_levels(labels, declared=False)
@@ -118,20 +140,18 @@ class Cells:
     def as_levels(self, labels: list[str], *, declared: bool) -> tuple[Levels, Mask | None]:
         for label in filter(_SPREADSHEET_ERROR.fullmatch, dict.fromkeys(labels)):
             raise self.error(labels.index(label), "which is a spreadsheet's error", "Correct it, or empty the cell.")
-        found = set(labels) - (MISSING - set(self.order or ()))
+        found = set(labels) - (MISSING - {*(self.order or ()), *self.known})
         if not declared:
             self.require_plainly_categorical(labels, found)
         if len(found) > MAX_LEVELS:
             raise LimitError(f"column {self.heading} has {len(found):,} levels, and the limit is {MAX_LEVELS}")
-        is_numbered = all(map(_NUMBER.fullmatch, found))
-        ordered = sorted(found, key=lambda level: (float(level) if is_numbered else 0, level.casefold(), level))
-        levels = tuple(level for level in self.order or ordered if level in found)
+        levels = tuple(level for level in self.order or _in_order(found) if level in found)
         positions = {level: at for at, level in enumerate(levels)}
         codes = np.array([positions.get(label, -1) for label in labels], dtype=np.intp)
         return Levels(levels, codes), codes < 0 if (codes < 0).any() else None
 
     def require_plainly_categorical(self, labels: list[str], found: set[str]) -> None:
-        as_levels = f"If they are levels, write C({self.heading}) in the formula."
+        as_levels = f"If they are levels, write {self.as_factor} in the formula."
         if all(map(_DECORATED.fullmatch, found)):
             at = next(at for at, label in enumerate(labels) if label in found)
             raise self.error(at, "which is not a plain number", f"Save the column as plain numbers. {as_levels}")
@@ -170,6 +190,12 @@ def _noise(whole: Wide, is_full: bool) -> float:
     return _FLOAT_NOISE if is_full else 5e-15 if whole.bound >= 10**14 else 0.0
 
 
+def _in_order(levels: Collection[str]) -> list[str]:
+    """By value if all are numbers, and otherwise by the alphabet."""
+    is_numbered = all(map(_NUMBER.fullmatch, levels))
+    return sorted(levels, key=lambda level: (float(level) if is_numbered else 0, level.casefold(), level))
+
+
 def label_of(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
@@ -177,7 +203,14 @@ def label_of(cell: object) -> str:
     return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 
+def _is_word(cell: object) -> bool:
+    """Text, or a value that is made to be a level. A date or a duration is neither."""
+    return isinstance(cell, str | Enum) or type(cell).__name__ == "Interval"
+
+
 def _number(cell: object) -> Fraction | None:
+    if isinstance(cell, np.timedelta64):  # which NumPy counts among its integers
+        return None
     if isinstance(cell, np.bool_):
         return Fraction(int(cell))
     if not isinstance(cell, str):

@@ -15,7 +15,7 @@ from symreg.algebra import functions, intervals
 from symreg.algebra.evaluation import evaluate
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
 from symreg.data.wide import MAX_BITS, Wide
-from symreg.errors import DataError
+from symreg.errors import DataError, LimitError
 from symreg.notation import printing, tree
 from symreg.notation.tree import Node
 
@@ -71,7 +71,10 @@ class Column:
         return Fraction(self.numerators.item(at), self.denominator)
 
     def floats(self) -> NDArray[np.float64]:
-        return self.numerators.over(self.denominator)
+        try:
+            return self.numerators.over(self.denominator)
+        except OverflowError:
+            raise LimitError("the values in a column are limited to about 1e308", hint="Rescale it.") from None
 
     def extremes(self) -> tuple[Fraction, Fraction]:
         rows = self.numerators.rows

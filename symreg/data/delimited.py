@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from symreg.data.cells import Cells
-from symreg.data.headings import Source, matching, unit_in
+from symreg.data.headings import Source, matching
+from symreg.data.notes import multiple_in, unit_in
 from symreg.data.number_styles import decimal_mark, in_plain_digits
 from symreg.errors import DataError
 from symreg.files import read_text
@@ -23,7 +24,10 @@ MAX_BYTES = 1024 * 2**20
 _DELIMITERS = ",;\t| "
 _HEADER_WITHIN = 60  # rows
 _BATCH = 20_000  # rows
-_SUMMARY = re.compile(r"\s*(?:grand |sub)?(?:totals?|sums?|means?|averages?)\b\s*:?\s*", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"\s*(?:grand |sub)?(?:totals?|sums?|means?|averages?|overall)\b(?: ?\(.*\))?\s*:?\s*", re.IGNORECASE
+)
+_TOTALS = {spell(word) for word in ("total", "subtotal") for spell in (str.lower, str.title, str.upper)}
 
 Progress = Callable[[int, int], None]  # characters read, out of how many
 
@@ -75,16 +79,23 @@ class _Table:
                 cause = "A decimal comma or a thousands separator needs quotes." if delimiter == "," else ""
                 raise DataError(f"row {line} has {len(row)} cells, but the header has {width}", hint=cause)
             row += [""] * (width - len(row))
+        _require_observations(kept, (kept[:1] if not self.lines else []) + kept[-3:])
         self.lines += [line for line, _ in kept]
         for at, column in self.columns.items():
             column += [row[at] for _, row in kept]
-        for line, row in kept[-3:]:
-            label = next((cell for cell in row if cell.strip()), "")
-            if _SUMMARY.fullmatch(label) and sum(label in other for _, other in kept) == 1:
-                raise DataError(
-                    f"row {line} is labelled {label.strip()!r}, so it may be no observation",
-                    hint="Delete it, or label it otherwise.",
-                )
+
+
+def _require_observations(rows: list[tuple[int, list[str]]], ends: list[tuple[int, list[str]]]) -> None:
+    """Refuse a summary among the rows at the ends, and a total anywhere. A label that recurs is a level."""
+    totals = [(line, row) for line, row in rows if row[0] in _TOTALS]
+    for line, row in ends + totals[:1]:
+        label = next((cell for cell in row if cell.strip()), "")
+        is_subtotal = label.lower().startswith("sub")
+        if _SUMMARY.fullmatch(label) and (is_subtotal or sum(label in other for _, other in rows) == 1):
+            raise DataError(
+                f"row {line} is labelled {label.strip()!r}, so it may be no observation",
+                hint="Delete it, or label it otherwise.",
+            )
 
 
 def _has_row_names(batch: list[tuple[int, list[str]]], width: int, body: str, delimiter: str) -> bool:
@@ -114,7 +125,8 @@ def read_delimited(
     def cells(at: int) -> tuple[Cells, Unit | None]:
         digits, currency = in_plain_digits(table.columns[at], mark)
         values = np.fromiter(digits, dtype=object, count=len(digits))
-        return Cells(headings[at], values, table.lines), unit_in(headings[at]) or (Unit(currency) if currency else None)
+        unit = unit_in(headings[at]) or multiple_in(headings[at]) * Unit(currency) if currency else None
+        return Cells(headings[at], values, table.lines), unit
 
     source = Source(headings, cells)
     positions = range(len(headings)) if everything else [source.find(name) for name in wanted] or [0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,13 @@ import numpy as np
 from symreg.data.cells import Cells, Levels, label_of
 from symreg.data.columns import Column
 from symreg.data.delimited import read_delimited
-from symreg.data.headings import Source, unit_in
+from symreg.data.headings import Source
+from symreg.data.notes import unit_in
 from symreg.errors import DataError, UnitError
 from symreg.notation.names import CHANGE
 from symreg.notation.numbers import exact
 from symreg.notation.statements import canonical_name
+from symreg.notation.tree import Node
 from symreg.units import Unit
 from symreg.units.pint_units import is_quantity
 
@@ -46,17 +48,20 @@ def source_of(data: object, wanted: Sequence[str]) -> Source:
 
 
 def _cells(heading: str, column: Any) -> tuple[Cells, Unit | None]:
-    unit, order = unit_in(heading), None
+    unit, order = None, None
+    index = column.index if hasattr(column, "iloc") else None
     if hasattr(column, "dtype") and hasattr(column.dtype, "units"):  # a column of pint-pandas
         column = column.array.quantity
     if is_quantity(column):
         unit, column = _unit_of(heading, column), column.magnitude
-    if type(column).__name__ == "Series":
+    if hasattr(column, "to_series") and hasattr(column, "nlevels"):  # a pandas Index
+        column = column.to_series()
+    if any(kind.__name__ == "Series" for kind in type(column).__mro__):
         column, order = _of_series(heading, column)
     elif hasattr(column, "categories"):  # a pandas Categorical
         column, order = list(column), tuple(map(label_of, column.categories))
     if isinstance(column, np.ma.MaskedArray):
-        column = column.tolist()
+        column = _unmasked(column)
     if not isinstance(column, np.ndarray):
         if isinstance(column, str | Mapping | set) or not hasattr(column, "__iter__"):
             raise DataError(
@@ -69,7 +74,14 @@ def _cells(heading: str, column: Any) -> tuple[Cells, Unit | None]:
         column = np.fromiter(cells, dtype=object, count=len(cells))
     if column.ndim != 1:
         raise DataError(f"column {heading} has {column.ndim} dimensions", hint="Give a flat array for each column.")
-    return Cells(heading, column, range(1, len(column) + 1), order), unit
+    return Cells(heading, column, range(1, len(column) + 1), order, index), unit
+
+
+def _unmasked(column: Any) -> Any:
+    """A masked array's cells, with the masked ones missing. An array that we cannot read stays one."""
+    if column.dtype.kind == "f":
+        return column.filled(np.nan)
+    return column.data if column.dtype.kind in "mM" else column.tolist()
 
 
 def _unit_of(heading: str, quantity: Any) -> Unit:
@@ -104,7 +116,10 @@ def _of_series(heading: str, native: Any) -> tuple[Any, tuple[str, ...] | None]:
         raise DataError(
             f"column {heading} holds dates or times", hint="Convert it to a number, such as days since the start."
         )
-    if order is None and series.dtype.is_numeric() and (series.dtype.is_float() or not series.null_count()):
+    if isinstance(native.dtype, np.dtype) and native.dtype.kind != "O":
+        return native.to_numpy(), None
+    fits_numpy = series.dtype.is_numeric() and series.dtype not in (narwhals.Int128, narwhals.UInt128)
+    if order is None and fits_numpy and (series.dtype.is_float() or not series.null_count()):
         return series.to_numpy(), None
     return [
         None if is_null else cell for cell, is_null in zip(series.to_list(), series.is_null().to_list(), strict=True)
@@ -119,7 +134,9 @@ class Rows:
     levels: dict[str, Levels]
     units: dict[str, Unit]
     row_numbers: Sequence[int]
-    dropped: tuple[int, ...] = field(default=())
+    dropped: tuple[int, ...] = ()
+    logicals: frozenset[str] = frozenset()  # the columns of truth values, which count as 0 and 1
+    effects: tuple[tuple[Node, tuple[Node, ...]], ...] = ()  # of a '~' formula, in R's order: a label, and its terms
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -131,9 +148,10 @@ def read_rows(
     units: Mapping[str, Unit],
     *,
     categorical: Collection[str] = (),
+    known: Mapping[str, Collection[str]] | None = None,
     drop: bool = False,
 ) -> Rows:
-    """Read columns, converting those that carry a unit to the one in ``units``."""
+    """Read columns, converting those that carry a unit to the one in ``units``. ``known`` levels are never missing."""
     rows = Rows({}, {}, dict(units), ())
     masks, positions = {}, {name: source.find(name) for name in names}
     if len(set(positions.values())) < len(positions):
@@ -141,21 +159,36 @@ def read_rows(
         raise DataError(
             f"{' and '.join(shared)} would be the same column", hint="Spell each name as its heading is spelled."
         )
+    indexed: Cells | None = None
     for name, at in positions.items():
         cells, unit = source.cells(at)
         if not len(cells.values):
             raise DataError("the data have no rows")
         if rows.row_numbers and len(cells.values) != len(rows):
             raise DataError(f"column {name} has {len(cells.values):,} rows, but column {names[0]} has {len(rows):,}")
+        if cells.index is not None:
+            indexed = indexed or cells
+            _require_one_index(indexed, cells)
         rows = replace(rows, row_numbers=cells.row_numbers)
-        values, mask = cells.read(categorical=name in categorical)
+        values, mask = replace(cells, known=(known or {}).get(name, ())).read(categorical=name in categorical)
+        if cells.is_logical(mask):
+            rows = replace(rows, logicals=rows.logicals | {name})
         if mask is not None:
             masks[name] = mask
         if isinstance(values, Levels):
             rows.levels[name] = values
         else:
+            unit = unit_in(cells.heading, units.get(name)) if unit is None else unit
             rows.numbers[name] = _converted(name, values, unit, rows.units)
     return _complete(rows, masks, drop=drop) if masks else rows
+
+
+def _require_one_index(first: Cells, second: Cells) -> None:
+    if not first.index.equals(second.index):
+        raise DataError(
+            f"{first.heading} and {second.heading} have different indexes, so rows could pair by label or by position",
+            hint="Pass pandas.DataFrame(data) to pair them by label, or each series' .to_numpy() to pair by position.",
+        )
 
 
 def _converted(name: str, column: Column, unit: Unit | None, units: dict[str, Unit]) -> Column:
@@ -184,4 +217,5 @@ def _complete(rows: Rows, masks: Mapping[str, Any], *, drop: bool) -> Rows:
         raise DataError("every row has a missing value")
     numbers = {name: column[kept] for name, column in rows.numbers.items()}
     levels = {name: column[kept] for name, column in rows.levels.items()}
-    return Rows(numbers, levels, rows.units, numbered[kept].tolist(), tuple(numbered[~kept].tolist()))
+    dropped = tuple(numbered[~kept].tolist())
+    return replace(rows, numbers=numbers, levels=levels, row_numbers=numbered[kept].tolist(), dropped=dropped)

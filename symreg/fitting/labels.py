@@ -8,10 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from symreg.data.notes import TRANSFORMATION
 from symreg.errors import NotationError, SymregError
 from symreg.notation import names, tree
-from symreg.notation.formula import Term, read_formula
-from symreg.notation.statements import canonical_name
+from symreg.notation.contrasts import Term
+from symreg.notation.formula_variables import read_arithmetic
+from symreg.notation.statements import canonical_name, whole
 from symreg.notation.tokens import FUNCTIONS
 from symreg.notation.tree import Node
 from symreg.units import Unit
@@ -27,11 +29,7 @@ _TIMES = re.compile(rf"(?:\s*(?:[:×#·]|\\times|(?<!\*)\*(?!\*))\s*|\s+x\s+){_O
 _PERHAPS_TIMES = re.compile(rf"(?:\s+(?:X|&)\s+|[ _-][Bb]y[ _-]|_[xX]_){_OUTSIDE_BRACKETS}")
 _NAME = r"[^\W\d][\w. -]*?"
 _BRACKETED = re.compile(rf"(?P<stem>{_NAME})(?P<inner>\^\d+)?(?P<gap> ?)\((?P<note>[^()]*)\)(?P<outer>\^\d+)?")
-_TRANSFORMATION = re.compile(
-    r"\b(?:per|log\w*|ln|cent(?:er|r)\w*|demeaned|standardi\w*|normali\w*|(?:re)?scaled|z|sd|iqr|squared?|sq|sqrt|root"
-    r"|cubed?|cubic|quadratic|linear|inverse|reciprocal|spline|transformed)\b|[/^*×]",
-    re.IGNORECASE,
-)
+_TRANSFORMATION = re.compile(rf"{TRANSFORMATION.pattern}|\b(?:per|linear)\b|[/^*×]", re.IGNORECASE)
 _TWO_LEVELS = re.compile(
     r"yes|true|(?:fe)?male|(?:wo)?m[ae]n|dummy|binary|0/1|1/0|yes/no|(?:.* )?(?:vs|versus|ref|reference)\b.*"
     r"|[^\W\d][\w ]*= ?1|1 ?= ?[^\W\d][\w ]*(?:[,;] ?0 ?= ?[\w ]+)?|0 ?= ?[\w ]+[,;] ?1 ?= ?[\w ]+",
@@ -195,9 +193,9 @@ class Labels:
     def _noted(self, match: re.Match[str], label: str, *, is_given: bool) -> str:
         """The name for 'stem (note)', if the note is plainly a unit, a level or the coefficient's symbol."""
         stem, note = match["stem"], match["note"].strip()
-        whole = names.from_words(f"{stem} {note}")
+        in_full = names.from_words(f"{stem} {note}")
         if self._has_levels(stem):
-            return whole
+            return in_full
         if _TWO_LEVELS.fullmatch(note) or re.fullmatch(rf"(?i){_SYMBOL}[\d₀-₉]+\}}?", note):
             return canonical_name(stem)
         if (unit := _as_unit(note)) is not None and (match["gap"] or len(note) > 1):
@@ -215,10 +213,10 @@ class Labels:
                         f"the row {label} is in {unit}, but units= gives {stem} in {declared}",
                         hint="Give the table's own unit, and then use convert().",
                     )
-                return whole
+                return in_full
             return canonical_name(stem)
         if is_given and match["gap"]:
-            return whole
+            return in_full
         stem = names.from_words(stem) + (match["inner"] or "")
         if size := re.match(r"(?i)(?:per |/ ?)?(\d+(?:,\d{3})*(?:\.\d+)?)(?: [^\W\d]|$)", note):
             raise _ambiguous(label, f"{stem}/{size[1].replace(',', '')}")
@@ -243,7 +241,7 @@ class Labels:
                 return _raised(level if "[" in text else canonical_name(words[1]), words[2])
             if not is_given:
                 text = _with_joined_words(text, label)
-            return tree.multiplied(read_formula(f"y ~ {text if text.startswith('I(') else f'I({text})'}").terms[-1])
+            return read_arithmetic(whole(f"({text})"))
         except (SymregError, ValueError) as error:
             raise NotationError(
                 f"cannot read the term {label}", hint=f'Say what it is, as in terms={{"{label}": "x^2"}}.'

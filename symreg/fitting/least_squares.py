@@ -24,6 +24,15 @@ from symreg.notation.tree import Node
 _MARGIN = 8  # times the noise in a column, within which it counts as a combination of others
 
 
+@dataclass(frozen=True)
+class Effect:
+    """Terms that enter together, as the indicators of a factor do, and the fall in the residual sum of squares."""
+
+    label: Node
+    df: int
+    sum_of_squares: Fraction
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """The data of a fit and its sums. ``products`` has the terms, then the response, then a constant."""
@@ -36,6 +45,7 @@ class Sample:
     explained: tuple[Fraction, ...]  # the fall in the residual sum of squares as each term enters
     sse: Fraction
     has_constant: bool  # whether the terms can add up to a constant
+    effects: tuple[Effect, ...]  # in their order of entry, without the intercept
 
     @property
     def n(self) -> int:
@@ -60,21 +70,44 @@ def solve(form: Form, rows: Rows) -> tuple[Form, Sample]:
             f"{y} coefficients need at least {y} rows, but the data have {len(rows)}", hint="Use fewer terms."
         )
     products = sums_of_products(calculator(rows), [*columns, response, tree.ONE])
-    swept, scale, explained = Sweep(products.whole), products.denominators, []
-    for k in range(y):
-        _require_independent(k, columns, products, swept, rows)
+    swept, scale = Sweep(products.whole), products.denominators
+    groups = _groups(form, columns, rows)
+    explained: dict[int, Fraction] = {}
+    for k in (k for _, group in groups for k in group):
+        _require_independent(k, list(explained), columns, products, swept, rows)
         before = swept[y, y]
         swept.sweep(k)
-        explained.append((before - swept[y, y]) / scale[y] ** 2)
+        explained[k] = (before - swept[y, y]) / scale[y] ** 2
+    effects = tuple(
+        Effect(label, len(group), sum((explained[k] for k in group), Fraction(0)))
+        for label, group in groups
+        if label != tree.ONE
+    )
     lower = [[-swept[j, k] * scale[j] * scale[k] for k in range(j + 1)] for j in range(y)]
     inverse = tuple(tuple(lower[max(j, k)][min(j, k)] for k in range(y)) for j in range(y))
     sse = swept[y, y] / scale[y] ** 2
-    sample = Sample(rows, columns, response, products, inverse, tuple(explained), sse, swept.whole(y + 1, y + 1) == 0)
+    has_constant = swept.whole(y + 1, y + 1) == 0
+    in_order = tuple(explained[k] for k in range(y))
+    sample = Sample(rows, columns, response, products, inverse, in_order, sse, has_constant, effects)
     values = form.values | {name: numeral(swept[j, y] * scale[j] / scale[y]) for j, name in enumerate(linear)}
     known = tuple((name, values[name]) for name in form.coefficients)
     return replace(
         form, equation=fitted_equation(form.equation), known=known, estimates=_estimates(form, sample)
     ), sample
+
+
+def _groups(form: Form, columns: tuple[Node, ...], rows: Rows) -> list[tuple[Node, list[int]]]:
+    """The label and the columns of each effect: those of the '~' formula if it still has them, or else as written."""
+    effects = [(tree.ONE, (tree.ONE,)), *rows.effects]
+    places = {column: k for k, column in enumerate(columns)}
+    groups = [(label, [places[term] for term in own if term in places]) for label, own in effects]
+    if sorted(k for _, group in groups for k in group) == list(range(len(columns))):
+        return [(label, group) for label, group in groups if group]
+    owners = {factor.indicator(level): tree.Name(factor.name) for factor in form.factors for level in factor.levels}
+    written: dict[Node, list[int]] = {tree.ONE: []}
+    for k, column in enumerate(columns):
+        written.setdefault(tree.substitute(column, owners), []).append(k)
+    return list(written.items())
 
 
 def fitted_equation(equation: equations.Equation) -> equations.Equation:
@@ -118,21 +151,22 @@ def _distinct(column: Column) -> int:
     return 1 + int((np.diff(values) > 1000 * column.noise * np.abs(values).max()).sum())
 
 
-def _require_independent(k: int, columns: tuple[Node, ...], products: Products, swept: Sweep, rows: Rows) -> None:
-    """Refuse a column that is a combination of those before it, exactly or to within their noise."""
+def _require_independent(
+    k: int, entered: list[int], columns: tuple[Node, ...], products: Products, swept: Sweep, rows: Rows
+) -> None:
+    """Refuse a column that is a combination of those that have entered, exactly or to within their noise."""
     is_exactly = swept.whole(k, k) == 0
-    if not is_exactly and not any(products.noise[: k + 1]):
+    if not is_exactly and not any(products.noise[j] for j in (*entered, k)):
         return
-    sizes = [_log_size(swept[j, k] ** 2 * products.whole[j][j]) for j in range(k)] + [
-        _log_size(Fraction(products.whole[k][k]))
-    ]
+    sizes = {j: _log_size(swept[j, k] ** 2 * products.whole[j][j]) for j in entered}
+    sizes[k] = _log_size(Fraction(products.whole[k][k]))
     noise = max(
-        (size + math.log(own) for size, own in zip(sizes, products.noise, strict=False) if own), default=-math.inf
+        (size + math.log(products.noise[j]) for j, size in sizes.items() if products.noise[j]), default=-math.inf
     )
-    blur = noise + math.log(_MARGIN * (k + 1))
+    blur = noise + math.log(_MARGIN * len(sizes))
     if not is_exactly and _log_size(swept[k, k]) > blur:
         return
-    partners = [columns[j] for j in range(k) if sizes[j] > (-math.inf if is_exactly else blur + math.log(1000))]
+    partners = [columns[j] for j in entered if sizes[j] > (-math.inf if is_exactly else blur + math.log(1000))]
     sources = tree.names(columns[k], *partners)
     if (
         not is_exactly

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import itertools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from symreg.data.delimited import Progress, read_delimited
 from symreg.data.headings import Source, matching
 from symreg.data.sources import Rows, read_rows, source_of
-from symreg.errors import DataError, ModelError, SymregError
+from symreg.errors import DataError, ModelError
+from symreg.fitting import factors
 from symreg.model import Model, misreadings, reading
-from symreg.model.estimates import Factor
-from symreg.model.form import Form, listing
+from symreg.model.form import Form
 from symreg.model.terms import regression_of
 from symreg.model.values import add_indicators
-from symreg.notation import tree
-from symreg.notation.formula import Formula, Term, is_formula, read_formula
+from symreg.notation import contrasts, tree
+from symreg.notation.formula import Formula, is_formula, read_formula
 from symreg.notation.statements import canonical_name
 from symreg.units import Unit
 
@@ -41,11 +40,7 @@ def prepare(
         return source_of(data, wanted)
 
     if isinstance(model, str) and is_formula(model):
-        formula = read_formula(model, [_DOT])
-        columns = source([name for name in _names(formula) if name != _DOT], everything=_DOT in _names(formula))
-        if _DOT in _names(formula):
-            formula = read_formula(model, _other_columns(columns, _names(formula)))
-        return _of_formula(formula, columns, units, references, drop=drop)
+        return _of_formula(*_with_columns(model, source), units, references, drop=drop)
     form = (
         reading.with_units(model.form.unfitted, units) if isinstance(model, Model) else Model(model, units=units).form
     )
@@ -64,7 +59,19 @@ def prepare(
 
 
 def _names(formula: Formula) -> tuple[str, ...]:
-    return tree.names(formula.response, *itertools.chain(*formula.terms), *formula.offsets)
+    return tree.names(*formula.parts)
+
+
+def _with_columns(text: str, source: Callable[..., Source], *, is_pi_a_name: bool = False) -> tuple[Formula, Source]:
+    """A formula and its columns. Their headings settle what a dot stands for, and whether pi is a constant."""
+    formula = read_formula(text, [_DOT], is_pi_a_name=is_pi_a_name)
+    named = _names(formula)
+    columns = source([name for name in named if name != _DOT], everything=_DOT in named)
+    if not is_pi_a_name and formula.has_constant_pi and "pi" in map(canonical_name, columns.headings):
+        return _with_columns(text, source, is_pi_a_name=True)
+    if _DOT in named:
+        formula = read_formula(text, _other_columns(columns, named), is_pi_a_name=is_pi_a_name)
+    return formula, columns
 
 
 def _other_columns(source: Source, named: Sequence[str]) -> list[str]:
@@ -92,46 +99,23 @@ def _of_formula(
     formula: Formula, source: Source, units: Mapping[object, object], references: Mapping[object, object], *, drop: bool
 ) -> tuple[Form, Rows]:
     plain = misreadings.in_units(reading.with_units(reading.form_of_formula(formula), units))
-    declared = dict(formula.factors) | {plain.predictor(name): level for name, level in references.items()}
-    rows = read_rows(source, _names(formula), plain.units, categorical=declared, drop=drop)
-    inside = (factor for term in formula.terms for factor in term if not isinstance(factor, tree.Name))
-    _require_numbers(rows, tree.names(formula.response, *inside, *formula.offsets), "Code it as numbers.")
-    factors = {name: _factor(name, column.levels, declared.get(name)) for name, column in rows.levels.items()}
-    made = [factor.indicator(level) for factor in factors.values() for level in factor.levels]
-    if clashes := [name for name in made if name in rows.numbers or made.count(name) > 1]:
-        raise DataError(f"{clashes[0]} would name two different predictors", hint="Rename the column or the level.")
-    add_indicators(rows, list(factors.values()))
-    form = reading.form_of_formula(replace(formula, terms=tuple(coded(formula.terms, factors))))
-    rows.units.update(dict.fromkeys(made, Unit()) if rows.units else {})
-    return _with_units_of(replace(form, factors=tuple(factors.values())), rows), rows
-
-
-def _factor(name: str, levels: tuple[str, ...], reference: object) -> Factor:
-    if len(levels) < 2:
-        raise DataError(f"{name} has the same value in every row: {listing(levels)}", hint="Leave the term out.")
-    factor = Factor(name, levels, levels[0])
-    try:
-        return factor if reference is None else replace(factor, reference=factor.level(reference))
-    except SymregError as error:
-        raise DataError(error.problem, hint=error.hint) from None
-
-
-def coded(terms: Sequence[Term], factors: Mapping[str, Factor]) -> list[Term]:
-    """Treatment coding, as in R: a factor drops its reference level if the term without it is in the model."""
-    present = {frozenset(term) for term in terms}
-    found: list[Term] = []
-    for term in terms:
-        choices: list[list[tree.Node]] = []
-        for part in term:
-            factor = factors.get(part.id) if isinstance(part, tree.Name) else None
-            if factor is None:
-                choices.append([part])
-                continue
-            has_margin = frozenset(term) - {part} in present
-            levels = [level for level in factor.levels if not (has_margin and level == factor.reference)]
-            choices.append([tree.Name(factor.indicator(level)) for level in levels])
-            if len(term) == 1:
-                present.add(frozenset())  # its indicators now make up the constant
-        combinations = itertools.islice(itertools.product(*reversed(choices)), 1000)
-        found += [tuple(reversed(combination)) for combination in combinations]
-    return found
+    chosen = {plain.predictor(name): level for name, level in references.items()}
+    written = factors.references_in(formula)
+    rows = read_rows(source, _names(formula), plain.units, categorical=written | chosen, drop=drop)
+    found = factors.found_in(rows, written | chosen)
+    add_indicators(rows, list(found.values()))
+    numbers = factors.as_numbers(formula, source, rows, found)
+    in_arithmetic = [name for name in factors.names_in_arithmetic(formula) if name not in numbers]
+    _require_numbers(rows, [*tree.names(formula.response), *in_arithmetic], "Code it as numbers.")
+    codings = {variable: factors.coding(variable, found, numbers, rows.logicals) for variable in formula.variables}
+    has_intercept = () in formula.terms
+    columns = contrasts.columns_of(formula.effects, codings, has_intercept=has_intercept)
+    terms = contrasts.in_written_order(columns, has_intercept=has_intercept)
+    offsets = tuple(tree.substitute(offset, numbers) for offset in formula.offsets)
+    form = reading.form_of_formula(replace(formula, terms=terms, offsets=offsets))
+    indicators = [factor.indicator(level) for factor in found.values() for level in factor.levels]
+    for name in (*indicators, *rows.logicals) if rows.units else ():
+        rows.units.setdefault(name, Unit())
+    term_of = dict(zip(terms, regression_of(form)[0].values(), strict=True))
+    effects = tuple((effect.label, tuple(term_of[term] for term in own)) for effect, own in columns.items())
+    return _with_units_of(replace(form, factors=tuple(found.values())), rows), replace(rows, effects=effects)
