@@ -6,9 +6,11 @@ import csv
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 from symreg.errors import DataError, LimitError
+from symreg.fitting import brackets as bracketed
 from symreg.fitting.fit import Fit
 from symreg.fitting.labels import INTERCEPT, Labels
 from symreg.fitting.least_squares import fitted_equation
@@ -23,7 +25,7 @@ MAX_CHARACTERS = 200_000
 
 _ESTIMATE = re.compile(
     r"(?:unstandardi[sz]ed |regression |parameter )?(?:estimates?|coef(?:f"
-    r"|ficients?)?|b|beta|β|value)(?: estimate)?(?: \(s ?e\))?"
+    r"|ficients?)?|b|beta|β|value)(?: estimate)?(?: \((?:s ?e|[tzp](?: (?:stat\w*|value|ratio))?) ?\))?"
 )
 _ERROR = re.compile(r"(?:robust )?(?:s ?e|st(?:d|andard)? ?(?:err|error|errors))(?: ?\(?(?:b|coef)\)?)?")
 _TERM = re.compile(r"(?:terms?|variables?|predictors?|parameters?|covariates?|regressors?)(?: name)?", re.IGNORECASE)
@@ -38,6 +40,8 @@ _STATISTIC = re.compile(  # of a label with spaces for its punctuation
     r"|(?:2 ?)?(?:log|ln) ?(?:pseudo ?)?lik(?:elihood)?|(?:null )?deviance|durbin watson(?: stat\w*)?"
     r"|df(?: resid\w*| model)?|degrees of freedom|mean (?:of )?dep\w*(?: var\w*)?"
 )
+_COUNT = re.compile(r"n|obs|groups|clusters|df", re.IGNORECASE)
+_ALSO_A_VARIABLE = re.compile(rf"{_COUNT.pattern}|f|dic|icc|ser|rss", re.IGNORECASE)  # nitrogen, female, serine
 _DISPERSION = re.compile(r"/\w+|sigma(?:_[eu])?|σ|log\(scale\)|sd_+\S+|var\(.*\)|sd \(.*\)", re.IGNORECASE)
 _REFERENCE = re.compile(
     r"(?:0(?:\.0*)? ?)?[(\[]?(?:ref|referent|reference(?: level| group| category)?|base|baseline|omitted)\.?[)\]]?"
@@ -98,7 +102,9 @@ def _number(sign: str, digits: str, place: str, *, decimal_comma: bool) -> Node:
 class _Row:
     label: str
     estimate: str
-    error: str  # its own cell, or the bracket under the estimate
+    error: str  # its own cell
+    under: str = ""  # the bracket under the estimate
+    has_more: bool = False  # whether other cells hold numbers, such as a t statistic
 
 
 def _column_of_terms(header: list[str], body: list[list[str]], first: int) -> int:
@@ -117,8 +123,8 @@ def _column_of_terms(header: list[str], body: list[list[str]], first: int) -> in
     return headed[0] if headed else first - 1
 
 
-def _body(rows: list[list[str]]) -> tuple[list[_Row], bool]:
-    """The rows under the header, and whether a bracket beside an estimate is its standard error."""
+def _body(rows: list[list[str]]) -> tuple[list[_Row], str]:
+    """The rows under the header, and the heading of the estimates."""
     start = next((at for at, row in enumerate(rows) if _column(row, _ESTIMATE, "estimates")), None)
     if start is None:
         raise DataError(
@@ -126,7 +132,11 @@ def _body(rows: list[list[str]]) -> tuple[list[_Row], bool]:
         )
     header = rows[start]
     first, second = _column(header, _ESTIMATE, "estimates") or 0, _column(header, _ERROR, "standard errors")
-    body = [row + [""] * len(header) for row in rows[start + 1 :] if len(row) > 1]
+    body = [
+        row + [""] * len(header)
+        for row in rows[start + 1 :]
+        if len(row) > 1 and not bracketed.NOTE.search(" ".join(row))
+    ]
     terms = _column_of_terms(header, body, first)
     found: list[_Row] = []
     for row in body:
@@ -139,11 +149,12 @@ def _body(rows: list[list[str]]) -> tuple[list[_Row], bool]:
                 f"the row {row[terms]} has more cells than the header",
                 hint="Put quotes around a cell that holds a comma.",
             )
-        if not row[terms] and found and re.fullmatch(rf"\(\s*{_NUMBER}\s*\)", estimate):
-            found[-1] = replace(found[-1], error=estimate)
+        if not row[terms] and found and re.fullmatch(rf"\(\s*{_NUMBER}\s*\)[*†]*", estimate):
+            found[-1] = replace(found[-1], under=estimate)
         else:
-            found.append(_Row(row[terms], estimate, error))
-    return found, bool(re.search(r"(?i)\(s\.?e\.?\)", header[first]))
+            has_more = any(re.search(r"\d", cell) for cell in row[first + 1 : len(header)])
+            found.append(_Row(row[terms], estimate, error, has_more=has_more))
+    return found, header[first]
 
 
 def _is_statistic(label: str) -> bool:
@@ -153,7 +164,7 @@ def _is_statistic(label: str) -> bool:
 
 def _has_error(row: _Row) -> bool:
     cell = _CELL.fullmatch(row.estimate)
-    return bool(re.search(r"\d", row.error) or (cell and cell[4]))
+    return bool(re.search(r"\d", row.error) or row.under or (cell and cell[4]))
 
 
 def _references(rows: list[_Row]) -> list[_Row]:
@@ -166,6 +177,33 @@ def _references(rows: list[_Row]) -> list[_Row]:
         if is_base or (is_marked and not _has_error(row)):
             found.append(row)
     return found
+
+
+def _whole_number(row: _Row) -> int | None:
+    """The estimate as a count, perhaps with grouped digits."""
+    is_whole = re.fullmatch(r"\d{1,12}(?:\.0+)?|[1-9]\d{0,2}(?:[,. ]\d{3}){1,3}", row.estimate)
+    return int(re.sub(r"\.0{1,2}$|\D", "", row.estimate)) if is_whole else None
+
+
+def _is_no_count(row: _Row) -> bool:
+    """Whether a row is named like a count, but holds a number that is none, such as 0.45."""
+    return bool(_COUNT.fullmatch(row.label) and _CELL.fullmatch(row.estimate)) and not _whole_number(row)
+
+
+def _starts_footer(row: _Row, above: list[_Row]) -> bool:
+    """Whether a row that is named like a measure of fit plainly is one, in a table with no standard errors."""
+    is_in_series = row.label.upper() == "R2" and any(re.fullmatch(r"[Rr]\d", each.label) for each in above)
+    if not (is_in_series or _ALSO_A_VARIABLE.fullmatch(row.label)) or not _CELL.fullmatch(row.estimate):
+        return True
+    if row.has_more:
+        return False
+    if above and all(each.has_more for each in above):
+        return True
+    count = _whole_number(row) if _COUNT.fullmatch(row.label) else None
+    if count is None or "." in row.estimate:
+        return False
+    sizes = [_whole_number(replace(each, estimate=each.estimate.lstrip("-"))) for each in above]
+    return count > len(above) and (None in sizes or count > 2 * max(filter(None, sizes), default=0))
 
 
 def _without_footer(rows: list[_Row], given: Mapping[str, str]) -> list[_Row]:
@@ -183,7 +221,9 @@ def _without_footer(rows: list[_Row], given: Mapping[str, str]) -> list[_Row]:
     for at, row in enumerate(rows):
         if row.label in given or INTERCEPT.fullmatch(row.label) or not row.label:
             pass
-        elif _is_statistic(row.label) and not _has_error(row):
+        elif _is_statistic(row.label) and not _has_error(row) and (footer or not _is_no_count(row)):
+            if not (footer or has_errors or _starts_footer(row, kept)):
+                raise refuse(row, "its name and its value suit both")
             footer.append(row)
             continue
         elif _DISPERSION.fullmatch(row.label):
@@ -196,6 +236,55 @@ def _without_footer(rows: list[_Row], given: Mapping[str, str]) -> list[_Row]:
     return kept
 
 
+def _bracket(row: _Row, estimate: Node, *, decimal_comma: bool) -> bracketed.Bracket | None:
+    """The bracket under or beside a row's estimate."""
+    found = re.search(rf"\(\s*{_NUMBER}\s*\)", row.under or row.estimate)
+    if found is None:
+        return None
+    value = _number(found[1], found[2], f"for {row.label}", decimal_comma=decimal_comma)
+    places = getattr(tree.unsigned(value)[1], "places", None) or 0
+    return bracketed.Bracket(
+        row.label,
+        tree.rational(estimate) or Fraction(0),
+        tree.rational(value) or Fraction(0),
+        stars=(row.estimate + row.under).count("*"),
+        rounding=numbers.unit_in_place(places) / 2,
+        is_intercept=bool(INTERCEPT.fullmatch(row.label)),
+    )
+
+
+def _numbers(body: list[_Row], stated: set[str]) -> tuple[list[Node], list[Fraction | None]]:
+    """Each row's estimate and standard error. ``stated`` is what the brackets are said to hold."""
+    has_commas = any(
+        re.search(r"(?<![\d,])(?:0,\d|\d+,(?:\d{1,2}|\d{4,})(?![\d,.]))", cell)
+        for row in body
+        for cell in (row.estimate, row.error, row.under)
+    )
+    estimates: list[Node] = []
+    errors: list[Fraction | None] = []
+    brackets: dict[int, bracketed.Bracket] = {}
+    for at, row in enumerate(body):
+        cell, own = _CELL.fullmatch(row.estimate), _CELL.fullmatch(row.error.strip("() "))
+        if not cell or not row.label or (not own and re.search(r"\d", row.error)):
+            raise DataError(
+                f"the row {row.label!r} has no readable estimate and standard error",
+                hint="Correct the row, or remove it.",
+            )
+        estimates.append(_number(cell[1], cell[2], f"for {row.label}", decimal_comma=has_commas))
+        errors.append(own and tree.rational(_number(own[1], own[2], f"for {row.label}", decimal_comma=has_commas)))
+        if not own and (row.under or stated) and (bracket := _bracket(row, estimates[-1], decimal_comma=has_commas)):
+            brackets[at] = bracket
+    if brackets:
+        kind = bracketed.kind_of(list(brackets.values()), stated)
+        for at, bracket in brackets.items():
+            errors[at] = bracketed.standard_error(bracket, kind)
+    for row, error in zip(body, errors, strict=True):
+        if error is not None and error < 0:
+            hint = 'Correct it. For t statistics in brackets, write brackets="t".'
+            raise DataError(f"the standard error of {row.label} is negative", hint=hint)
+    return estimates, errors
+
+
 def from_table(
     text: str,
     *,
@@ -203,10 +292,12 @@ def from_table(
     terms: Mapping[str, str] | None = None,
     units: Mapping[Any, object] | None = None,
     df: int | None = None,
+    brackets: str | None = None,
 ) -> Fit:
     """A model from a table with a column of terms, one of estimates and perhaps one of standard errors.
 
     ``terms`` says what a row's label means. Intervals and p values need ``df``, the residual degrees of freedom.
+    ``brackets`` says what those under or beside the estimates hold: "se", "t" or "p".
 
     >>> from_table("term,estimate,SE\\n(Intercept),2.5,0.4\\nx,-1.20,0.3")
     yhat = 2.5 - 1.20 x
@@ -215,28 +306,14 @@ def from_table(
         raise LimitError(f"a table is text of at most {MAX_CHARACTERS:,} characters")
     if df is not None and (not isinstance(df, int) or df < 1):
         raise DataError(f"df must be a positive whole number, but got {df!r}")
+    if brackets not in (None, *bracketed.KINDS):
+        raise DataError(f'brackets must be "se", "t" or "p", but got {brackets!r}')
     given = {" ".join(str(label).split()): str(term) for label, term in (terms or {}).items()}
-    rows, is_error_beside = _body(_rows(text))
+    rows, heading = _body(_rows(text))
     references = _references(rows)
     body = _without_footer([row for row in rows if row not in references], given)
-    has_commas = any(
-        re.search(r"(?<![\d,])(?:0,\d|\d+,(?:\d{1,2}|\d{4,})(?![\d,.]))", cell)
-        for row in body
-        for cell in (row.estimate, row.error)
-    )
     labels = [row.label for row in body]
-    estimates: list[Node] = []
-    errors: list[Node | None] = []
-    for row in body:
-        cell, own = _CELL.fullmatch(row.estimate), _CELL.fullmatch(row.error.strip("() "))
-        if not cell or not row.label or (not own and re.search(r"\d", row.error)):
-            raise DataError(
-                f"the row {row.label!r} has no readable estimate and standard error",
-                hint="Correct the row, or remove it.",
-            )
-        estimates.append(_number(cell[1], cell[2], f"for {row.label}", decimal_comma=has_commas))
-        digits = own[2] if own else cell[4] if is_error_beside else None
-        errors.append(_number("", digits, f"for {row.label}", decimal_comma=has_commas) if digits else None)
+    estimates, errors = _numbers(body, {brackets} if brackets else bracketed.stated_in(heading, text))
     if unknown := given.keys() - set(labels):
         raise DataError(
             f"terms names {min(unknown)}, which is no row of the table", hint=f"The rows are {', '.join(labels)}."
@@ -252,9 +329,9 @@ def from_table(
         else tree.Name(canonical_name(response))
     )
     form = reading.with_units(reading.form_of_formula(Formula(outcome, tuple(found[at] for at in order))), units or {})
-    variances = [None if (error := errors[at]) is None else (tree.rational(error) or 0) ** 2 for at in order]
+    variances = [None if (error := errors[at]) is None else error**2 for at in order]
     covariance = tuple(tuple(own if j == k else None for k in range(len(order))) for j, own in enumerate(variances))
     lack = "a table gives no covariances, and only the standard errors that it prints"
-    carried = Estimates(form.coefficients, covariance, df, lack=lack, is_df_known=df is not None)  # type: ignore[arg-type]
+    carried = Estimates(form.coefficients, covariance, df, lack=lack, is_df_known=df is not None)
     known = tuple(zip(form.coefficients, (estimates[at] for at in order), strict=True))
     return Fit(replace(form, equation=fitted_equation(form.equation), known=known, estimates=carried))
