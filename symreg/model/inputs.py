@@ -62,7 +62,7 @@ def read_input(
     if factor == 1 and not offset:
         return Input(node)
     converted = from_sympy(to_sympy(node) * sympy.Rational(factor) + sympy.Rational(offset))
-    return Input(converted, (conversion(node, own, converted, unit, reading=reading),))
+    return Input(converted, () if own.is_foreign else (conversion(node, own, converted, unit, reading=reading),))
 
 
 def conversion(old: Node, old_unit: Unit, new: Node, new_unit: Unit, *, reading: bool) -> Step:

@@ -7,10 +7,12 @@ user's nouns, so that a 'point' is never a length.
 
 from __future__ import annotations
 
+import math
 import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
@@ -133,13 +135,57 @@ def is_quantity(value: object) -> bool:
     return hasattr(value, "to_tuple") and hasattr(value, "magnitude")
 
 
-def foreign_atoms(value: Any) -> list[tuple[str, Fraction, bool]]:
-    """The unit of a quantity from any registry: each name, its power, and whether it is a difference."""
+@dataclass(frozen=True)
+class ForeignAtom:
+    """One name in the unit of a quantity from any registry."""
+
+    name: str
+    power: Fraction
+    is_difference: bool
+    definition: Meaning | None  # in that registry's base units; None if it is no multiple of them
+
+
+def foreign_atoms(value: Any) -> list[ForeignAtom]:
     atoms = []
     for name, power in value.to_tuple()[1]:
         if not isinstance(name, str):
             raise UnitError(f"cannot read the unit of {value!r}")
         plain = name.removeprefix("delta_")
         noun = next((noun for noun, own in _NOUNS.items() if own == plain), plain)
-        atoms.append((noun, Fraction(power).limit_denominator(1000), plain != name))
+        definition = _definition(value.__class__, name)
+        atoms.append(ForeignAtom(noun, Fraction(power).limit_denominator(1000), plain != name, definition))
     return atoms
+
+
+@lru_cache(maxsize=256)
+def _definition(quantity_class: Any, name: str) -> Meaning | None:
+    """Each registry has a class of its own for quantities."""
+    zero, one = (quantity_class.from_tuple((size, ((name, 1),))).to_root_units() for size in (0, 1))
+    if zero.magnitude != 0 or not 0 < one.magnitude < math.inf:
+        return None  # a scale with an offset, or a logarithmic one
+    powers = ((base, Fraction(power).limit_denominator(1000)) for base, power in one.to_tuple()[1])
+    return Meaning.of(_exact(one.magnitude), powers)
+
+
+def _exact(factor: Any) -> Fraction:
+    """The number that a registry's float stands for: 5/9, or a decimal of up to 14 digits."""
+    if not isinstance(factor, float):
+        return Fraction(factor)
+    simple = Fraction(factor).limit_denominator(1000)
+    return simple if math.isclose(simple, factor, rel_tol=1e-15) else Fraction(f"{factor:.14g}")
+
+
+def is_as_defined(name: str, definition: Meaning) -> bool:
+    """Whether a registry gives one of our units the size that Pint does, to within the rounding of floats."""
+    if name not in vocabulary.PHYSICAL and not (name in vocabulary.DERIVED and name in _reference()):
+        return False
+    own = _in_base_units(name)
+    return own.atoms == definition.atoms and math.isclose(own.scale, definition.scale, rel_tol=1e-12)
+
+
+def nearest_physical(definition: Meaning) -> tuple[Fraction, str] | None:
+    """A definition as a multiple of one of our physical units, choosing the multiple that is shortest to write."""
+    alike = (name for name in vocabulary.PHYSICAL if _in_base_units(name).atoms == definition.atoms)
+    multiples = [(definition.scale / _in_base_units(name).scale, name) for name in alike]
+    multiples = [each for each in multiples if each[1] == "kelvin" or each[1] not in vocabulary.TEMPERATURES]
+    return min(multiples, key=lambda each: (each[0].denominator, each[0].numerator), default=None)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -30,19 +32,22 @@ class Unit:
 
     _factors: tuple[_Factor, ...]
     _meaning: Meaning
+    _definition: Unit | None = None  # what the Pint registry that it came from says it is, as of a kilovolt
 
     def __init__(self, text: str | Unit = "") -> None:
         if isinstance(text, Unit):
-            self._set(text._factors)
+            self._set(text._factors, text._definition)
         elif isinstance(text, str):
             phrase = read_phrase(text)
             self._set(((phrase, Fraction(1)),) if phrase.text not in ("", "1") else ())
         elif pint_units.is_quantity(quantity := _times_one(text)):
-            self._set(Unit.of_quantity(quantity)[0]._factors)
+            own = Unit.of_quantity(quantity)[0]
+            self._set(own._factors, own._definition)
         else:
             raise UnitError(f"{text!r} is not a unit", hint="Give its name as text, such as 'hours'.")
 
-    def _set(self, factors: tuple[_Factor, ...]) -> None:
+    def _set(self, factors: tuple[_Factor, ...], definition: Unit | None = None) -> None:
+        object.__setattr__(self, "_definition", definition)
         meaning = Meaning()
         for phrase, power in factors:
             meaning *= phrase.meaning**power
@@ -62,12 +67,14 @@ class Unit:
     @staticmethod
     def of_quantity(quantity: Any) -> tuple[Unit, bool]:
         """The unit of a Pint quantity from any registry, and whether Pint calls it a difference."""
-        unit, is_difference = Unit(), False
-        for name, power, delta in pint_units.foreign_atoms(quantity):
-            words, symbols = vocabulary.PHYSICAL.get(name, (name.replace("_", " "), ""))
-            unit *= Unit((words or symbols).split(",")[0]) ** power
-            is_difference |= delta
-        return unit, is_difference
+        atoms = pint_units.foreign_atoms(quantity)
+        unit, definition, is_usual = Unit(), Unit(), True
+        for atom in atoms:
+            worded, defined = _of_atom(atom)
+            unit, definition = unit * worded**atom.power, definition * defined**atom.power
+            is_usual &= defined is worded and defined == _of_pint_name(atom.name)
+        unit._set(unit._factors, None if is_usual else definition)
+        return unit, any(atom.is_difference for atom in atoms)
 
     def __mul__(self, other: Unit) -> Unit:
         return Unit._of(self._factors + other._factors)
@@ -118,6 +125,11 @@ class Unit:
         return self._meaning.scale
 
     @property
+    def is_foreign(self) -> bool:
+        """Whether its size comes from someone's Pint registry, so that its words alone do not give it."""
+        return self._definition is not None
+
+    @property
     def is_temperature(self) -> bool:
         atoms = self._meaning.atoms
         return len(atoms) == 1 and atoms[0][0] in vocabulary.TEMPERATURES and atoms[0][1] == 1
@@ -146,6 +158,9 @@ class Unit:
         if any(atom[0].isdigit() for atom, _ in ratio.atoms):
             raise UnitError(f"the factor from {self} to {target} is irrational")
         own, other = ({word for phrase, _ in unit._factors for word in phrase.qualifiers} for unit in (self, target))
+        if ratio.atoms and (self._definition or target._definition):
+            with suppress(UnitError):
+                return (self._definition or self).factor_to(target._definition or target)
         if ratio.atoms or len(logarithms) > 1 or not (own <= other or other <= own):
             raise UnitError(
                 f"cannot convert {str(self) or 'a pure number'} to {str(target) or 'a pure number'}",
@@ -186,6 +201,41 @@ class Unit:
 
     def __repr__(self) -> str:
         return f"Unit({str(self)!r})"
+
+
+def _of_pint_name(name: str) -> Unit:
+    words, symbols = vocabulary.PHYSICAL.get(name, (name.replace("_", " "), ""))
+    return Unit((words or symbols).split(",")[0])
+
+
+def _of_atom(atom: pint_units.ForeignAtom) -> tuple[Unit, Unit]:
+    """A registry's unit as we word it, and as that registry defines it.
+
+    The definition wins over a name that means something else to us. Only a noun such as 'point' is never a length.
+    """
+    named, definition = _of_pint_name(atom.name), atom.definition
+    if definition is None or atom.name in vocabulary.FAMILIAR_NOUNS:
+        return named, named
+    if pint_units.is_as_defined(atom.name, definition):
+        return named, named
+    defined = _of_definition(definition)
+    if defined == named or definition == Meaning.of(1, [(atom.name, 1)]):
+        return named, named
+    is_redefined = defined.converts_to(named) or atom.name in vocabulary.PHYSICAL or defined.is_temperature
+    return defined if is_redefined else named, defined
+
+
+def _of_definition(definition: Meaning) -> Unit:
+    """Such as 'units of 360 days'."""
+    if nearest := pint_units.nearest_physical(definition):
+        scale, base = nearest[0], _of_pint_name(nearest[1])
+    else:
+        bases = (_of_pint_name(name) ** power for name, power in definition.atoms)
+        scale, base = definition.scale, math.prod(bases, start=Unit())
+    if scale == 1:
+        return base
+    size = f"{float(scale):.15g} {_bracketed(str(base))}" if str(base) else f"{float(scale):.15g}"
+    return Unit._of(((Phrase(f"units of {size}", f"unit of {size}", Meaning(scale) * base._meaning), Fraction(1)),))
 
 
 def _times_one(value: Any) -> object:
