@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from symreg.errors import NotationError, Span, UnsupportedNotationError
-from symreg.notation import names, tree
+from symreg.notation import exponents, names, tree
 from symreg.notation.lexer import MAX_DEPTH, too_deep
 from symreg.notation.numbers import read_decimal
 from symreg.notation.scope import Scope
@@ -187,11 +187,13 @@ class _Parser:
         while True:
             if self.accept(Kind.OPERATOR, "*"):
                 factors.append(self.signed(self.power))
+                exponents.require_clear(*factors[-2:], is_latex=self.scope.latex)
             elif self.token.is_(Kind.OPERATOR, "/"):
                 self.descend()
                 numerator = tree.Product(tuple(factors), span=self.since(start)) if len(factors) > 1 else factors[0]
                 slash = self.take()
                 divisor = self.signed(self.power)
+                exponents.require_clear(factors[-1], divisor, is_latex=self.scope.latex, is_divisor=True)
                 if slash.span.text != "/" and self.token.span.text == "/" and self.accept(Kind.OPERATOR, "/"):
                     divisor = tree.Quotient(divisor, self.power())  # 1/4 ÷ 1/2
                 factors = [tree.Quotient(numerator, divisor, span=self.since(start))]
@@ -221,6 +223,7 @@ class _Parser:
             raise NotationError("two numbers stand side by side", span, "Put a sign between them, or join them.")
         is_second_amount = isinstance(previous, tree.Quantity) and self.token.kind is Kind.NUMBER
         factor = self.power()
+        exponents.require_clear(previous, factor, is_latex=self.scope.latex)
         if is_second_amount:
             raise UnsupportedNotationError(
                 "two amounts stand side by side", self.since(start), "Put + or × between them."

@@ -8,7 +8,8 @@ import unicodedata
 from symreg.notation import names
 from symreg.notation.tokens import FUNCTIONS
 
-_NOT_LATIN = "".join(names.GREEK_LETTERS) + "".join(names.SUBSCRIPTS) + "⁰¹²³⁴-⁹ⁿᵀŷȳŶȲ½¼¾⅓⅔𝟙ˉ"
+_RAISED_LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵝ"  # an exponent or a footnote's mark, and never a name
+_NOT_LATIN = "".join(names.GREEK_LETTERS) + "".join(names.SUBSCRIPTS) + _RAISED_LETTERS + "⁰¹²³⁴-⁹ⁿᵀŷȳŶȲ½¼¾⅓⅔𝟙ˉ"
 _LETTER = rf"[^\W\d_{_NOT_LATIN.replace('+', '')}]"
 _MARKS = "".join(names.COMBINING_ACCENTS)
 LETTERS = re.compile(rf"(?:{_LETTER}(?![{_MARKS}]))+")
@@ -30,7 +31,7 @@ def stem_at(text: str, at: int, end: int) -> tuple[str, str, int] | None:
         stem, at = run[0], run.end()
     elif one := _ONE_LETTER.match(text, at, end):
         letter, *marks = list(unicodedata.normalize("NFD", one[0]))
-        if letter in names.SUBSCRIPTS or not (letter.isalpha() or letter == "∆"):
+        if letter in names.SUBSCRIPTS or letter in _RAISED_LETTERS or not (letter.isalpha() or letter == "∆"):
             return None
         stem, at = names.GREEK_LETTERS.get(letter, letter), one.end()
         for mark in marks:

@@ -120,7 +120,8 @@ CLOSERS = {"(": ")", "[": "]", "{": "}", "⦃": "⦄", "|": "|", "matrix": "end"
 FUNCTIONS = {name: name for name in ("log", "ln", "exp", "sqrt", "sin", "cos", "tan", "abs", "max", "min")}
 FUNCTIONS |= {name: name for name in ("sinh", "cosh", "tanh", "logit", "expit")}
 FUNCTIONS |= {"pmax": "max", "pmin": "min", "Max": "max", "Min": "min", "Abs": "abs", "Log": "log", "Ln": "ln"}
-FUNCTIONS |= {"invlogit": "expit", "plogis": "expit", "Exp": "exp", "Sqrt": "sqrt"}
+FUNCTIONS |= {"invlogit": "expit", "plogis": "expit", "Exp": "exp", "Sqrt": "sqrt", "SQRT": "sqrt"}
+FUNCTIONS |= {"Logit": "logit", "LN": "ln"}
 
 # Commands that change only how a formula looks, with the number of arguments that go with them.
 LAYOUT = dict.fromkeys(
