@@ -16,6 +16,7 @@ from symreg.notation.tree import Node
 MAX_TERMS = 3000
 _BUDGET = 100_000
 _SMALL = 60  # operations in a ratio that is worth factoring
+_FEW = 3  # sums among its denominators
 
 
 def expanded(expr: sympy.Expr, order: Sequence[str]) -> sympy.Expr:
@@ -64,8 +65,9 @@ def tidied(expr: sympy.Expr, coefficients: Sequence[str], order: Sequence[str]) 
         node = collected(expr, coefficients, order)
     except LimitError:
         return from_sympy(expr, order)
-    has_long_denominator = any(power.exp.is_negative and power.base.is_Add for power in expr.atoms(sympy.Pow))
+    denominators = {power.base for power in expr.atoms(sympy.Pow) if power.exp.is_negative and power.base.is_Add}
     is_low = all(abs(power.exp) <= 4 for power in expr.atoms(sympy.Pow) if power.exp.is_Rational)
-    if has_long_denominator and is_low and expr.count_ops() < _SMALL and not expr.has(sympy.Piecewise, sympy.exp):
+    is_small = 0 < len(denominators) <= _FEW and expr.count_ops() < _SMALL
+    if is_small and is_low and not expr.has(sympy.Piecewise, sympy.exp):
         return min(node, from_sympy(sympy.factor(expr), order), key=tree.size)
     return node

@@ -41,7 +41,9 @@ def _around(
 
 def where_negative(polynomial: sympy.Poly, *, closed: bool) -> sympy.Set:
     """The set on which a polynomial with rational coefficients is below zero, with its roots if ``closed``."""
-    isolated = polynomial.sqf_part().intervals(eps=sympy.Rational(1, 10**40)) if polynomial.degree() > 0 else []
+    isolated = (
+        polynomial.sqf_part().intervals(eps=sympy.Rational(1, 10**40), fast=True) if polynomial.degree() > 0 else []
+    )
     roots = [fraction_of((low + high) / 2) for (low, high), _ in isolated]
     probes = (
         [roots[0] - 1, *((a + b) / 2 for a, b in itertools.pairwise(roots)), roots[-1] + 1] if roots else [Fraction(0)]
