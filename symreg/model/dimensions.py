@@ -67,7 +67,9 @@ def unit_of(node: Node, units: Mapping[str, Unit]) -> Unit | None:
 
 def _is_one_variable(node: Node, units: Mapping[str, Unit]) -> bool:
     """(x - 50)/4 counts steps of 4 units, so its coefficient is per 4 units, and not per unit."""
-    return all(isinstance(tree.unsigned(term)[1], tree.Name | tree.Number) for term in tree.terms_of(tree.bare(node)))
+    parts = [tree.unsigned(term) for term in tree.terms_of(tree.bare(node))]
+    added = [part for sign, part in parts if sign > 0 and isinstance(part, tree.Name)]  # (x + z)/2 is an average
+    return len(added) < 2 and all(isinstance(part, tree.Name | tree.Number) for _, part in parts)
 
 
 def _raised(unit: Unit | None, power: Fraction) -> Unit | None:

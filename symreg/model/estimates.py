@@ -31,6 +31,11 @@ class Estimates:
     # For a predictor with few values, where each lies in its range, from 0 to 1. A change of unit keeps these.
     positions: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
 
+    @property
+    def saw_data(self) -> bool:
+        """False for estimates that were read from a printed table."""
+        return bool(self.ranges) or self.error_variance is not None
+
     def codes(self, name: str) -> tuple[Fraction, ...]:
         """The values that a predictor takes in the data, if they are few."""
         if name not in self.ranges:

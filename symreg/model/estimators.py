@@ -11,8 +11,8 @@ import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from symreg.errors import ModelError
-from symreg.model import dimensions, inputs, sampling, terms
-from symreg.model.derivation import Derivation, is_intercept
+from symreg.model import dimensions, inputs, readings, sampling, terms
+from symreg.model.derivation import Derivation
 from symreg.model.form import Form
 from symreg.model.moments import Moments
 from symreg.model.normal_equations import NormalEquations, in_matrices, matrix_symbols
@@ -91,9 +91,8 @@ class Solution:
             design = matrix_symbols(self.moments)["X"]
             return sympy.Determinant(design.T * design)
         whole = self._tidied(self._system[0].det())
-        return to_sympy(
-            self.moments.node(whole / sympy.Symbol("n") if self.moments.intercept and self.moments.slopes else whole)
-        )
+        node = self.moments.node(whole / sympy.Symbol("n") if self.moments.intercept and self.moments.slopes else whole)
+        return to_sympy(self.moments.reindexed(node))
 
     @cached_property
     def raw(self) -> dict[str, sympy.Expr]:
@@ -151,22 +150,23 @@ class Solution:
         moments, steps = self.moments, list(self.equations.steps)
         if moments.is_large:
             single = next(iter(weights)) if list(weights.values()) == [1] else None
+            own = moments.matrix_names
             meaning = (
-                f"u picks entry {[name for name, _ in moments.linear].index(single) + 1}"
+                f"{own['u']} picks entry {[name for name, _ in moments.linear].index(single) + 1}"
                 if single
-                else "u holds the terms' values"
+                else f"{own['u']} holds the terms' values"
             )
             steps.append(
                 Step(
                     Rule.SOLVE,
-                    in_matrices("(X^T X)^(-1) X^T y"),
-                    tree.Name("betahat"),
-                    note="if the columns of X are independent",
+                    in_matrices(moments, "(X^T X)^(-1) X^T y"),
+                    tree.Name(own["betahat"]),
+                    note=f"if the columns of {own['X']} are independent",
                 )
             )
             steps += [
-                Step(Rule.DEFINE, sampling.shifted(in_matrices("u^T betahat"), shift), label, note=meaning),
-                Step(Rule.SUBSTITUTE, sampling.shifted(in_matrices("u^T (X^T X)^(-1) X^T y"), shift)),
+                Step(Rule.DEFINE, sampling.shifted(in_matrices(moments, "u^T betahat"), shift), label, note=meaning),
+                Step(Rule.SUBSTITUTE, sampling.shifted(in_matrices(moments, "u^T (X^T X)^(-1) X^T y"), shift)),
             ]
         elif list(weights.values()) == [1] and label == tree.Name(moments.hatted(next(iter(weights)))):
             steps += self.steps_to(next(iter(weights)))
@@ -181,7 +181,7 @@ class Solution:
             steps.append(Step(Rule.DEFINE, sampling.shifted(from_sympy(total, tuple(hats.values())), shift), label))
         element = self._element(weights) + shift if moments.is_large else None
         return Estimator(
-            tuple(steps),
+            moments.reindexed_steps(steps),
             unit,
             moments.form,
             is_reading,
@@ -205,7 +205,8 @@ class Estimators(Mapping[str, Estimator]):
         if name not in self:
             raise ModelError(f"{name} has a fixed value, so it has no estimator")
         label, unit = tree.Name(moments.hatted(name)), dimensions.coefficient_units(moments.form).get(name)
-        return self.solution.estimator({name: sympy.S.One}, label, unit, is_reading=is_intercept(moments.form, name))
+        is_reading = readings.is_reading(moments.form, name)
+        return self.solution.estimator({name: sympy.S.One}, label, unit, is_reading=is_reading)
 
     def __contains__(self, key: object) -> bool:
         return self.solution.moments.form.spelled(key) in dict(self.solution.moments.linear)
@@ -223,11 +224,10 @@ class Estimators(Mapping[str, Estimator]):
         """The fitted mean at a point. A predictor that is given no value stands at x_0, z_0 and so on."""
         moments = self.solution.moments
         form = moments.form
-        point: dict[str, Node] = {
-            name: indices.with_index(tree.Name(name), [name], "0")
-            for name in form.predictors
-            if name not in moments.sample_means
-        }
+        point: dict[str, Node] = {}
+        for name in (name for name in form.predictors if name not in moments.sample_means):
+            marked = (tree.names(indices.with_index(tree.Name(name), [name], mark))[0] for mark in ("0", "h"))
+            point[name] = tree.Name(form.unused(*marked, besides=tree.names(*point.values())))
         for written, value in form.with_indicators(inputs.keywords(values, named)).items():
             name = form.predictor(written)
             if name in moments.sample_means:
@@ -238,9 +238,9 @@ class Estimators(Mapping[str, Estimator]):
         weights = {name: to_sympy(tree.substitute(term, point)) for name, term in moments.linear}
         estimator = self.solution.estimator(
             weights,
-            tree.Name("muhat"),
+            tree.Name(next(iter(form.unused_letters(("mu", "eta", "theta"))), "mean") + "hat"),
             form.response_unit,
-            is_reading=form.is_level(form.outcome),
+            is_reading=readings.is_response_a_reading(form),
             shift=to_sympy(tree.substitute(moments.offset, point)),
         )
         return replace(estimator, point=tuple(point.items()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +18,9 @@ from symreg.units import Unit
 
 if TYPE_CHECKING:
     from symreg.model.scales import Change
+
+# The usual names for a parameter of the response's distribution, which nobody observes.
+_PARAMETERS = {"mu": "the mean", "lambda": "the mean rate", "pi": "the probability", "odds": "the odds"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,50 @@ class Form:
 
     def is_indicator(self, name: str) -> bool:
         return name in self.indicators or any(name in (f.name, *map(f.indicator, f.levels)) for f in self.factors)
+
+    def in_one_coding(self, node: Node) -> Node:
+        """Write each factor's first level as one minus the others, whatever its reference level."""
+        firsts: dict[str, Node] = {}
+        for factor in self.factors:
+            first, *others = (factor.indicator(level) for level in sorted(factor.levels))
+            firsts[first] = tree.Group(tree.difference(tree.ONE, tree.summed([tree.Name(name) for name in others])))
+        return tree.substitute(node, firsts)
+
+    @cached_property
+    def linked(self) -> str | None:
+        """What a link function is applied to, as in logit(p) and log(μ). None if the response is observed.
+
+        It is observed if the model has an error term or was fitted to data, whatever it is called.
+        """
+        equation, estimates = self.transformed or self.equation, self.estimates
+        is_observed = equation.error is not None or self.is_median or (estimates is not None and estimates.saw_data)
+        if is_observed or equation.response is None or isinstance(equation.response, tree.Name):
+            return None
+        parts = list(tree.walk(tree.ungrouped(equation.response)))
+        is_logit = any(isinstance(part, tree.Function) and part.name == "logit" for part in parts)
+        if is_logit or tree.difference(tree.ONE, tree.Name(self.outcome)) in parts:
+            return "the probability"
+        return _PARAMETERS.get(names.parts(self.outcome).stem)
+
+    @property
+    def is_median(self) -> bool:
+        return isinstance(self.equation.left, tree.Call) and self.equation.left.head == "median"
+
+    @cached_property
+    def names_in_use(self) -> frozenset[str]:
+        error = tree.names(self.equation.error) if self.equation.error else ()
+        return frozenset((*self.order, *self.measured, *self.dropped, *error, *(f.name for f in self.factors)))
+
+    def unused(self, *candidates: str, besides: Iterable[str] = ()) -> str:
+        """The first candidate that is no name in the model, or else the first with a number for a subscript."""
+        taken = self.names_in_use.union(besides)
+        numbered = (names.with_subscript(candidates[0], str(k)) for k in range(1, len(taken) + 2))
+        return next(name for name in itertools.chain(candidates, numbered) if name not in taken)
+
+    def unused_letters(self, letters: Iterable[str]) -> list[str]:
+        """Those that no name in the model has as its stem, so that they can take any subscript or accent."""
+        stems = {names.parts(name).stem for name in self.names_in_use}
+        return [letter for letter in letters if letter not in stems]
 
     @cached_property
     def unfitted(self) -> Form:
@@ -101,7 +149,7 @@ class Form:
     def units(self) -> dict[str, Unit]:
         return dict(self.given_units)
 
-    @property
+    @cached_property
     def free(self) -> tuple[str, ...]:
         """The coefficients that have no value."""
         return self.parameters or tuple(name for name in self.coefficients if name not in self.values)
@@ -173,7 +221,7 @@ class Form:
         """What a textbook calls the mean at some arguments: m(x + h), ŷ(x + h) or E(Y | x + h)."""
         left, response = self.equation.left, self.equation.response
         listed = tuple(arguments.get(name, tree.Name(name)) for name in self.predictors)
-        if response is None:
+        if response is None or (self.transformed is not None and self.linked and listed):
             return tree.Call(self.outcome, listed)
         is_fitted = self.equation.is_fitted or (
             not self.free and self.equation.left == response and not self.equation.error

@@ -37,12 +37,22 @@ def _amount(node: Node, unit: Unit | None, *, exact: bool = True, is_change: boo
 
 
 def _the_mean(form: Form) -> str:
-    left, scale = form.equation.left, scale_of(form)
-    if isinstance(left, tree.Call) and left.head == "median":
+    response, scale = form.equation.response, scale_of(form)
+    if form.is_median:
         return f"the median of {form.outcome} (not its mean)"
     if scale.kind == "logit":
         return "the log odds"
-    return "the mean" if form.equation.response is None else f"the mean of {printing.text(form.equation.response)}"
+    if response is None:
+        return "the mean"
+    if form.linked:
+        return form.linked if scale.kind == "level" else f"the linear predictor {printing.text(response)}"
+    return f"the mean of {printing.text(response)}"
+
+
+def _what_changes_in_percent(form: Form) -> str:
+    if scale_of(form).kind != "log":
+        return _the_mean(form)
+    return form.linked or f"the geometric mean of {form.outcome}"
 
 
 @dataclass(frozen=True)
@@ -113,7 +123,10 @@ class _Sentence:
         place = f" at {self.where(everywhere)}" if everywhere else ""
         match subject.kind:
             case Kind.MEAN:
-                return f"The model gives {self.value()} for {mean}{place}; single observations vary around it"
+                is_centre = not form.linked or mean == "the mean"
+                return f"The model gives {self.value()} for {mean}{place}" + (
+                    "; single observations vary around it" if is_centre else ""
+                )
             case Kind.RESIDUAL:
                 return f"Compared with {mean} that the model gives{place}, the observed value {self.more_or_less()}"
             case Kind.DERIVATIVE if len(subject.names) == 1:
@@ -137,7 +150,7 @@ class _Sentence:
                     f"this is a finite change, not a derivative"
                 )
             case Kind.PERCENT_CHANGE:
-                what = f"the geometric mean of {form.outcome}" if scale_of(form).kind == "log" else mean
+                what = _what_changes_in_percent(form)
                 how = (
                     "the usual approximation to a finite change"
                     if subject.is_approximation
@@ -148,10 +161,10 @@ class _Sentence:
                 compared = self.comparison().replace(" than where", " as where")
                 return (
                     f"The modelled odds are {self.value()} times as high {compared}{self.held()}; "
-                    f"this is a finite change in the mean log odds"
+                    f"this is a finite change in the {'log odds' if form.linked else 'mean log odds'}"
                 )
             case Kind.ELASTICITY:
-                what = f"the geometric mean of {form.outcome}" if scale_of(form).kind == "log" else mean
+                what = _what_changes_in_percent(form)
                 return (
                     f"{at}{what} differs by {self.value()} percent per percent of "
                     f"{own[0]}{self.held()}; this is a derivative, not a finite change"

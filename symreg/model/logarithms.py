@@ -109,7 +109,7 @@ def _about(change: Derivation, kind: Kind, *, is_approximation: bool = False) ->
 
 def _following(change: Derivation, label: str, formula: Node, unit: Unit, subject: Subject) -> Derivation:
     """A second chain, which ends in its formula unless that is a rational number."""
-    steps = [Step(Rule.FORMULA, formula, tree.Name(label))]
+    steps = [Step(Rule.FORMULA, formula, tree.Name(change.form.unused(label)))]
     value = to_sympy(formula)
     steps += [Step(Rule.COLLECT, from_sympy(value))] if value.is_Rational else []
     return replace(change, working=(*change.working, *extended(steps[:1], *steps[1:])), unit=unit, subject=subject)
@@ -199,7 +199,7 @@ def elasticity(form: Form, predictor: object) -> Derivation:
         raise ModelError(f"a percentage of {name} has no meaning", hint="Use percent_change() for a step.")
     scale, product = _percent_scale(form), tree.Product((tree.Name(name), tree.Group(slope.answer)))
     formula = scale.in_natural_logs(product) if scale.kind == "log" else tree.Quotient(product, form.mean)
-    steps = [Step(Rule.FORMULA, formula, tree.Name("elasticity"))]
+    steps = [Step(Rule.FORMULA, formula, tree.Name(form.unused("elasticity")))]
     if scale.kind == "log":
         steps = list(extended(steps, Step(Rule.COLLECT, tidied(to_sympy(formula), *form.ranking))))
     else:
@@ -219,12 +219,16 @@ def odds_ratio(form: Form, predictor: object, step: object, factor: object, leve
 
 
 def original_scale(form: Form) -> Form:
-    """A monotone transformation keeps medians, so undoing it gives the median if the errors are symmetric."""
+    """Undoing a link gives the probability or the mean itself.
+
+    A monotone transformation of an observed response keeps medians, so undoing that gives the median if the errors
+    are symmetric.
+    """
     form = form.flattened
     if scale_of(form).kind == "level":
         return form
     y, inverse = tree.Name(form.outcome), _undone(form, form.equation.mean)
-    left = tree.Call("median", (y,), tuple(map(tree.Name, form.predictors)))
+    left = y if form.linked else tree.Call("median", (y,), tuple(map(tree.Name, form.predictors)))
     estimates = form.estimates and replace(form.estimates, error_variance=None)
     return replace(
         form,

@@ -19,6 +19,7 @@ from symreg.model import (
     points,
     prediction,
     reading,
+    regressors,
     restrictions,
     scales,
     tables,
@@ -278,7 +279,7 @@ class Model:
         )
 
     def original_scale(self) -> Self:
-        """The model with its transformation undone. A back-transformed log is a median, and not a mean."""
+        """The model with its link or transformation undone. A back-transformed log(y) is a median, and not a mean."""
         return self._in_form(logarithms.original_scale(self.form))
 
     @property
@@ -288,6 +289,7 @@ class Model:
 
     def normal_equations(self) -> NormalEquations:
         """The equations that minimise the sum of squared errors of any n observations, with their derivation."""
+        regressors.require_observed(self.form)
         return NormalEquations(Moments.of(self.form.unfitted))
 
     def estimators(self) -> Estimators:
@@ -297,6 +299,7 @@ class Model:
         >>> slope, slope.variance(), slope.at({"x": [1, 2, 3], "y": [1, 2, 2]})
         (S_xy/S_xx, sigma^2/S_xx, 0.5)
         """
+        regressors.require_observed(self.form)
         return Estimators(self.form.unfitted)
 
     def table(self, values: Named = None, /, **named: object) -> tables.Table:

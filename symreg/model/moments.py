@@ -7,6 +7,7 @@ to solve with, and a tree to print.
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -24,6 +25,7 @@ from symreg.notation.tree import Node
 
 MAX_SLOPES = 2  # beyond which the matrix form is clearer
 _LETTERS = "xzuvwt"
+_GREEK = {"a": "alpha", "b": "beta", "c": "gamma"}
 
 n = sympy.Symbol("n")
 
@@ -103,24 +105,65 @@ class Moments:
     def columns(self) -> dict[str, Node]:
         """What each letter stands for, with the response last. A variable keeps its own letter if it can."""
         own = [*(term for name, term in self.linear if name != self.intercept), self.response]
-        taken = {names.parts(name).stem for name in (*self.form.order, *self.form.measured)}
-        plain = [node.id for node in own if isinstance(node, tree.Name) and node.id.lower() in [*_LETTERS, "y"]]
+        plain = [node.id for node in own if isinstance(node, tree.Name) and self._keeps_its_letter(node.id)]
         is_upper = bool(plain) and all(map(str.isupper, plain))
         found: dict[str, Node] = {}
         for node in own:
             if isinstance(node, tree.Name) and node.id in plain and node.id.isupper() == is_upper:
                 found[node.id] = node
                 continue
-            preferred = "yvwtuzx" if node is own[-1] else _LETTERS
-            spare = [
-                letter for letter in (preferred.upper() if is_upper else preferred) if letter not in {*taken, *found}
-            ]
+            preferred = ("yvwtuzx" if node is own[-1] else _LETTERS) + "qrgh"
+            unused = self.form.unused_letters(preferred.upper() if is_upper else preferred)
+            spare = [letter for letter in unused if letter not in found]
             if not spare:
                 raise ModelError(
                     "the model leaves no letter free for its terms", hint="Give its predictors longer names."
                 )
             found[spare[0]] = node
         return found
+
+    def _keeps_its_letter(self, name: str) -> bool:
+        """Not if a name that the formulas make from it, such as S_xx, is in use for something else."""
+        made = {f"S_{name}{name}", f"S_{name}y", f"S_x{name}", f"{name}_i"}
+        return name.lower() in [*_LETTERS, "y"] and not made & self.form.names_in_use
+
+    @cached_property
+    def matrix_names(self) -> dict[str, str]:
+        """Our names for the design X, the response y, the coefficients β and the vectors of weights u and v."""
+        form = self.form
+        greek = form.unused("beta", "theta", "gamma", "delta")
+        u, v, *_ = (*form.unused_letters("uvwcdqrgh"), form.unused("uu"), form.unused("vv"))
+        return {
+            "X": form.unused("X", "Z", "W", "D"),
+            "y": "y" if self.response == tree.Name("y") else form.unused("y", "z", "t", "r", besides=(u, v)),
+            "beta": greek,
+            "betahat": form.unused(names.with_accent(greek, "hat")),
+            "u": u,
+            "v": v,
+        }
+
+    @cached_property
+    def true_names(self) -> dict[str, str]:
+        """Each coefficient's true value. Where b is both the coefficient and its estimate, that is β."""
+        found: dict[str, str] = {}
+        for name, _ in self.linear:
+            own = names.parts(name)
+            if own.stem in names.GREEK and not own.accents:
+                found[name] = name
+                continue
+            usual = own.stem if own.stem in names.GREEK else _GREEK.get(own.stem)
+            subscript = own.subscript or ("" if usual else own.stem)
+            stems = (usual or "theta", "theta", "delta", "psi", "omega")
+            candidates = (names.Parts(stem, (), subscript).id for stem in stems)
+            found[name] = self.form.unused(*candidates, besides=found.values())
+        return found
+
+    @property
+    def error(self) -> str:
+        """The error of the i-th observation."""
+        is_own = self.form.equation.error == tree.Name("epsilon")
+        letters = ["epsilon"] if is_own else self.form.unused_letters(("epsilon", "eta", "nu", "xi", "zeta"))
+        return f"{next(iter(letters), self.form.unused('error'))}_i"
 
     @property
     def y(self) -> str:
@@ -179,10 +222,28 @@ class Moments:
         """A formula in the letters, for the i-th observation."""
         return indices.with_index(from_sympy(expr, (*self.form.coefficients, *self.columns)), self.columns, "i")
 
+    def reindexed(self, node: Node) -> Node:
+        """A formula with another index for the observations, if the model has a variable called i."""
+        if "i" not in self.form.names_in_use:
+            return node
+        index = self.form.unused("j", "k", "t", "m")
+        if isinstance(node, tree.Name):
+            return tree.Name(indices.renamed(node.id, "i", index))
+        node = node.map(self.reindexed)
+        return replace(node, index=index) if isinstance(node, tree.Series) else node
+
+    def reindexed_steps(self, steps: Iterable[Step]) -> tuple[Step, ...]:
+        return tuple(
+            replace(step, left=step.left and self.reindexed(step.left), right=self.reindexed(step.right))
+            for step in steps
+        )
+
     def hatted(self, coefficient: str) -> str:
         """β̂ estimates β, while b is its own estimate."""
         own = names.parts(coefficient)
-        return names.with_accent(coefficient, "hat") if own.stem in names.GREEK and not own.accents else coefficient
+        if own.stem not in names.GREEK or own.accents:
+            return coefficient
+        return self.form.unused(*(names.with_accent(coefficient, accent) for accent in ("hat", "tilde")))
 
 
 def _product(letters: str) -> Node:

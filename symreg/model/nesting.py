@@ -63,12 +63,7 @@ def nesting(small: Form, large: Form) -> Nesting:
 
 
 def _in_one_coding(form: Form) -> Form:
-    """Write each factor's first level as one minus the others, whatever its reference level."""
-    firsts: dict[str, Node] = {}
-    for factor in form.factors:
-        first, *others = (factor.indicator(level) for level in sorted(factor.levels))
-        firsts[first] = tree.Group(tree.difference(tree.ONE, tree.summed([tree.Name(name) for name in others])))
-    return replace(form, equation=replace(form.equation, mean=tree.substitute(form.equation.mean, firsts)))
+    return replace(form, equation=replace(form.equation, mean=form.in_one_coding(form.equation.mean)))
 
 
 def _constant(forms: NormalForms, atom: int) -> sympy.Expr | None:

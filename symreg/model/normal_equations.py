@@ -19,23 +19,22 @@ from symreg.notation.statements import read_expression
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 
-SSE = tree.Name("SSE")
 _AT_MINIMUM = "zero at the minimum"
 
 
-def in_matrices(text: str) -> Node:
-    """Our own formula in the design matrix X, the response y, the coefficients and a unit vector u."""
-    return read_expression(
-        text, Scope(frozenset({"X", "y", "u", "beta", "betahat", "c", "sigma", "epsilon"}), units=False)
-    )
+def in_matrices(moments: Moments, text: str) -> Node:
+    """Our own formula in X, y, beta, u and v, with another letter for each that the model uses itself."""
+    own = moments.matrix_names
+    formula = read_expression(text, Scope(frozenset({*own, "sigma"}), units=False))
+    return tree.substitute(formula, {usual: tree.Name(name) for usual, name in own.items()})
 
 
 def matrix_symbols(moments: Moments) -> dict[str, sympy.MatrixSymbol]:
-    n, p = sympy.Symbol("n"), len(moments.linear)
+    n, p, own = sympy.Symbol("n"), len(moments.linear), moments.matrix_names
     return {
-        "X": sympy.MatrixSymbol("X", n, p),
-        "y": sympy.MatrixSymbol("y", n, 1),
-        "beta": sympy.MatrixSymbol("beta", p, 1),
+        "X": sympy.MatrixSymbol(own["X"], n, p),
+        "y": sympy.MatrixSymbol(own["y"], n, 1),
+        "beta": sympy.MatrixSymbol(own["beta"], p, 1),
     }
 
 
@@ -44,6 +43,10 @@ class NormalEquations(Rendered, Sequence[sympy.Eq]):
     """One SymPy equation for each coefficient. ``steps`` derives them from the sum of squared errors."""
 
     moments: Moments
+
+    @property
+    def sse(self) -> Node:
+        return tree.Name(self.moments.form.unused("SSE", "RSS"))
 
     @cached_property
     def residual(self) -> sympy.Expr:
@@ -73,7 +76,7 @@ class NormalEquations(Rendered, Sequence[sympy.Eq]):
                 if first == second
                 else tree.multiplied([p for f in factors for p in tree.factors_of(f)])
             )
-            return samples.total(indices.with_index(body, variables, "i")) if factors else samples.N
+            return moments.reindexed(samples.total(indices.with_index(body, variables, "i"))) if factors else samples.N
 
         def weighted(name: str, sum_: Node) -> Node:
             return tree.Product((sum_, tree.Name(name)) if sum_ == samples.N else (tree.Name(name), sum_))
@@ -98,7 +101,7 @@ class NormalEquations(Rendered, Sequence[sympy.Eq]):
 
     @cached_property
     def steps(self) -> Steps:
-        return Steps(self._in_matrices() if self.moments.is_large else self._in_sums())
+        return Steps(self._in_matrices() if self.moments.is_large else self.moments.reindexed_steps(self._in_sums()))
 
     def _in_sums(self) -> Iterator[Step]:
         moments = self.moments
@@ -108,30 +111,32 @@ class NormalEquations(Rendered, Sequence[sympy.Eq]):
         ]
         residual = tree.Group(tree.Sum((tree.Name(f"{moments.y}_i"), *terms)))
         yield from moments.definitions()
-        yield Step(Rule.DEFINE, samples.total(tree.Power(residual, tree.TWO)), SSE)
+        yield Step(Rule.DEFINE, samples.total(tree.Power(residual, tree.TWO)), self.sse)
         for name, half in self.gradient.items():
             factor = moments.observed(-self.residual.diff(sympy.Symbol(name)))
             inside = samples.total(residual if factor == tree.ONE else tree.Product((factor, residual)))
             data, fitted = half.as_independent(*(sympy.Symbol(each) for each in self.gradient), as_Add=True)
             by_linearity = tree.Sum((moments.node(data), *tree.terms_of(moments.node(fitted))))
             yield from extended(
-                [Step(Rule.DIFFERENTIATE, _minus_twice(inside), tree.Derivative(SSE, (name,), is_partial=True))],
+                [Step(Rule.DIFFERENTIATE, _minus_twice(inside), tree.Derivative(self.sse, (name,), is_partial=True))],
                 Step(Rule.COLLECT, _minus_twice(tree.Group(by_linearity)), note=_AT_MINIMUM),
             )
 
     def _in_matrices(self) -> Iterator[Step]:
         columns = ", ".join(printing.text(term) for _, term in self.moments.linear[:8]) + ", ..." * (len(self) > 8)
-        response = (
-            "" if self.moments.response == tree.Name("y") else f", and y is {printing.text(self.moments.response)}"
-        )
-        note = f"the columns of X are {columns}{response}"
-        yield Step(Rule.DEFINE, in_matrices("(y - X beta)^T (y - X beta)"), SSE, note=note)
-        yield Step(Rule.COLLECT, in_matrices("y^T y - 2 beta^T X^T y + beta^T X^T X beta"))
-        gradient = tree.Derivative(SSE, ("beta",), is_partial=True)
-        yield Step(Rule.DIFFERENTIATE, in_matrices("-2 X^T y + 2 X^T X beta"), gradient, note=_AT_MINIMUM)
+        own, response = self.moments.matrix_names, printing.text(self.moments.response)
+        note = f"the columns of {own['X']} are {columns}" + f", and {own['y']} is {response}" * (response != own["y"])
+        yield Step(Rule.DEFINE, in_matrices(self.moments, "(y - X beta)^T (y - X beta)"), self.sse, note=note)
+        yield Step(Rule.COLLECT, in_matrices(self.moments, "y^T y - 2 beta^T X^T y + beta^T X^T X beta"))
+        gradient = tree.Derivative(self.sse, (own["beta"],), is_partial=True)
+        yield Step(Rule.DIFFERENTIATE, in_matrices(self.moments, "-2 X^T y + 2 X^T X beta"), gradient, note=_AT_MINIMUM)
 
     def render(self, format: str) -> str:
-        pairs = [(in_matrices("X^T X betahat"), in_matrices("X^T y"))] if self.moments.is_large else self.sides
+        pairs = (
+            [(in_matrices(self.moments, "X^T X betahat"), in_matrices(self.moments, "X^T y"))]
+            if self.moments.is_large
+            else self.sides
+        )
         equations = Steps(Step(Rule.SOLVE, right, left) for left, right in pairs)
         return (
             repr(equations)

@@ -12,9 +12,9 @@ import sympy
 
 from symreg.algebra import intervals
 from symreg.algebra.calculus import differentiate
-from symreg.errors import ModelError
+from symreg.errors import LimitError, ModelError
 from symreg.model import changes, display, groups, inputs
-from symreg.model.collecting import collected
+from symreg.model.collecting import collected, expanded
 from symreg.model.derivation import Derivation
 from symreg.model.form import Form, listing
 from symreg.model.provisos import Proviso
@@ -24,6 +24,10 @@ from symreg.notation import names, printing, tree
 from symreg.notation.from_sympy import from_sympy, numeral
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
+
+MAX_DEGREE = 100
+MAX_DIGITS = 200  # in a coefficient of an equation above the second degree
+MAX_SYMBOLIC_TERMS = 200
 
 _U = sympy.Symbol("#u")
 
@@ -112,8 +116,27 @@ def _kernel(expr: sympy.Expr, x: sympy.Symbol) -> tuple[sympy.Poly, sympy.Expr]:
                 *(f for f in sympy.Mul.make_args(sympy.factor_terms(top)) if f.has(_U) and not isinstance(f, sympy.exp))
             )
             if kept.is_polynomial(_U):
-                return sympy.Poly(kept, _U), inverse
+                return _polynomial(kept), inverse
     raise ModelError(f"symreg cannot solve for {x} here", hint="It solves polynomials in x, in log x and in sqrt(x).")
+
+
+def _polynomial(expr: sympy.Expr) -> sympy.Poly:
+    """Multiply out, within a budget."""
+    expr = expanded(expr, ())
+    if len(expr.free_symbols) > 1 and len(sympy.Add.make_args(expr)) > MAX_SYMBOLIC_TERMS:
+        hint = "Give numbers for some coefficients or other predictors."
+        raise LimitError(f"an equation with symbols to solve is limited to {MAX_SYMBOLIC_TERMS} terms", hint=hint)
+    return sympy.Poly(expr, _U)
+
+
+def _changing_sign(polynomial: sympy.Poly) -> list[sympy.Poly]:
+    """The irreducible factors that occur an odd number of times. Their size is bounded before they are sought."""
+    odd = [part for part, count in polynomial.sqf_list()[1] if count % 2]
+    largest = max((part.clear_denoms()[1].max_norm() for part in odd if part.degree() > 2), default=0)
+    if sum(part.degree() for part in odd) > MAX_DEGREE or largest >= 10**MAX_DIGITS:
+        problem = f"an equation to solve is limited to degree {MAX_DEGREE}, and to {MAX_DIGITS} digits in a coefficient"
+        raise LimitError(problem, hint="Use table() to see where the sign changes.")
+    return [factor for part in odd for factor, _ in part.factor_list()[1]]
 
 
 def _roots(polynomial: sympy.Poly) -> list[tuple[sympy.Expr, bool]]:
@@ -135,22 +158,21 @@ def _roots(polynomial: sympy.Poly) -> list[tuple[sympy.Expr, bool]]:
     if not is_rational:
         raise ModelError("beyond a cubic, turning points need numbers for every coefficient and other predictor")
     found = []
-    for factor, count in polynomial.factor_list()[1]:
-        ends = (
-            [pair for pair, _ in factor.intervals(eps=sympy.Rational(1, 10**40))]
-            if count % 2 and factor.degree() > 1
-            else []
-        )
-        found += [((low + high) / 2, False) for low, high in ends] + (
-            _roots(factor) if count % 2 and factor.degree() == 1 else []
-        )
+    for factor in _changing_sign(polynomial):
+        if factor.degree() == 1:
+            found += _roots(factor)
+        else:
+            isolated = factor.intervals(eps=sympy.Rational(1, 10**40), fast=True)
+            found += [((low + high) / 2, False) for (low, high), _ in isolated]
     return found
 
 
 def _zeros(function: Derivation, variable: str, kind: Kind, note: str) -> list[Point]:
     form, x = function.form, sympy.Symbol(variable)
     polynomial, inverse = _kernel(to_sympy(function.answer), x)
-    label, found = tree.Name(names.with_accent(variable, "star") if names.parts(variable).is_letter else variable), []
+    starred = names.with_accent(variable, "star")
+    label = tree.Name(starred if names.parts(variable).is_letter and starred not in form.names_in_use else variable)
+    found = []
     for root, is_exact in _roots(polynomial) if polynomial.degree() > 0 else ():
         if root.is_number and inverse == _U**2 and not root.is_positive:
             continue

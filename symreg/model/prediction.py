@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from symreg.errors import ModelError
-from symreg.model import dimensions, inputs, logarithms, provisos, terms
-from symreg.model.derivation import Derivation, derived, is_intercept
+from symreg.model import dimensions, inputs, logarithms, provisos, readings, terms
+from symreg.model.derivation import Derivation, derived
 from symreg.model.form import Form, listing
 from symreg.model.steps import Rule, Step, extended
 from symreg.model.subjects import Kind, Subject
@@ -24,7 +24,7 @@ def coefficient(form: Form, key: object) -> Derivation:
         (step,),
         dimensions.coefficient_units(form).get(name),
         form,
-        is_reading=is_intercept(form, name),
+        is_reading=readings.is_reading(form, name),
         subject=Subject(Kind.COEFFICIENT, (name,)),
     )
 
@@ -35,7 +35,8 @@ def term(form: Form, key: object) -> Derivation:
     if node is None:
         raise ModelError(f"{name} multiplies no term, as the model is not linear in it")
     unit = dimensions.unit_of(node, form.predictor_units | dimensions.coefficient_units(form))
-    return Derivation((Step(Rule.FORMULA, node, node),), unit, form, is_reading=isinstance(node, tree.Name))
+    is_reading = isinstance(node, tree.Name) and form.is_level(node.id)
+    return Derivation((Step(Rule.FORMULA, node, node),), unit, form, is_reading)
 
 
 def mean(form: Form) -> Derivation:
@@ -43,7 +44,7 @@ def mean(form: Form) -> Derivation:
         (Step(Rule.FORMULA, form.mean, form.label),),
         form.response_unit,
         form,
-        is_reading=form.is_level(form.outcome),
+        is_reading=readings.is_response_a_reading(form),
         subject=Subject(Kind.MEAN),
         link=logarithms.link_of_prediction(form),
         provisos=provisos.of_square_root(form),
@@ -79,7 +80,7 @@ def residual(form: Form, values: Mapping[object, object]) -> Derivation:
     require_all(form, others)
     fitted = mean(form).at(others)
     response = form.equation.response or tree.Name(form.outcome)
-    label = tree.Name("residual" if "e" in (*form.order, form.outcome) else "e")
+    label = tree.Name(form.unused("residual") if "e" in (*form.order, *form.measured) else "e")
     level = with_point(response, {form.outcome: observed.value})
     gap = tree.difference(
         level, tree.Group(fitted.answer) if isinstance(fitted.answer, tree.Negative) else fitted.answer
@@ -100,7 +101,7 @@ def with_coefficients(form: Form, values: Mapping[object, object]) -> Form:
     for key, value in values.items():
         name = terms.find_coefficient(form, key)
         unit = dimensions.coefficient_units(form).get(name)
-        node = inputs.read_input(name, value, unit, reading=is_intercept(form, name)).value
+        node = inputs.read_input(name, value, unit, reading=readings.is_reading(form, name)).value
         if tree.names(node):
             raise ModelError(
                 f"{name} needs a number, but got {value}", hint="To tie it to other coefficients, use restrict()."

@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 
 from symreg.errors import LimitError, ModelError, NotationError, UnitError, UnsupportedNotationError
-from symreg.model import misreadings, piecewise, terms
+from symreg.model import misreadings, pasted, piecewise, terms
 from symreg.model.form import Form, listing
 from symreg.notation import equations, indices, names, tree
 from symreg.notation.equations import Equation
@@ -46,7 +46,7 @@ def read_form(source: object, units: Mapping[object, object], coefficients: Iter
         quoted -= {*FUNCTIONS, *(declared or ()), "error", "Error"}
         left, right, written = _sides_of_text(source, measured | quoted, frozenset(declared or ()))
         form = _form_of_sides(left, right, declared, measured | quoted)
-        misreadings.in_form(form, right, measured | quoted, lists_coefficients=declared is not None)
+        misreadings.in_form(form, left, right, measured | quoted, lists_coefficients=declared is not None)
         units = {**_units_of_numbers(form, written), **units}
     elif isinstance(source, sympy.Eq):
         form = _form_of_sides(from_sympy(source.lhs), _written_order(source.rhs, declared), declared, measured)
@@ -114,6 +114,7 @@ def _sides_of_text(
 ) -> tuple[Node | None, Node, list[Unit | None]]:
     scope = Scope(values | declared, coefficients=declared, units=_WRITTEN_UNIT.search(text) is not None)
     statements = read_statements(whole(text), scope)
+    pasted.in_text(text)
     if not statements:
         raise NotationError("the model is empty", hint=_EXAMPLE)
     first, *others = statements
@@ -189,8 +190,10 @@ def _as_products(node: Node, declared: frozenset[str]) -> Node:
 
 
 def _form_of_sides(left: Node | None, right: Node, declared: tuple[str, ...] | None, variables: frozenset[str]) -> Form:
-    if left is not None and tree.Constant("pi") in tree.walk(left):  # log(π/(1 - π))
-        left = _with_pi_as_name(left)
+    if left is not None:
+        if tree.Constant("pi") in tree.walk(left):
+            left, right = _with_pi_as_name(left), _with_pi_as_name(right)
+        left = _with_plain_parameter(left)
     right = piecewise.with_indicators(_as_products(indices.written_out(right), variables | frozenset(declared or ())))
     if isinstance(right, tree.Sum):
         spread = (
@@ -221,7 +224,25 @@ def _source(node: Node) -> str:
 
 
 def _with_pi_as_name(node: Node) -> Node:
-    return tree.Name("pi") if node == tree.Constant("pi") else node.map(_with_pi_as_name)
+    """Where π is the response, it is no constant, and π(x) is a function's value."""
+    match node:
+        case tree.Constant("pi"):
+            return tree.Name("pi", span=node.span)
+        case tree.Product((tree.Constant("pi"), tree.Group(argument))):
+            return tree.Call("pi", (argument,), span=node.span)
+    return node.map(_with_pi_as_name)
+
+
+def _with_plain_parameter(left: Node) -> Node:
+    """logit(p(x)) is logit(p)."""
+
+    def plain(node: Node) -> Node:
+        if isinstance(node, tree.Call) and names.parts(node.head).stem in ("p", "pi", "mu", "lambda"):
+            is_of_predictors = not node.given and all(isinstance(each, tree.Name) for each in node.arguments)
+            return tree.Name(node.head, span=node.span) if is_of_predictors else node
+        return node.map(plain)
+
+    return plain(left) if isinstance(left, tree.Function) else left
 
 
 def _with_numbers_named(form: Form) -> Form:

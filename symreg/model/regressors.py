@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import sympy
 
@@ -35,6 +35,15 @@ def _was_indexed(name: str, form: Form) -> bool:
     written = [part for part in tree.walk(form.equation.mean) if isinstance(part, tree.Name)]
     has_spans = all(part.span for part in written if part.id in form.free)
     return bool(form.equation.indices) and has_spans and any(part.id == name and not part.span for part in written)
+
+
+def require_observed(form: Form) -> None:
+    """Least squares needs a response with a value in each row, which the p of logit(p) does not have."""
+    if form.linked:
+        raise ModelError(
+            f"{form.outcome} is {form.linked} under a link, so the model is fitted by likelihood, not least squares",
+            hint=f"If {form.outcome} is observed in each row, say so with an error term: end the equation with + ε.",
+        )
 
 
 def require_scalars(form: Form) -> None:
@@ -77,7 +86,26 @@ def _index_of(coefficient: str, form: Form) -> str | None:
 
 
 def require_independent(form: Form, linear: Mapping[str, Node]) -> None:
-    """Refuse terms of which one is a combination of the others on all data, by Gaussian elimination."""
+    """Refuse terms of which one is a combination of the others on all data."""
+    involved = list(next(_dependencies(form, linear), {}))
+    if len(involved) == 1:
+        raise ModelError(f"the term of {involved[0]} is always zero, so it has no estimator", hint="Leave it out.")
+    if involved:
+        shown = listing(printing.text(linear[each]) for each in involved)
+        raise ModelError(
+            f"the terms {shown} are collinear, so no data can tell {listing(involved)} apart",
+            hint="Leave one of them out, or fix its coefficient with restrict().",
+        )
+
+
+def combination(form: Form, linear: Mapping[str, Node]) -> dict[str, sympy.Expr] | None:
+    """The weight of each term in a combination that is 1 on all data, or None if there is none."""
+    found = _dependencies(form, {**linear, "": tree.Negative(tree.ONE)})
+    return next((weights for weights in found if weights.pop("", None) is not None), None)
+
+
+def _dependencies(form: Form, linear: Mapping[str, Node]) -> Iterator[dict[str, sympy.Expr]]:
+    """By Gaussian elimination, the weights that make each term and some earlier ones add up to zero."""
     variables = set(map(sympy.Symbol, set(form.predictors) - set(sample_means(form))))
     basis: list[tuple[sympy.Expr, dict[sympy.Expr, sympy.Expr]]] = []
     tags = {sympy.Dummy(): name for name in linear}  # they record which terms a row is made of
@@ -90,15 +118,8 @@ def require_independent(form: Form, linear: Mapping[str, Node]) -> None:
                 row = {key: value for key, value in row.items() if value != 0}
         if left := [key for key in row if key not in tags]:
             basis.append((left[0], row))
-            continue
-        involved = [each for key, each in tags.items() if key in row]
-        if len(involved) == 1:
-            raise ModelError(f"the term of {name} is always zero, so it has no estimator", hint="Leave it out.")
-        shown = listing(printing.text(linear[each]) for each in involved)
-        raise ModelError(
-            f"the terms {shown} are collinear, so no data can tell {listing(involved)} apart",
-            hint="Leave one of them out, or fix its coefficient with restrict().",
-        )
+        else:
+            yield {each: row[key] for key, each in tags.items() if key in row}
 
 
 def _monomials(term: Node, form: Form, variables: set[sympy.Symbol]) -> dict[sympy.Expr, sympy.Expr]:

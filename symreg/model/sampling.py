@@ -31,7 +31,6 @@ _FIXED = "the predictors are fixed"
 _MEAN_ZERO = "the errors have mean zero"
 _INDEPENDENT = "the errors are independent"
 _COMMON = "the errors have a common variance"
-_ERROR = tree.Name("epsilon_i")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -115,15 +114,8 @@ def _node(estimator: Estimator, expr: sympy.Expr) -> Node:
     return estimator.solution.moments.node(expr, tuple(places))
 
 
-def _parameter(name: str) -> str:
-    """The true coefficient. Where b is both it and its estimate, it becomes β."""
-    own = names.parts(name)
-    greek = {"a": "alpha", "b": "beta", "c": "gamma"}.get(own.stem, own.stem if own.stem in names.GREEK else "theta")
-    return names.Parts(greek, (), own.subscript or ("" if own.stem in ("a", "b", "c", *names.GREEK) else own.stem)).id
-
-
 def _true_mean(moments: Moments) -> Node:
-    parts = [(tree.Name(_parameter(name)), name) for name, _ in moments.linear]
+    parts = [(tree.Name(moments.true_names[name]), name) for name, _ in moments.linear]
     return tree.summed(
         [
             b if name == moments.intercept else tree.Product((b, tree.Name(f"{moments.letter(name)}_i")))
@@ -136,7 +128,7 @@ def _opening(moments: Moments, weights: dict[str, Estimator]) -> list[Step]:
     """The model, and each estimator as a weighted sum."""
     response = tree.Name(f"{moments.y}_i")
     steps = [step for step in moments.definitions() if step.left != response]
-    steps.append(Step(Rule.DEFINE, tree.Sum((*tree.terms_of(_true_mean(moments)), _ERROR)), response))
+    steps.append(Step(Rule.DEFINE, tree.Sum((*tree.terms_of(_true_mean(moments)), tree.Name(moments.error))), response))
     for letter, estimator in weights.items():
         weight = tree.Name(f"{letter}_i")
         steps.append(Step(Rule.DEFINE, _weight_node(estimator), weight))
@@ -159,24 +151,25 @@ def _weighted(weights: list[str], last: Node) -> Node:
 
 
 def _letters(moments: Moments) -> list[str]:
-    taken = {names.parts(name).stem for name in moments.form.order}
-    return [letter for letter in "ckaw" if letter not in {*taken, *moments.columns}] + ["c", "k"]
+    """Two names for the weights."""
+    unused = [letter for letter in moments.form.unused_letters("ckawdfp") if letter not in moments.columns]
+    return [*unused, moments.form.unused("cc"), moments.form.unused("kk")][:2]
 
 
 def expectation(estimator: Estimator) -> Derivation:
     moments, label = estimator.solution.moments, tree.Call("E", (estimator.label,))
     _require_fixed(moments)
     if moments.is_large:
-        target = sympy.Add(*(sympy.Symbol(_parameter(name)) * weight for name, weight in estimator.weights))
+        target = sympy.Add(*(sympy.Symbol(moments.true_names[name]) * weight for name, weight in estimator.weights))
         steps = [
             Step(
                 Rule.FORMULA,
-                shifted(in_matrices("u^T (X^T X)^(-1) X^T X beta"), estimator.shift),
+                shifted(in_matrices(moments, "u^T (X^T X)^(-1) X^T X beta"), estimator.shift),
                 label,
                 note=f"{_FIXED}, and {_MEAN_ZERO}",
             ),
-            Step(Rule.COLLECT, shifted(in_matrices("u^T beta"), estimator.shift)),
-            Step(Rule.DEFINE, from_sympy(target), in_matrices("u^T beta"), sign=":="),
+            Step(Rule.COLLECT, shifted(in_matrices(moments, "u^T beta"), estimator.shift)),
+            Step(Rule.DEFINE, from_sympy(target), in_matrices(moments, "u^T beta"), sign=":="),
         ]
         if estimator.shift != 0:
             steps.append(Step(Rule.SUBSTITUTE, shifted(from_sympy(target), estimator.shift), label))
@@ -187,7 +180,7 @@ def expectation(estimator: Estimator) -> Derivation:
     for name, _ in moments.linear:  # each coefficient is multiplied by the sum of the weights times its term
         term = "" if name == moments.intercept else moments.letter(name)
         products = (multiple * _sum_with(moments, own, term) for own, multiple in _weight(estimator).items())
-        total += sympy.Symbol(_parameter(name)) * sympy.factor(sympy.Add(*products))
+        total += sympy.Symbol(moments.true_names[name]) * sympy.factor(sympy.Add(*products))
     steps = [
         Step(
             Rule.FORMULA,
@@ -200,10 +193,13 @@ def expectation(estimator: Estimator) -> Derivation:
             _shifted_sum(_weighted([letter], tree.Group(_true_mean(moments))), estimator),
             note=_MEAN_ZERO,
         ),
-        Step(Rule.COLLECT, from_sympy(total + estimator.shift, tuple(_parameter(name) for name, _ in moments.linear))),
+        Step(
+            Rule.COLLECT,
+            from_sympy(total + estimator.shift, tuple(moments.true_names[name] for name, _ in moments.linear)),
+        ),
     ]
     return SamplingMoment(
-        (*_opening(moments, {letter: estimator}), *steps),
+        moments.reindexed_steps((*_opening(moments, {letter: estimator}), *steps)),
         estimator.unit,
         estimator.form,
         estimator.is_reading,
@@ -231,7 +227,7 @@ def covariance(first: Estimator, second: Estimator) -> Derivation:
     if first.label == second.label and not is_variance:
         second = replace(second, label=tree.Name(names.with_subscript(tree.names(second.label)[0], "2")))
         label = tree.Call("Cov", (first.label, second.label))
-    letters = _letters(moments)[:1] * 2 if is_variance else _letters(moments)[:2]
+    letters = _letters(moments)[:1] * 2 if is_variance else _letters(moments)
     own, other = _weight(first), _weight(second)
     constant = sympy.factor(n * own.get("", 0) * other.get("", 0))
     sums = moments.centred if moments.intercept else moments.raw
@@ -256,7 +252,8 @@ def covariance(first: Estimator, second: Estimator) -> Derivation:
         Step(Rule.COLLECT, result),
     )
     opening = _opening(moments, dict(zip(letters, (first, second), strict=True)))
-    return SamplingMoment((*opening, *steps), unit, first.form, estimators=(first, second), label=label)
+    working = moments.reindexed_steps((*opening, *steps))
+    return SamplingMoment(working, unit, first.form, estimators=(first, second), label=label)
 
 
 def _in_matrices(first: Estimator, second: Estimator, unit: Unit | None, label: Node) -> Derivation:
@@ -265,11 +262,11 @@ def _in_matrices(first: Estimator, second: Estimator, unit: Unit | None, label: 
     steps = (
         Step(
             Rule.FORMULA,
-            in_matrices(f"sigma^2 u^T (X^T X)^(-1) X^T (({other}^T (X^T X)^(-1) X^T)^T)"),
+            in_matrices(moments, f"sigma^2 u^T (X^T X)^(-1) X^T (({other}^T (X^T X)^(-1) X^T)^T)"),
             label,
             note=note,
         ),
-        Step(Rule.COLLECT, in_matrices(f"sigma^2 u^T (X^T X)^(-1) {other}")),
+        Step(Rule.COLLECT, in_matrices(moments, f"sigma^2 u^T (X^T X)^(-1) {other}")),
     )
     design, order = matrix_symbols(moments)["X"], [name for name, _ in moments.linear]
     inverse = (design.T * design).inverse()

@@ -144,11 +144,9 @@ def reexpressed(
     functions = sorted(dict.fromkeys([*leading, *others]), key=lambda function: function != 1)
     is_symbolic = bool(form.free)
     own = [name for name in linear if images[name]]
-    stem = (
-        next(s for s in ("gamma", "theta", "delta", "phi", "psi") if not any(n.startswith(s) for n in form.order))
-        if is_symbolic
-        else "beta"
-    )
+    stems = form.unused_letters(("gamma", "theta", "delta", "phi", "psi", "omega", "kappa"))
+    is_beta_free = not any(name.startswith("beta_") for name in (*form.predictors, *form.measured))
+    stem = "beta" if is_beta_free and not is_symbolic else next(iter(stems), form.unused("coefficient"))
     is_renamed = is_symbolic or functions != leading or len(leading) < len(linear)
     first = int(sympy.S.One not in functions)
     new_names = [f"{stem}_{k}" for k in range(first, first + len(functions))] if is_renamed else own

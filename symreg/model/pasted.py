@@ -1,0 +1,102 @@
+"""Refuse what a pasted equation carries besides its terms, and the marks of a superscript lost on the way."""
+
+from __future__ import annotations
+
+import re
+
+from symreg.errors import NotationError, Span
+from symreg.notation import tree
+from symreg.notation.tree import Node
+
+_QUOTED = re.compile(r"`[^`]*`|\\text\w*\{[^{}]*\}")
+_COMMENT = re.compile(r"(?<![\\\d)])%.*")
+_STARS = "these could be significance stars, or a product or a power"
+_WITHOUT_STARS = "Remove the stars. Write a product as 0.3*x, and a power as 0.3^x."
+_MARKS = tuple(map(tree.Name, ("a", "b", "c", "ns")))
+_STATISTIC = r"(?:[Rr]\^?[2²]?|[nN]|SE|se|df)\s*=|[pP]\s*[<=]\s*0?\.0"
+
+# The pattern, the problem, and what to write instead.
+_SIGNS = (
+    (r"\d·\d", "this dot could be a decimal point or a product", "Write a decimal point as 2.5, and a product as 2*5."),
+    (r"\*{3,}|(?<=[^\s*^])\*\*(?=\s+[^\s\d])|(?<=[^\s*^])\*+(?=\s*\+|\s+-\s)", _STARS, _WITHOUT_STARS),
+    (r"[†‡§¶]|\\d?dagger", "this could mark a footnote or a level of significance", "Remove it."),
+    (
+        rf"(?<=[\w)] )\(\s*(?:{_STATISTIC})[^()]*\)",
+        "this could be a note on the fit, or an indicator",
+        "Remove a note. Write an indicator as I(...).",
+    ),
+    (r"(?<= )\(\d+[ab]\)\s*$", "this could be an equation's number, or a factor", "Remove it, or write * before it."),
+    (
+        r"(?<=\d)\s*(?:×|\sx\s)\s*10-?[1-9](?![\d.^])|(?<=\d)(?: [Ee][-+]|D[-+]0)\d+(?![\d.])",
+        "this could be a power of ten, or be meant as it stands",
+        "Write a power of ten as 3.1e-3. Otherwise write * for the product, and spaces around a sign.",
+    ),
+    (
+        r"(?<![^\W\d])(?<![_\\])e(?:-?\(|-\d+\.\d|(?<!\de)-\d)",
+        "this could be a power of e that has lost its superscript, or a variable e",
+        "Write exp(...) for the power, or `e` for the variable.",
+    ),
+    (r"(?<![\w.^/])1/1(?=\s*\+)", "it is unclear how far the '/' reaches", "Write 1/(1 + ...), or 1 + ...."),
+    (r"\A\s*E\s+\w+(?=\s*=)", "this could be a mean, or a product", "Write E(Y), or E*Y."),
+    (r"βo\b", "this could be β₀, or β times o", "Write β0, or β*o."),
+    (r"(?<=\d )%\s*[^\W\d_]+", "this % could belong to the number or to the name", "Write 0.03 fat, or 3 `% fat`."),
+)
+
+
+def in_text(text: str) -> None:
+    """Refuse the first sign of such a thing outside quoted names and LaTeX's comments."""
+    plain = _QUOTED.sub(lambda match: "Q" * len(match[0]), text).replace("−", "-").replace("–", "-")
+    if "\\" in text:
+        plain = _COMMENT.sub(lambda match: " " * len(match[0]), plain)
+    for pattern, problem, hint in _SIGNS:
+        if found := re.search(pattern, plain):
+            raise NotationError(problem, Span(text, *found.span()), hint)
+
+
+def in_side(side: Node) -> None:
+    for part in tree.walk(side):
+        if isinstance(part, tree.Call) and not part.given and all(tree.rational(a) is not None for a in part.arguments):
+            hint = f"Give it a name of its own, such as {part.head}_1, or write {part.head}*(...) for a product."
+            raise NotationError("this could be a lag, an index or a product", part.span, hint)
+        for previous, factor in zip(tree.factors_of(part), tree.factors_of(part)[1:], strict=False):
+            _require_factor(previous, factor)
+    for term in tree.terms_of(side) if isinstance(side, tree.Sum) else ():
+        _require_unmarked(tree.factors_of(tree.unsigned(term)[1]))
+
+
+def gap_between(first: Node, second: Node) -> str | None:
+    """The space between two factors that stand side by side, or None if a sign joins them."""
+    if first.span is None or second.span is None:
+        return None
+    gap = first.span.source[first.span.end : second.span.start]
+    return gap if re.fullmatch(r"(?:\s|~|\\[,;: ])*", gap) else None
+
+
+def _require_factor(previous: Node, factor: Node) -> None:
+    """A number comes first in a product, so one that follows without a sign is something else."""
+    gap = gap_between(previous, factor)
+    if gap is None or factor.span is None:
+        return
+    if isinstance(factor, tree.Number) or factor.span.text in ("½", "⅓", "¼"):
+        hint = "Write x^2 for a power, x_2 for a subscript, backticks around a whole name, or * for a product."
+        raise NotationError("this number could be a power, a part of a name or a factor", factor.span, hint)
+    if not isinstance(factor, tree.Group):
+        return
+    number = tree.unsigned(factor)[1]
+    is_lone = isinstance(number, tree.Number) and (bool(gap) or bool(number.places))
+    if is_lone or re.fullmatch(r".[\d.]*\.\d+[-–][\d.]+.", factor.span.text):
+        hint = "Remove a standard error, an interval or an equation's number, or write * for a product."
+        raise NotationError("this number may be no factor", factor.span, hint)
+
+
+def _require_unmarked(factors: tuple[Node, ...]) -> None:
+    """A term that opens as 0.3**x or 0.3^a x does has no coefficient, unless that number is one."""
+    match factors[0]:
+        case tree.Power(tree.Number(base), exponent, span=Span() as span) if base not in (2, 10):
+            if not tree.names(exponent):
+                return
+            if "**" in span.text and " ** " not in span.text:
+                raise NotationError(_STARS, span, _WITHOUT_STARS)
+            if len(factors) > 1 and exponent in _MARKS and "(" not in span.text:
+                hint = "Remove a footnote's mark. Write an exponent in round brackets."
+                raise NotationError("this could be a footnote's mark or an exponent", span, hint)
