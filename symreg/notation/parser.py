@@ -34,6 +34,7 @@ class Setting:
     values: frozenset[str]  # names that stand somewhere without a bracket after them
     is_e_a_variable: bool
     read: Callable[[Span], Node]  # reads the inside of a subscript
+    is_statement: bool = False  # an expression alone may be R's, in which x^1/2 has one meaning
 
 
 def setting_of(tokens: list[Token], scope: Scope, read: Callable[[Span], Node]) -> Setting:
@@ -193,7 +194,8 @@ class _Parser:
                 numerator = tree.Product(tuple(factors), span=self.since(start)) if len(factors) > 1 else factors[0]
                 slash = self.take()
                 divisor = self.signed(self.power)
-                exponents.require_clear(factors[-1], divisor, is_latex=self.scope.latex, is_divisor=True)
+                if self.setting.is_statement:
+                    exponents.require_clear(factors[-1], divisor, is_latex=self.scope.latex, is_divisor=True)
                 if slash.span.text != "/" and self.token.span.text == "/" and self.accept(Kind.OPERATOR, "/"):
                     divisor = tree.Quotient(divisor, self.power())  # 1/4 ÷ 1/2
                 factors = [tree.Quotient(numerator, divisor, span=self.since(start))]

@@ -111,7 +111,7 @@ def read_statements(span: Span, scope: Scope) -> tuple[Statement, ...]:
     [3, 2]
     """
     tokens = _tokens(span, scope)
-    setting = _setting(tokens, scope, span)
+    setting = replace(_setting(tokens, scope, span), is_statement=True)
     statements: list[Statement] = []
     is_hypothesis = False
     drafts = _with_pairs_joined(_drafts(by_columns(tokens)))
