@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 _EXCERPT_MARGIN = 60
@@ -116,6 +117,27 @@ class DataError(SymregError, ValueError):
 
 class LimitError(SymregError):
     """Input that is past one of the limits on size."""
+
+
+def wrong_kind(name: str, wanted: str, value: object, hint: str = "") -> ModelError:
+    """The error for an argument of the wrong type.
+
+    >>> print(wrong_kind("limits", "a pair", 3))
+    limits must be a pair, but got int
+    """
+    return ModelError(f"{name} must be {wanted}, but got {type(value).__name__}", hint=hint)
+
+
+def require_mapping(name: str, value: object) -> None:
+    """An optional argument that gives something for each name."""
+    if value is not None and not hasattr(value, "items"):
+        raise wrong_kind(name, "a mapping from names", value, f"Write {name}={{'x': ...}}.")
+
+
+def require_list(name: str, value: object) -> None:
+    """An optional argument that holds several things."""
+    if value is not None and (isinstance(value, str | bytes) or not isinstance(value, Iterable)):
+        raise wrong_kind(name, "a list", value, f"Write {name}=[...].")
 
 
 class ExtrapolationWarning(UserWarning):

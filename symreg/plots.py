@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from symreg.errors import ExtrapolationWarning, ModelError, SymregError, printable
+from symreg.errors import (
+    ExtrapolationWarning,
+    ModelError,
+    SymregError,
+    printable,
+    require_list,
+    require_mapping,
+    wrong_kind,
+)
 from symreg.fitting import Fit
 from symreg.model import Derivation, Model, display, distributions, inputs, prediction, uncertainty
 from symreg.model.form import listing
@@ -43,6 +51,7 @@ def plot_fit(
 
     Other predictors are held at the values in ``at``, and each point is then the curve plus its residual.
     """
+    _require(fit, Fit, limits, at)
     name, ax = _predictor(fit, x), _axes(ax)
     observed = fit.data.rows.numbers[name].floats()
     curve = _mean_along(fit, name, at or {})
@@ -59,6 +68,7 @@ def plot_fit(
 
 def plot_residuals(fit: Fit, *, ax: Axes | None = None) -> Axes:
     """Residuals against fitted values."""
+    _require(fit, Fit)
     ax, unit = _axes(ax), fit.form.response_unit
     ax.axhline(0, color="C0", linewidth=1)
     _scatter(ax, np.asarray(fit.fitted()), np.asarray(fit.residuals), "data")
@@ -78,6 +88,8 @@ def plot_interaction(
     ax: Axes | None = None,
 ) -> Axes:
     """One line in x for each of some values of a moderator: by default its levels, or its ends and middle."""
+    _require(model, Model, limits, at)
+    require_list("values", values)
     form, name, ax = model.form, _predictor(model, x), _axes(ax)
     factor = next((factor for factor in form.factors if factor.name == form.spelled(moderator)), None)
     other = factor.name if factor else form.predictor(moderator)
@@ -104,6 +116,7 @@ def plot_slope(
     ax: Axes | None = None,
 ) -> Axes:
     """A predictor's slope against its moderator, with its pointwise confidence band."""
+    _require(fit, Fit, limits, at)
     name, ax, slope = fit.form.predictor(moderator), _axes(ax), fit.derivative(x).at(at)
     if others := [other for other in tree.names(slope.answer) if other != name]:
         raise ModelError(
@@ -131,15 +144,29 @@ def plot_slope(
     return ax
 
 
+def _require(model: object, kind: type, limits: Any = None, at: object = None) -> None:
+    if not isinstance(model, kind):
+        hint = "Fit a Model to data with fit(model, data)." if kind is Fit else "Write Model(...) around it."
+        raise wrong_kind("what is plotted", f"a {kind.__name__}", model, hint)
+    require_list("limits", limits)
+    if limits is not None and not (isinstance(limits, Sized) and len(limits) == 2):
+        raise ModelError("limits must be the two ends of the axis", hint="Write limits=(low, high).")
+    require_mapping("at", at)
+
+
 def _axes(ax: Axes | None) -> Axes:
-    if ax is not None:
-        return ax
     try:
-        from matplotlib import pyplot
+        from matplotlib import axes
     except ImportError:
         raise SymregError(
             "plots need Matplotlib", hint="Install symreg with its extra: pip install '.[plot]'."
         ) from None
+    if ax is not None:
+        if not isinstance(ax, axes.Axes):
+            raise wrong_kind("ax", "one Matplotlib Axes", ax, "Leave it out for a new figure.")
+        return ax
+    from matplotlib import pyplot
+
     return pyplot.subplots(layout="constrained")[1]
 
 
@@ -163,8 +190,11 @@ def _observed(model: Model, name: str, cure: str) -> tuple[Fraction, Fraction]:
 
 def _limits(model: Model, name: str, limits: Limits | None) -> tuple[float, float]:
     if limits is not None:
-        return float(_number(model, name, limits[0])), float(_number(model, name, limits[1]))
-    low, high = map(float, _observed(model, name, "limits=(low, high)"))
+        low, high = (display.as_float(_number(model, name, end)) for end in limits)
+        if low >= high:
+            raise ModelError("the first of the limits must be below the second", hint="Write limits=(low, high).")
+        return low, high
+    low, high = map(display.as_float, _observed(model, name, "limits=(low, high)"))
     return low - (high - low) / 10, high + (high - low) / 10
 
 

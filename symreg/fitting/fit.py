@@ -11,7 +11,7 @@ from typing import Any
 import sympy
 
 from symreg.data.products import sums_of_products
-from symreg.errors import DataError, ModelError
+from symreg.errors import DataError, ModelError, require_mapping
 from symreg.fitting import inference, least_squares, lines, preparing, reports
 from symreg.fitting.least_squares import Sample
 from symreg.model import Derivation, Model, confidence, digits, display, groups, terms, uncertainty, values, writing
@@ -46,6 +46,8 @@ def fit(
     """
     if missing not in ("error", "drop") or decimal not in (None, "point", "comma"):
         raise DataError('missing must be "error" or "drop", and decimal must be "point" or "comma"')
+    require_mapping("units", units)
+    require_mapping("reference", reference)
     form, rows = preparing.prepare(model, data, units or {}, reference or {}, drop=missing == "drop", decimal=decimal)
     return Fit(*least_squares.solve(form, rows))
 

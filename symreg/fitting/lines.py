@@ -69,7 +69,8 @@ class Line:
     @property
     def has_plain_names(self) -> bool:
         return all(
-            isinstance(node, tree.Name) and names.parts(node.id).is_letter for node in map(self.node, (self.x, self.y))
+            isinstance(node, tree.Name) and names.parts(node.id).is_letter and node.id.isprintable()
+            for node in map(self.node, (self.x, self.y))
         )
 
     def values(self, column: int) -> list[Fraction]:

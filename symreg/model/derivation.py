@@ -110,6 +110,8 @@ class Derivation:
 
     def _rough_working(self, rough: Callable[[int], Derivation]) -> tuple[Step, ...]:
         wanted = display.displayed(self.answer, self.places, exact=False, digits=self._digits)
+        if tree.names(wanted) and self.shown.right != wanted:
+            return self.working  # the answer shows some numbers in full, which rounded estimates cannot lead to
         for count in sorted({max(count, self._digits) for count in _DIGITS}):
             try:
                 attempt = rough(count)
@@ -265,14 +267,23 @@ class Derivation:
         return ("≈ " if self.shown.sign == "≈" else "") + printing.text(self.shown.shown)
 
     def __float__(self) -> float:
-        return float(display.value_of(self.answer))
+        return display.as_float(display.value_of(self.answer))
+
+    def __int__(self) -> int:
+        return int(display.value_of(self.answer))
+
+    def __round__(self, places: int | None = None) -> int | Self:
+        return int(numbers.round_half_away(display.value_of(self.answer), 0)) if places is None else self.round(places)
 
     def __format__(self, spec: str) -> str:
-        places = spec[1:-1]
-        if spec.startswith(".") and spec.endswith("f") and places.isdigit():
-            value = display.value_of(self.answer)
-            return numbers.digits_of(value, numbers.visible_places(value, int(places)))
-        return format(float(self), spec) if spec[-1:] in tuple("efg%") else format(repr(self), spec)
+        try:
+            if spec.endswith(tuple("eEfFgGn%")):
+                return display.formatted(display.value_of(self.answer), spec)
+            return format(repr(self), spec)
+        except ModelError:
+            raise
+        except ValueError:
+            raise ModelError(f"a result has no format {spec[:40]!r}", hint="Write .2f, .3e or >20, say.") from None
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Derivation):

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
 
 import sympy
@@ -11,7 +14,7 @@ from symreg.algebra import identities, intervals
 from symreg.algebra.evaluation import evaluate
 from symreg.algebra.intervals import Value
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
-from symreg.errors import ModelError
+from symreg.errors import LimitError, ModelError
 from symreg.notation import numbers, tree
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
@@ -88,6 +91,29 @@ def shortened(node: Node, digits: int) -> Node:
     value = value_of(node)
     rounded = numbers.round_half_away(value, numbers.significant_places(value, digits))
     return tree.number(value) if rounded == value else rounded_number(value, digits=digits)
+
+
+def as_float(value: Fraction) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        hint = "Use .expr, or a format such as f'{result:.3e}'."
+        raise ModelError(f"{numbers.brief(value)} is too large for a float", hint=hint) from None
+
+
+def formatted(value: Fraction, spec: str) -> str:
+    """As a float is formatted, at any size. A plain '.2f' rounds the exact value, and never shows it as 0.
+
+    >>> formatted(Fraction("2.675"), ".2f"), formatted(Fraction(10**400, 3), ".2e")
+    ('2.68', '3.33e+399')
+    """
+    if any(len(count) > 6 or int(count) > numbers.MAX_DIGITS for count in re.findall("[0-9]+", spec)):
+        raise LimitError(f"a format is limited to {numbers.MAX_DIGITS} digits")
+    if places := re.fullmatch(r"\.([0-9]+)f", spec):
+        return numbers.digits_of(value, numbers.visible_places(value, int(places[1])))
+    if not value or sys.float_info.min <= abs(value) <= sys.float_info.max:
+        return format(float(value), spec)
+    return format(Decimal(numbers.digits_of(value, numbers.significant_places(value, numbers.SHORT))), spec)
 
 
 def as_floats(node: Node) -> sympy.Expr:

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from symreg.model.grids import Cell, Grid, Rendered, written
+from symreg.model.grids import Cell, Grid, Rendered, require_format, written
 from symreg.model.steps import Steps, latex_of, markdown_of
 from symreg.notation import printing
 from symreg.notation.tree import Node
@@ -30,6 +30,7 @@ class Document(Rendered):
     blocks: Sequence[Block]
 
     def render(self, format: str) -> str:
+        require_format(format)
         is_indented = format == "text" and any(isinstance(block, Heading) for block in self.blocks)
         shown = ""
         for previous, block in zip([None, *self.blocks], self.blocks, strict=False):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from symreg.errors import is_invisible, printable
+from symreg.errors import ModelError, is_invisible, printable
 from symreg.notation import printing
 from symreg.notation.latex_words import in_prose
 from symreg.notation.tree import Node
@@ -18,6 +18,11 @@ def markdown_text(words: str) -> str:
     """Someone's words, escaped so that Markdown shows them as they are."""
     escaped = re.sub(r"[\\`*_\[\]<>|$&#~^@{}]", r"\\\g<0>", printable(words))
     return re.sub(r"^(\s*\d*)([-+=:]|(?<=\d)[.)](?=\s|$))(?!\d)", r"\1\\\2", escaped)
+
+
+def require_format(format: object) -> None:
+    if not isinstance(format, str) or format not in ("text", "markdown", "latex"):
+        raise ModelError(f"there is no format {str(format)[:40]!r}", hint="Use 'text', 'markdown' or 'latex'.")
 
 
 def written(cell: Cell, format: str) -> str:
@@ -49,6 +54,7 @@ class Grid:
     alignment: str
 
     def render(self, format: str) -> str:
+        require_format(format)
         table = [[written(cell, format) for cell in row] for row in (self.header, *self.rows)]
         if format == "latex":
             header, *rows = (" & ".join(re.sub(r"^[\[*]", r"{\g<0>}", cell) for cell in row) + r" \\" for row in table)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from numbers import Integral
 
 import sympy
 
@@ -32,8 +33,10 @@ class Table(Rendered):
     fitted: tuple[sympy.Expr, ...]
 
     def differences(self, order: int = 1) -> tuple[sympy.Expr, ...]:
+        if not isinstance(order, Integral) or order < 0:
+            raise ModelError(f"the order must be a whole number, but got {str(order)[:40]}")
         column = self.fitted
-        for _ in range(order):
+        for _ in range(min(order, len(column))):
             column = tuple(expanded(later - earlier, self.form.order) for earlier, later in pairwise(column))
         return column
 

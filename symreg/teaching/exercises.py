@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from symreg.errors import DataError, LimitError, ModelError, UnitError
+from symreg.errors import DataError, LimitError, ModelError, UnitError, wrong_kind
 from symreg.files import read_text
 from symreg.model import Model, terms
 from symreg.model.form import listing
@@ -130,6 +130,8 @@ class Exercise:
     @staticmethod
     def from_toml(text: str) -> Exercise:
         """Read an exercise file's text. Nothing in it is run."""
+        if not isinstance(text, str):
+            raise wrong_kind("the exercise", "text", text, "For a file, use Exercise.read().")
         try:
             document = tomllib.loads(text, parse_float=_decimal)
         except (ValueError, RecursionError) as error:
@@ -147,6 +149,8 @@ class Exercise:
     @staticmethod
     def read(path: str | PathLike[str]) -> Exercise:
         """Read an exercise file."""
+        if not isinstance(path, str | PathLike):
+            raise wrong_kind("the path", "text or a Path", path)
         text = read_text(Path(path), MAX_BYTES)
         with at_key(str(path)):
             return Exercise.from_toml(text)
@@ -159,6 +163,8 @@ class Exercise:
             raise LimitError(f"the number of variants must be from 1 to {MAX_VARIANTS:,}")
         if type(seed) is not int:
             raise DataError(f"the seed must be a whole number, but got {seed!r}")
+        if progress is not None and not callable(progress):
+            raise wrong_kind("progress", "a function", progress)
         return drawing.variants(self, count, seed, progress)
 
 
