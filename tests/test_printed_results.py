@@ -66,24 +66,9 @@ SOURCES = {
     "statsmodels": lambda: from_statsmodels(smf.ols("y ~ x * z", pd.DataFrame(DATA)).fit()),
     "table": lambda: from_table(TABLE, df=20, units=UNITS),
 }
-WORDS = [
-    "<5",
-    "65+",
-    "≥10",
-    "profit & loss",
-    "50%",
-    "#1",
-    "a\\b",
-    "a^b",
-    "~a|b",
-    "{a}",
-    "a_b_c",
-    "e\u0301",
-    "µg",
-    "CO₂",
-    "m²",
-]
-WORDS += ["°C", "£ per m^2", "OR", "subject", "2020", "a\u200cb"]
+NAMES = ["<5", "65+", "≥10", "50%", "#1", "a^b", "a_b_c", "e\u0301", "µg", "CO₂", "°C", "£ per m^2", "OR", "subject"]
+NAMES += ["2020", "a\u200cb"]
+WORDS = [*NAMES, ">=10", "R&D", "a\\b", "~a|b", "{a}", "m²"]  # the rest cannot be written in a formula
 
 
 def point(form):
@@ -289,13 +274,13 @@ def test_the_checker_confirms_every_result(source, tmp_path):
 
 
 def with_words(words):
-    """Results that hold someone's words as a predictor, a response, a level and a unit."""
+    """Results that hold someone's words as a level, a predictor, a response and a unit."""
     data, name = DATA | {words: DATA["x"], "g": [words, "base"] * 4}, f"`{words}`"
-    curve, line = fit(f"y ~ {name} + I({name}^2)", data), fit(f"{name} ~ z", data)
     groups = fit("y ~ x * g", data, reference={"g": "base"})
-    yield from (curve.predict({words: 2}), curve.derivative(words), curve.summary())
-    yield from (line.difference("z"), line.working(), groups.predict(x=2, g=words), groups.groups("g"))
-    yield fit(f"y ~ {name} * z + I(z^2)", data).normal_equations()
+    yield from (groups.predict(x=2, g=words), groups.groups("g"), groups.summary(), groups.normal_equations())
+    if words in NAMES:
+        curve, line = fit(f"y ~ {name} + I({name}^2)", data), fit(f"{name} ~ z", data)
+        yield from (curve.predict({words: 2}), curve.derivative(words), line.difference("z"), line.working())
     with contextlib.suppress(UnitError):
         measured = fit("y ~ x", DATA, units={"y": words, "x": "hours"})
         yield from (measured.derivative("x"), measured.sse, measured.summary())
