@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.algebra import estimates, identities, intervals, matrices, roles, samples, shapes
+from symreg.algebra import defaults, estimates, identities, intervals, matrices, powers, roles, samples, shapes
+from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions
+from symreg.algebra.evaluation import evaluate
+from symreg.algebra.factoring import FactoringNormalForms
+from symreg.algebra.field import MAX_WORK
+from symreg.algebra.normal_form import NormalForms
 from symreg.algebra.outcomes import Outcome, Proved, Refuted, Undecided
 from symreg.algebra.sums import SummingForms
 from symreg.algebra.words import MatrixForms
@@ -14,42 +20,98 @@ from symreg.errors import LimitError
 from symreg.notation import indices, tree
 from symreg.notation.tree import Node
 
-# Among the conditions, it says that there may be others, unstated, which a counterexample would break.
-PROOF_ONLY = tree.Constant("unstated conditions")
+
+def decide(left: Node, right: Node, stated: Assumptions = NO_ASSUMPTIONS) -> Outcome:
+    """A proof with the premises that it needs, or a counterexample that meets all of them."""
+    signs = defaults.signs((left, right), stated)
+    assumptions = stated.plus(signs)
+    outcome = _decided(left, right, assumptions)
+    if signs and isinstance(outcome, Undecided) and outcome.reason == identities.NO_VALUES:
+        return _with_premises(_decided(left, right, stated), left, right, stated, [])
+    return _with_premises(outcome, left, right, assumptions, signs)
 
 
-def decide(left: Node, right: Node, conditions: Sequence[Node] = ()) -> Outcome:
-    found = roles.roles_in(left, right, conditions)
-    is_proof_only = PROOF_ONLY in conditions
-    conditions = [condition for condition in conditions if not isinstance(condition, tree.Transpose | tree.Constant)]
+def is_proved(left: Node, right: Node, assumptions: Assumptions = NO_ASSUMPTIONS) -> bool:
+    """Whether there is a short proof."""
+    return _holds(left, right, assumptions.plus(defaults.signs((left, right), assumptions)), MAX_WORK // 10)
+
+
+def _holds(left: Node, right: Node, assumptions: Assumptions, budget: int = MAX_WORK) -> bool:
+    with suppress(LimitError):
+        return isinstance(_decided(left, right, replace(assumptions, may_refute=False), budget), Proved)
+    return False
+
+
+def _with_premises(
+    outcome: Outcome, left: Node, right: Node, assumptions: Assumptions, signs: list[Assumption]
+) -> Outcome:
+    """The usual signs go together: they are all named, or none is."""
+
+    def holds(weaker: Assumptions) -> bool:
+        return _holds(left, right, weaker) and not _doubtful_bases(left, right, weaker)
+
+    if isinstance(outcome, Refuted):
+        return replace(outcome, assumptions=(*assumptions.stated, *signs))
+    if isinstance(outcome, Undecided):
+        is_signed = powers.has_bases(left, right) and outcome.reason.startswith(identities.NO_VALUE)
+        return powers.decide(left, right, assumptions) or outcome if is_signed else outcome
+    if bases := _doubtful_bases(left, right, assumptions):
+        can_fail = assumptions.may_refute and (assumptions.is_complete or powers.between_bars(left, right))
+        if can_fail and (refuted := powers.refute(left, right, assumptions)):
+            return replace(refuted, assumptions=(*assumptions.stated, *signs))
+        return Proved((*assumptions.premises, *map(defaults.positive, bases)))
+    kept = assumptions.minus(signs) if signs and holds(assumptions.minus(signs)) else assumptions
+    needed = kept.needed_for(holds, (each for each in kept.premises if each not in signs))
+    return Proved((*needed, *(each for each in signs if each in kept.all)))
+
+
+def _doubtful_bases(left: Node, right: Node, assumptions: Assumptions) -> list[Node]:
+    has_bases = powers.has_bases(left, right)
+    return powers.doubtful_bases(left, right, *_forms(left, right, assumptions)) if has_bases else []
+
+
+def _forms(left: Node, right: Node, assumptions: Assumptions) -> tuple[NormalForms, Sequence[Node]]:
+    """The normal forms that suit a claim, and the conditions that they have not taken in."""
+    found = roles.roles_in(left, right, assumptions)
+    if found is None:
+        return SummingForms(), assumptions.conditions
+    equations, conditions = found.parted(assumptions.conditions)
+    return MatrixForms(found, equations, left, right), conditions
+
+
+def _decided(left: Node, right: Node, assumptions: Assumptions, budget: int = MAX_WORK) -> Outcome:
+    found = roles.roles_in(left, right, assumptions)
     if found and found.matrices and (reason := shapes.why_undefined(found, left, right)):
         return Undecided(reason)
-    if not (found and found.matrices) and (name := roles.scaled_in_bars(left, right, conditions)):
+    if not (found and found.matrices) and (name := roles.scaled_in_bars(left, right, assumptions)):
         return Undecided(f"it depends on whether {name} is a number or a matrix, whose determinant has its own rules")
-    if is_proof_only:
-        return identities.prove(left, right, conditions, MatrixForms(found, left, right) if found else SummingForms())
-    if found is None:
-        return _among_numbers(left, right, conditions)
-    outcome = identities.prove(left, right, conditions, MatrixForms(found, left, right))
-    if found.matrices:
-        return outcome if isinstance(outcome, Proved) else matrices.refute(left, right, found) or outcome
-    as_numbers = _among_numbers(left, right, conditions)
+    if found is None and assumptions.may_refute:
+        return _among_numbers(left, right, assumptions.conditions)
+    forms, conditions = _forms(left, right, assumptions)
+    forms.budget = budget
+    outcome = identities.prove(left, right, conditions, forms)
+    if found is None and isinstance(outcome, Undecided) and identities.may_factor(left, right, outcome):
+        return identities.prove(left, right, conditions, FactoringNormalForms(budget))
+    if found is None or not assumptions.may_refute:
+        return outcome
+    if found.matrices or ("I" in found.unclear and found.parted(assumptions.conditions)[0]):
+        return outcome if isinstance(outcome, Proved) else matrices.refute(left, right, found, assumptions) or outcome
+    as_numbers = _among_numbers(left, right, assumptions.conditions)
     if isinstance(as_numbers, Proved) and isinstance(outcome, Proved):
         return outcome
-    has_determinant = any(
-        isinstance(part, tree.Function) and part.name == "abs" for side in (left, right) for part in tree.walk(side)
-    )
-    if isinstance(as_numbers, Refuted) and not has_determinant and (as_matrices := matrices.refute(left, right, found)):
+    has_determinant = any(map(roles.is_determinant, tree.walk(tree.Tuple((left, right)))))
+    is_refuted = isinstance(as_numbers, Refuted) and not has_determinant
+    if is_refuted and (as_matrices := matrices.refute(left, right, found, assumptions)):
         return as_numbers if "I" not in found.unclear else as_matrices
     listed = ", ".join(sorted(found.unclear))
-    return Undecided(f"it depends on whether {listed} are numbers or matrices; set matrices in bold, or give 'A > 0'")
+    return Undecided(f"it depends on whether {listed} are numbers or matrices; give '{listed} are matrices' or numbers")
 
 
 def _among_numbers(left: Node, right: Node, conditions: Sequence[Node]) -> Outcome:
-    outcome = identities.compare(left, right, conditions)
-    if isinstance(outcome, Undecided) and any(tree.contains(side, tree.Series) for side in (left, right)):
-        return _on_data(left, right, conditions) or outcome
-    return outcome
+    found = identities.compare(left, right, conditions)
+    if isinstance(found, Undecided) and any(tree.contains(side, tree.Series) for side in (left, right)):
+        return _on_data(left, right, conditions) or found
+    return found
 
 
 def _refuted(left: Node, right: Node, *conditions: Node) -> Refuted | None:
@@ -66,19 +128,18 @@ def _on_data(left: Node, right: Node, conditions: Sequence[Node]) -> Refuted | U
     for size in (3, 2, 4):
         sizes: dict[str, Fraction] = {}
         try:
-            whole = samples.at_size(tree.Tuple((left, right, *conditions)), size, sizes)
+            whole = samples.at_size(tree.Tuple((left, right, *samples.for_each(conditions, size))), size, sizes)
         except LimitError:
             continue
-        if any(set(indices.pieces(name)) & set("ij") for name in tree.names(*whole.children[2:])):
-            return None  # a condition on every observation
         readings = estimates.of_lines(tree.names(whole), size)
         outcomes = [_refuted(*tree.substitute(whole, fitted).children) for fitted in readings]
         if all(outcomes) and (refuted := outcomes[0]):
-            point = {**sizes, **dict(sorted(refuted.point.items()))}
-            values = (
-                f"the left side is {intervals.shown(refuted.left)} and the right is {intervals.shown(refuted.right)}"
-            )
-            return replace(refuted, point=point, description=f"with {samples.described(point, size)}, {values}")
+            fitted = {
+                name: intervals.middle(evaluate(value, refuted.point))
+                for name, value in readings[0].items()
+                if set(tree.names(value)) <= refuted.point.keys()
+            }
+            return samples.on_data(replace(refuted, point={**refuted.point, **fitted}), sizes, size)
         if readings[0] and size == 4:
             return Undecided("it may rest on the least-squares equations; give the definitions of the estimates")
     return None

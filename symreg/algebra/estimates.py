@@ -6,23 +6,13 @@ import random
 from collections.abc import Collection, Mapping
 
 from symreg.algebra.entries import Entries
+from symreg.algebra.letters import COEFFICIENTS, FITTED, INTERCEPTS, RESIDUALS, letter
 from symreg.notation import names, tree
 from symreg.notation.tree import Node
 
-COEFFICIENTS = ("b", "bhat", "betahat")
-FITTED = ("yhat", "Yhat")
-RESIDUALS = ("e", "ehat", "uhat", "epsilonhat")
-_INTERCEPTS = ("a", "ahat", "alphahat")
-
-
-def letter(name: str) -> str:
-    """A name without its subscript and its bold face."""
-    own = names.parts(name)
-    return own.stem + "".join(accent for accent in own.accents if accent != "bm")
-
 
 def is_estimate(name: str) -> bool:
-    return letter(name) in (*COEFFICIENTS, *FITTED, *RESIDUALS, *_INTERCEPTS)
+    return letter(name) in (*COEFFICIENTS, *FITTED, *RESIDUALS, *INTERCEPTS)
 
 
 def of_lines(variables: Collection[str], size: int) -> list[dict[str, Node]]:
@@ -33,7 +23,7 @@ def of_lines(variables: Collection[str], size: int) -> list[dict[str, Node]]:
     )
     has_data = x[0].id in variables and y[0].id in variables  # without them, a and b are any numbers
     means = tree.Quotient(tree.summed(x), tree.number(size)), tree.Quotient(tree.summed(y), tree.number(size))
-    has_intercept = any(name in variables for name in (*_INTERCEPTS, *(f"{stem}_0" for stem in COEFFICIENTS)))
+    has_intercept = any(name in variables for name in (*INTERCEPTS, *(f"{stem}_0" for stem in COEFFICIENTS)))
     readings = []
     for xbar, ybar in [means] if has_intercept else [means, (tree.ZERO, tree.ZERO)]:
         sxx, sxy = (
@@ -51,7 +41,7 @@ def of_lines(variables: Collection[str], size: int) -> list[dict[str, Node]]:
             values |= {f"{stem}_{k + 1}": tree.difference(y[k], fitted) for stem in RESIDUALS}
         orders = [(intercept, slope), (slope, intercept)] if has_intercept else [(intercept, slope)]  # a + bx, ax + b
         for first, second in orders if has_data else ():
-            readings.append(values | dict.fromkeys(_INTERCEPTS, first) | dict.fromkeys(COEFFICIENTS, second))
+            readings.append(values | dict.fromkeys(INTERCEPTS, first) | dict.fromkeys(COEFFICIENTS, second))
         readings += [] if has_data else [values]
     own = [{name: value for name, value in values.items() if name in variables} for values in readings]
     return [values for at, values in enumerate(own) if values not in own[:at]]

@@ -19,8 +19,11 @@ _SMALL = 1000  # whole numbers below this are counts, and exact
 _MAX_FACTORIAL = 2000
 
 
-def evaluate(node: Node, point: Mapping[str, Value] | None = None, *, rounded_inputs: bool = False) -> Value:
-    return _Evaluator(point or {}, rounded_inputs).value(node)
+def evaluate(
+    node: Node, point: Mapping[str, Value] | None = None, *, rounded_inputs: bool = False, odd_roots: bool = True
+) -> Value:
+    """Without ``odd_roots`` a negative number has no cube root, as in R, NumPy and SymPy."""
+    return _Evaluator(point or {}, rounded_inputs, odd_roots).value(node)
 
 
 def holds(condition: Node, point: Mapping[str, Value]) -> bool | None:
@@ -53,8 +56,8 @@ def describe(node: Node) -> str:
 
 
 class _Evaluator:
-    def __init__(self, point: Mapping[str, Value], rounded_inputs: bool) -> None:
-        self.point, self.rounded_inputs = point, rounded_inputs
+    def __init__(self, point: Mapping[str, Value], rounded_inputs: bool, odd_roots: bool = True) -> None:
+        self.point, self.rounded_inputs, self.odd_roots = point, rounded_inputs, odd_roots
 
     def value(self, node: Node) -> Value:
         match node:
@@ -84,9 +87,8 @@ class _Evaluator:
                 return bounded(self.value(numerator) * intervals.reciprocal(self.value(denominator)))
             case tree.Power(tree.Constant("e"), exponent):
                 return intervals.exp(self.value(exponent))
-            case tree.Power(base, exponent):
-                written = tree.rational(exponent)
-                return self.located(node, self.value(base), self.value(exponent) if written is None else written)
+            case tree.Power():
+                return self.power(node)
             case tree.Percent(operand):
                 return self.value(operand) * Fraction(1, 100)
             case tree.Constant("pi" | "e" as name):
@@ -100,8 +102,15 @@ class _Evaluator:
                 return self.cases(node)
         raise UndecidedError(f"the value of {describe(node)} is not known")
 
-    def located(self, node: Node, base: Value, exponent: Value) -> Value:
+    def power(self, node: tree.Power) -> Value:
+        """A negative number has an odd root, if the exponent is written as a fraction."""
+        base, written = self.value(node.base), tree.rational(node.exponent)
+        exponent = self.value(node.exponent) if written is None else written
         try:
+            is_odd_root = isinstance(exponent, Fraction) and exponent.denominator % 2 and exponent.denominator > 1
+            is_odd_root = is_odd_root and self.odd_roots and tree.contains(node.exponent, tree.Quotient)
+            if is_odd_root and intervals.sign(base) == -1:
+                return intervals.power(-base, exponent) * Fraction((-1) ** (intervals.middle(exponent).numerator % 2))
             return intervals.power(base, exponent)
         except LimitError as error:
             raise LimitError(error.problem, node.span, error.hint) from None
@@ -122,7 +131,8 @@ class _Evaluator:
                 counts = [int(v) for v in values if isinstance(v, Fraction) and v.denominator == 1 and v >= 0]
                 if len(counts) < len(values):
                     raise UndefinedError("it counts with a number that is not whole")
-                if counts[0] > _MAX_FACTORIAL:
+                factors = min(counts[1], counts[0] - counts[1]) if len(counts) == 2 else counts[0]
+                if counts[0] > _MAX_FACTORIAL and factors * counts[0].bit_length() > intervals.MAX_BITS:
                     raise intervals.too_large()
                 return Fraction(math.comb(*counts) if len(counts) == 2 else math.factorial(counts[0]))
         return {"ln": intervals.log, "exp": intervals.exp, "sin": intervals.sin, "cos": intervals.cos}[node.name](

@@ -1,175 +1,184 @@
-"""Expectations, variances and covariances of what is linear in errors or responses.
-
-The errors ε have mean zero and the variance σ², and observations are independent. The predictors
-are fixed. Anything else that may be random keeps its own E, Var and Cov, as an unknown.
-"""
+"""Work out the expectations and variances in a claim, under the fewest assumptions that prove it."""
 
 from __future__ import annotations
 
-from collections.abc import Set
-from dataclasses import dataclass, replace
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 
-from symreg.algebra import roles
-from symreg.notation import equations, indices, names, tree
+from symreg.algebra import decisions, defaults, letters, operators, polynomials, roles, shapes
+from symreg.algebra.assumptions import Assumption, Assumptions, Property, Source
+from symreg.algebra.cumulants import Cumulants
+from symreg.algebra.operators import Moment
+from symreg.algebra.outcomes import Proved, UndecidedError, UndefinedError
+from symreg.algebra.randomness import Randomness
+from symreg.errors import LimitError
+from symreg.notation import tree
 from symreg.notation.tree import Node
 
-SIGMA_SQUARED = tree.Power(tree.Name("sigma"), tree.TWO)
-_VARIANCES, _COVARIANCES = ("Var", "var", "V"), ("Cov", "cov")
-_INDEPENDENT = ("epsilon", "y", "Y")
-_NEW = ("0", "new", "*", "n+1")  # subscripts of an observation outside the sample
+_MAX_MOMENTS = 300  # that are left in the sides
+_MAX_COMPARED = 4  # moments on the left, for each on the right
 
 
 @dataclass(frozen=True)
-class _Part:
-    """weight × source, or the sum of that over a series's index."""
+class Reading:
+    """The two sides of a claim about moments, under one set of assumptions."""
 
-    weight: Node
-    source: tree.Name
-    series: tree.Series | None = None
+    sides: tuple[Node, Node]
+    assumptions: Assumptions
+    roles: roles.Roles
 
-    def over(self, body: Node) -> Node:
-        return body if self.series is None else replace(self.series, body=body)
+    def under(self, assumptions: Assumptions) -> Reading:
+        return Reading(self.sides, assumptions, self.roles)
 
+    @cached_property
+    def cumulants(self) -> Cumulants:
+        return Cumulants(self.assumptions, self.roles.all, self.roles.vectors)
 
-def is_operator(node: Node) -> bool:
-    if not isinstance(node, tree.Call) or tree.contains(tree.Tuple(node.arguments), tree.Comparison, tree.Transpose):
-        return False
-    return node.head in (
-        _COVARIANCES if len(node.arguments) == 2 else ("E", *_VARIANCES) if len(node.arguments) == 1 else ()
-    )
+    @cached_property
+    def reduced(self) -> tuple[Node, Node]:
+        """The sides in means, variances and covariances of single variables, or as they stand if that fails."""
+        try:
+            left, right = (_without_cancelled(self.cumulants.reduced(side)) for side in self.sides)
+        except (UndecidedError, UndefinedError, LimitError):
+            return self.sides
+        return self.sides if len(operators.moments_in(left, right)) > _MAX_MOMENTS else (left, right)
 
+    @cached_property
+    def used(self) -> tuple[Assumption, ...]:
+        """The premises that the working rests on."""
+        found = {} if self.reduced is self.sides else self.cumulants.used
+        return tuple(each for each in self.assumptions.plus(found) if each in found and each.is_premise)
 
-def _is_error(name: str) -> bool:
-    return names.parts(name).stem == "epsilon" and not names.parts(name).accents
+    @cached_property
+    def random(self) -> tuple[str, ...]:
+        return tuple(
+            filter(Randomness(self.assumptions, self.roles.all).is_random_name, operators.subjects(*self.sides))
+        )
 
+    @property
+    def without_facts(self) -> Assumptions:
+        return self.assumptions.where(lambda each: not each.is_about_moments)
 
-def _is_fixed(name: str) -> bool:
-    own = names.parts(name)
-    if "hat" in own.accents or "bm" in own.accents:
-        return False
-    is_weight = own.stem in ("a", "c", "k", "w") or (own.stem == "b" and not own.subscript.isdigit())
-    return is_weight or own.stem in ("x", "z", "n", "t", "alpha", "beta", "gamma", "mu", "sigma") or name in ("i", "j")
-
-
-def _linear(node: Node, fixed: frozenset[str]) -> tuple[Node, list[_Part]] | None:
-    """A node as a fixed part plus weighted random sources, or None if it is not linear in them."""
-    if tree.contains(node, tree.Call):
-        return None
-    if all(_is_fixed(name) or indices.without_index(name, frozenset("ij")) in fixed for name in tree.names(node)):
-        return node, []
-    if isinstance(node, tree.Name):
-        return tree.ZERO, [_Part(tree.ONE, node)]
-    children = [_linear(child, fixed) for child in node.children]
-    found = [child for child in children if child is not None]
-    random = [at for at, (_, parts) in enumerate(found) if parts]
-    if len(found) < len(children):
-        return None
-    if isinstance(node, tree.Sum):
-        return tree.Sum(tuple(constant for constant, _ in found)), [part for _, parts in found for part in parts]
-    if isinstance(node, tree.Series) and node.kind == "sum" and node.index and random == [0]:
-        return _summed(node, found[0])
-    is_scaling = isinstance(node, tree.Product | tree.Negative | tree.Group) or (
-        isinstance(node, tree.Quotient) and random == [0]
-    )
-    if not is_scaling or len(random) != 1:
-        return None
-
-    def scaled(inner: Node) -> Node:
-        return tree.with_children(node, [inner if at == random[0] else child for at, child in enumerate(node.children)])
-
-    constant, parts = found[random[0]]
-    parts = [_apart_from(part, node) for part in parts]
-    return scaled(constant), [replace(part, weight=scaled(part.weight)) for part in parts]
-
-
-def _apart_from(part: _Part, node: Node) -> _Part:
-    """Rename a part's own index if it is also free in the factors that are about to join its weight."""
-    index = part.series and part.series.index
-    if not index or not any(indices.has_index(name, index) for name in indices.free_names(node)):
-        return part
-    return _reindexed(
-        part, next(k for k in "jklmpq" if not any(indices.has_index(name, k) for name in tree.names(node)))
-    )
-
-
-def _reindexed(part: _Part, index: str) -> _Part:
-    assert part.series is not None and part.series.index is not None
-    old = part.series.index
-    source = tree.Name(indices.renamed(part.source.id, old, index))
-    return _Part(indices.at_index(part.weight, old, tree.Name(index)), source, replace(part.series, index=index))
-
-
-def _summed(node: tree.Series, body: tuple[Node, list[_Part]]) -> tuple[Node, list[_Part]]:
-    """The body may hold another sum over the same letter, as that of Σ(y_i - ȳ) does."""
-    parts = []
-    for part in body[1]:
-        if part.series is None and indices.has_index(part.source.id, str(node.index)):
-            parts.append(replace(part, series=node))
-        else:
-            inner = _reindexed(part, "m") if part.series and part.series.index == node.index else part
-            parts.append(replace(inner, weight=replace(node, body=inner.weight)))
-    return replace(node, body=body[0]), parts
-
-
-def _covariance(
-    first: _Part, second: _Part, given: tuple[Node, ...], vectors: Set[str], *, has_model: bool
-) -> Node | None:
-    sources = first.source, second.source
-    is_ordered = any(source.id in vectors for source in sources)  # Cov(y, x) is the transpose of Cov(x, y)
-    if first.series is None and second.series is not None:
-        first, second = second, first
-    own = [replace(names.parts(part.source.id), subscript="").id for part in (first, second)]
-    is_independent = own[0] == own[1] and own[0] in _INDEPENDENT
-    if first.series is not None:
-        if not is_independent:
-            return None
-        if second.series is not None:
-            if (first.series.lower, first.series.upper) != (second.series.lower, second.series.upper):
-                return None
-            first, second = _reindexed(first, "q"), _reindexed(second, "q")
-        elif names.parts(second.source.id).subscript in _NEW:
-            return tree.ZERO
-        elif (index := names.parts(second.source.id).subscript) in ("i", "j"):
-            first = replace(_reindexed(first, index), series=None)
-        if first.source != second.source:
-            return None
-    if first.source == second.source:
-        spread = SIGMA_SQUARED if _is_error(first.source.id) else tree.Call("Var", (first.source,), given)
-    elif has_model and all(_is_error(each.id) and names.parts(each.id).subscript.isdigit() for each in sources):
-        return tree.ZERO
-    else:
-        spread = tree.Call("Cov", sources if is_ordered else tuple(sorted(sources, key=lambda name: name.id)), given)
-    return first.over(tree.Product((first.weight, second.weight, spread)))
-
-
-def reduced(node: Node, fixed: frozenset[str] = frozenset(), matrices: Set[str] = frozenset()) -> Node:
-    """Work out each E, Var and Cov that the rules reach. ``fixed`` names a given model's predictors."""
-    if not tree.contains(node, tree.Call):
-        return node
-    node = node.map(lambda child: reduced(child, fixed, matrices))
-    if not isinstance(node, tree.Call) or not is_operator(node):
-        return node
-    match tree.ungrouped(node.arguments[0]):
-        case tree.Power(tree.Name(name), tree.Number(2)) if _is_error(name) and equations.is_expectation(node):
-            return SIGMA_SQUARED
-    forms = [form for form in (_linear(argument, fixed) for argument in node.arguments) if form is not None]
-    if len(forms) < len(node.arguments) or not all(
-        parts or fixed or not tree.names(constant) for constant, parts in forms
-    ):
-        return node  # with no model to go by, the x of E(x) may be random after all
-    if equations.is_expectation(node):
-        constant, parts = forms[0]
-        means = [
-            p.over(tree.Product((p.weight, replace(node, arguments=(p.source,)))))
-            for p in parts
-            if not _is_error(p.source.id)
+    @cached_property
+    def for_the_prover(self) -> Assumptions:
+        """What holds of the names and the moments that are left."""
+        is_used = bool(self.used)
+        kept = self.without_facts.where(lambda each: not (each.is_about_chance or self.is_on_random(each)))
+        shapes = [Assumption.implied(Property.ARRAY, name) for name in sorted(self.roles.matrices)]
+        shapes += [Assumption.implied(Property.VECTOR, name) for name in sorted(self.roles.vectors)]
+        numbers = set(tree.names(*self.sides)) - self.roles.all if self.roles.all else ()
+        shapes += [
+            Assumption.implied(Property.NUMBER, name) for name in sorted(numbers) if not letters.is_positive(name)
         ]
-        return tree.Group(tree.Sum((constant, *means)), span=node.span)
-    vectors = {*matrices, *roles.certain_matrices(node)}
-    terms = [
-        _covariance(first, second, node.given, vectors, has_model=bool(fixed))
-        for first in forms[0][1]
-        for second in forms[-1][1]
-    ]
-    found = [term for term in terms if term is not None]
-    return node if None in terms else tree.Group(tree.summed(found), span=node.span)
+        implied = [Assumption.that(each, Source.IMPLIED) for each in self.feasible()] if is_used else []
+        return kept.plus([*shapes, *implied, *self.cumulants.unsolved])
+
+    def is_on_random(self, assumption: Assumption) -> bool:
+        """The prover must not split a random variable into cases."""
+        return not set(self.random).isdisjoint(tree.names(*assumption.relations))
+
+    def feasible(self) -> Iterator[Node]:
+        """A stated variance is positive, and a stated covariance is no larger than the variances allow."""
+        known = {moment: value for moment, value in self.cumulants.determined.items() if tree.names(value)}
+        has_sums = any(tree.contains(side, tree.Series) for side in self.reduced)
+        for moment, value in known.items():
+            own = tree.bare(value)
+            if self.cumulants.is_matrix(moment) or (any(map(operators.indices_in, tree.names(value))) and has_sums):
+                continue
+            if operators.moment_of(moment) is Moment.VARIANCE and not isinstance(own, tree.Power):
+                yield tree.Comparison((own, tree.ZERO), (">",))
+            elif operators.moment_of(moment) is Moment.COVARIANCE:
+                variances = [self.cumulants.cumulant((each, each), moment.given) for each in moment.arguments]
+                if not operators.moments_in(*variances):
+                    yield tree.Comparison((tree.Power(value, tree.TWO), tree.Product(tuple(variances))), ("<",))
+        for relation in (each for used in self.used for each in used.relations if isinstance(each, tree.Comparison)):
+            first, value = map(tree.bare, relation.sides[:2])
+            if operators.moment_of(first) is Moment.DEVIATION and tree.names(value):
+                yield tree.Comparison((value, tree.ZERO), (">",))
+            elif operators.moment_of(first) is Moment.CORRELATION and tree.names(value):
+                yield tree.Comparison((tree.Negative(tree.ONE), value, tree.ONE), ("<", "<"))
+
+    @cached_property
+    def is_proved(self) -> bool:
+        return decisions.is_proved(*self.reduced, self.for_the_prover)
+
+
+def _without_cancelled(side: Node) -> Node:
+    """E(X²) - E(X)² comes out as Var(X) + E(X)² - E(X)², which does not depend on the mean."""
+    moments = set(operators.outermost(side))
+    is_plain = moments and not tree.contains(side, tree.Series, tree.Transpose, tree.Quantity, tree.Matrix)
+    terms = polynomials.like_terms(side) if is_plain and len(operators.moments_in(side)) > len(moments) else None
+    if terms is None:
+        return side
+    cancelled = moments - set(operators.moments_in(*(part for term in terms for part, _ in term)))
+
+    def without(node: Node) -> Node:
+        return tree.ZERO if node in cancelled else node if node in moments else node.map(without)
+
+    return without(side)
+
+
+def _roles(left: Node, right: Node, stated: Assumptions) -> roles.Roles:
+    """Variables are vectors only where some name is certainly one. Then each that has a variance is a column."""
+    found = roles.roles_in(left, right, stated)
+    if found is None or not found.matrices:
+        return roles.Roles(frozenset(), frozenset())
+    calls = (call for call in operators.moments_in(left, right) if operators.moment_of(call) is not Moment.MEAN)
+    alone = {own.id for call in calls for own in call.arguments if isinstance(own, tree.Name)}
+    small = {name for name in found.all if not roles.is_capital(name) and stated.is_error(name)}
+    columns = (shapes.vectors(found, left, right) | alone | small) & found.all
+    return roles.Roles(found.matrices | columns, found.unclear - columns, frozenset(columns), found.tables)
+
+
+def strongest(
+    left: Node, right: Node, stated: Assumptions, chain: Sequence[Node] = ()
+) -> tuple[Reading, list[Assumption]]:
+    """The reading with every default that nothing contradicts, and those defaults that only give names to moments."""
+    step = (*chain, left, right)
+    found = _roles(left, right, stated)
+    reading = Reading((left, right), defaults.roles(step, stated, found.all), found)
+    facts, random = reading.cumulants.facts, reading.random
+    others = [name for name in random if not stated.is_error(name)]
+    named = defaults.named_moments(others, step, facts) if len(others) == len(random) else []
+    classical = defaults.classical(random, step, reading.assumptions, facts)
+    return reading.under(reading.assumptions.plus([*classical, *named])), named
+
+
+def _spelled_as(left: Node, right: Node) -> Node:
+    """The right side, with E[log X + log c] written as the E[log(cX)] that the left side has."""
+    if not operators.moment_of(right):
+        return right.map(lambda child: _spelled_as(left, child)) if operators.has_moments(right) else right
+    for call in itertools.islice(operators.outermost(left), _MAX_COMPARED):
+        is_alike = call != right and call.map(lambda _: tree.ZERO) == right.map(lambda _: tree.ZERO)
+        pairs = zip(call.children, right.children, strict=False)
+        if is_alike and all(one == other or _are_equal(one, other) for one, other in pairs):
+            return call
+    return right
+
+
+def _are_equal(first: Node, second: Node) -> bool:
+    if isinstance(first, tree.Name) and isinstance(second, tree.Name):
+        return False
+    with suppress(LimitError):
+        return decisions.decide(first, second, Assumptions(may_refute=False)) == Proved()
+    return False
+
+
+def weakest(reading: Reading) -> Reading:
+    """The reading with the fewest premises that proves the claim, or else the one that was passed."""
+    premises = [each for each in reading.assumptions.premises if each.is_about_chance or reading.is_on_random(each)]
+    plain = reading.under(reading.assumptions.minus(premises))
+    if plain.is_proved:
+        return plain
+    if not reading.is_proved:
+        alike = Reading((reading.sides[0], _spelled_as(*reading.sides)), plain.assumptions, reading.roles)
+        return alike if alike.sides != reading.sides and alike.is_proved else reading
+    spare = [each for each in premises if each not in reading.used and each not in reading.cumulants.unsolved]
+    used = reading.assumptions.minus(spare)
+    candidates = [each for each in premises if each not in spare]
+    needed = used.needed_for(lambda own: reading.under(own).is_proved, candidates)
+    least = reading.under(used.minus(each for each in candidates if each not in needed))
+    return least if least.is_proved else reading

@@ -23,6 +23,7 @@ Point = Mapping[str, Fraction]
 __all__ = ["Proved", "Refuted", "Undecided", "compare", "in_every_case", "points", "prove", "refute", "solve_for_one"]
 
 _POINTS = 24
+NO_VALUES, NO_VALUE = "no values meet the conditions", "a side has no value"
 
 
 def compare(left: Node, right: Node, conditions: Sequence[Node] = ()) -> Outcome:
@@ -38,11 +39,16 @@ def compare(left: Node, right: Node, conditions: Sequence[Node] = ()) -> Outcome
         return outcome
     if refuted := refute(left, right, conditions, points(variables, outcome.case)):
         return refuted
-    has_functions = any(tree.contains(side, tree.Function, tree.Power) for side in (left, right))
-    is_unknown = any(tree.contains(side, tree.Call, tree.Derivative) for side in (left, right))
-    if outcome.case and has_functions and not is_unknown:
-        return prove(left, right, conditions, FactoringNormalForms())
-    return outcome
+    return prove(left, right, conditions, FactoringNormalForms()) if may_factor(left, right, outcome) else outcome
+
+
+def may_factor(left: Node, right: Node, outcome: Undecided) -> bool:
+    """Whether factoring what stands under a root or a logarithm might complete a proof."""
+    parts = [part for side in (left, right) for part in tree.walk(side)]
+    has_roots = any(isinstance(part, tree.Power) and tree.whole_number(part.exponent) is None for part in parts)
+    has_functions = has_roots or any(isinstance(part, tree.Function) for part in parts)
+    is_unknown = any(isinstance(part, tree.Call | tree.Derivative) for part in parts)
+    return outcome.case is not None and has_functions and not is_unknown
 
 
 def in_every_case(node: Node, conditions: Sequence[Node], forms: NormalForms) -> Iterator[Ratio]:
@@ -51,9 +57,9 @@ def in_every_case(node: Node, conditions: Sequence[Node], forms: NormalForms) ->
     has_jumps = tree.contains(node, tree.Indicator, tree.Cases)
     has_jumps |= any(isinstance(c, tree.Comparison) and "=" in c.relations for c in conditions)
     pending = [Case()]
-    emptiness: str | None = "no values meet the conditions"
+    emptiness: str | None = NO_VALUES
     while pending:
-        forms.case = pending.pop()
+        forms.enter(pending.pop(), conditions)
         forms.spend(20)
         try:
             if all(map(forms.holds, conditions)):
@@ -62,7 +68,7 @@ def in_every_case(node: Node, conditions: Sequence[Node], forms: NormalForms) ->
         except SplitNeeded as need:
             pending += forms.case.split(need, with_knot=has_jumps)
         except UndefinedError as error:
-            emptiness = emptiness and f"a side has no value: {error}"
+            emptiness = emptiness and f"{NO_VALUE}: {error}"
     if emptiness:
         raise UndecidedError(emptiness)
 
@@ -92,12 +98,11 @@ def refute(
         try:
             if all(holds(condition, point) for condition in conditions):
                 values = evaluate(left, point), evaluate(right, point)
-                if rounded_inputs:
+                differ = intervals.sign(values[0] - values[1]) in (-1, 1)
+                if differ and rounded_inputs:
                     differ = not intervals.overlap(
-                        *(evaluate(side, point, rounded_inputs=True) for side in (left, right))
+                        *(evaluate(own, point, rounded_inputs=True) for own in (left, right))
                     )
-                else:
-                    differ = intervals.sign(values[0] - values[1]) in (-1, 1)
                 if differ:
                     return Refuted(point, *values)
         except (UndefinedError, UndecidedError, LimitError):

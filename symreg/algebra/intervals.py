@@ -13,6 +13,7 @@ from symreg.notation import numbers
 
 PRECISION = 256  # bits
 MAX_BITS = 20_000  # about 6,000 digits
+EXCUSABLE = Fraction(5, 100)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +73,11 @@ def overlap(first: Value, second: Value) -> bool:
     """Whether two values can be equal. Ends that only touch do not count, as 0.2 is never 0.3."""
     (a, b), (c, d) = ends(first), ends(second)
     return a == c if a == b and c == d else a < d and c < b
+
+
+def are_close(value: Value, printed: Value) -> bool:
+    """Whether a printed result is near enough to a value for rounded inputs to excuse it."""
+    return abs(middle(printed) - middle(value)) <= EXCUSABLE * abs(middle(value))
 
 
 def shown(value: Value) -> str:

@@ -1,15 +1,16 @@
 """Bring a tree to a normal form in the fraction field, within one case of a proof.
 
 Logarithms, exponentials, roots and sines become atoms, after the rules for their sums and
-products have been applied. A power with a symbolic exponent is taken to have a positive base.
+products have been applied. A power whose exponent is not whole is taken to have a positive base,
+unless ``has_negative_bases`` is set; see ``powers``.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
-from symreg.algebra import functions, intervals
+from symreg.algebra import functions, intervals, letters
 from symreg.algebra.evaluation import describe, evaluate
 from symreg.algebra.field import MAX_WORK, ONE, ZERO, Field, Monomial, Ratio
 from symreg.algebra.intervals import Value
@@ -36,15 +37,32 @@ def _prime_powers(number: int) -> dict[int, int]:
     return found if number == 1 else found | ({root: 2} if root else {number: found.get(number, 0) + 1})
 
 
+def _has_branches(node: Node) -> bool:
+    """Inside an operator such as E, a variable takes both signs at once, so a proof must not split into cases."""
+    for part in tree.walk(node):
+        match part:
+            case tree.Function("abs" | "max" | "min" | "sqrt"):
+                return True
+            case tree.Power(base, exponent) if tree.whole_number(exponent) is None and base != tree.Constant("e"):
+                return True
+    return False
+
+
 class NormalForms(Field):
     def __init__(self, budget: int = MAX_WORK) -> None:
         super().__init__(budget)
         self.case = Case()
+        self.has_negative_bases = False
+        self.phases: set[int] = set()  # the atoms (-1)^x, which have no sign unless x is whole
         self.variables: dict[int, str] = {}
         self.constants: dict[int, Value] = {}
         self.logarithms: dict[int, Ratio] = {}  # of the atoms that are always positive
         self.arguments: dict[int, tuple[Ratio, ...]] = {}  # what each atom is a function of
         self.applied: dict[Hashable, list[tuple[Ratio, ...]]] = {}
+
+    def enter(self, case: Case, conditions: Sequence[Node]) -> None:
+        """Start on another case of a proof."""
+        self.case = case
 
     def of(self, node: Node) -> Ratio:
         self.work += 1
@@ -86,7 +104,8 @@ class NormalForms(Field):
 
     def of_unknown(self, node: Node) -> Ratio:
         """An atom for a value that we do not know, but that equals itself."""
-        if isinstance(node, tree.Call) and not tree.contains(node, tree.Comparison, tree.Dots):
+        is_plain = isinstance(node, tree.Call) and not tree.contains(node, tree.Comparison, tree.Dots)
+        if isinstance(node, tree.Call) and is_plain and not (node.head in letters.OPERATORS and _has_branches(node)):
             kind = ("call", node.head, node.primes, len(node.arguments))
             return self.application(kind, tuple(map(self.of, node.children)))
         if tree.contains(node, tree.Unreadable, tree.PlusMinus) or not isinstance(node, tree.Call | tree.Derivative):
@@ -102,6 +121,8 @@ class NormalForms(Field):
 
     def application(self, kind: Hashable, arguments: tuple[Ratio, ...]) -> Ratio:
         """One atom for all equal arguments, however they are written."""
+        if (kind, arguments) in self.numbers:
+            return self.atom((kind, arguments))
         seen = self.applied.setdefault(kind, [])
         self.spend(len(seen))
         for earlier in seen:
@@ -144,8 +165,24 @@ class NormalForms(Field):
         if not self.is_positive(base):
             if self.sign(base) == 0 and self.sign(exponent) == 1:
                 return ZERO
-            raise UndefinedError("it takes a root of a negative number")
+            is_even_root = not exponent.powers and exponent.content.denominator % 2 == 0
+            if is_even_root or not self.has_negative_bases or self.sign(base) == 0:
+                raise UndefinedError("it takes a root of a negative number")
+            return self.product([self.phase(exponent), self.exp(self.product([exponent, self.log_abs(base)]))])
         return self.exp(self.product([exponent, self.log_abs(base)]))
+
+    def phase(self, exponent: Ratio) -> Ratio:
+        """(-1)^exponent, by the one rule that is safe: that of a sum is the product of its terms'."""
+        factors = []
+        for term in self.terms(exponent):
+            if not term.powers and term.content.denominator % 2:
+                factors.append(self.power(_MINUS_ONE, term.content.numerator))
+                continue
+            factor = self.factor(("phase", term.powers))
+            self.phases.add(factor)
+            self.arguments[factor] = (Ratio(Fraction(1), term.powers),)
+            factors.append(self.atom(("phase", term.powers), term.content))
+        return self.product(factors)
 
     def log_abs(self, ratio: Ratio) -> Ratio:
         """log|ratio|, for which the rule for products holds whatever the signs."""
@@ -270,6 +307,8 @@ class NormalForms(Field):
     def sign_of_factor(self, factor: int) -> int:
         if factor in self.logarithms:
             return 1
+        if not self.phases.isdisjoint(self.atoms(Ratio(Fraction(1), ((factor, 1),)))):
+            raise UndecidedError("it depends on whether an exponent is even")
         if factor in self.variables:
             return self.case.side_of(self.variables[factor], Fraction(0))
         if factor in self.case.signs:

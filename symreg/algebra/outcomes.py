@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 from symreg.algebra.signs import Case
 
 if TYPE_CHECKING:
+    from symreg.algebra.assumptions import Assumption
     from symreg.algebra.intervals import Value
 
 
 @dataclass(frozen=True)
 class Proved:
-    pass
+    assumptions: tuple[Assumption, ...] = ()  # that the proof needs
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,8 @@ class Refuted:
     point: Mapping[str, Any]
     left: Value
     right: Value
-    description: str = ""  # of a data set or of matrices
+    description: str = ""  # of a data set, of matrices or of a distribution
+    assumptions: tuple[Assumption, ...] = ()  # that the point meets
 
 
 @dataclass(frozen=True)

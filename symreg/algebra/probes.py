@@ -14,7 +14,7 @@ from functools import lru_cache, reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from symreg.algebra import functions, roles, samples
+from symreg.algebra import functions, letters, roles, samples
 from symreg.algebra.outcomes import UndecidedError
 from symreg.algebra.words import entry_of
 from symreg.errors import Span
@@ -31,7 +31,13 @@ _NOISE = 1e-10  # what is left of terms that cancel
 _RANGES = ((0.1, 0.9), (5.1, 9.0), (1.1, 3.0))
 _SPECIAL = {("Gamma", 1): "gamma", ("B", 2): "beta", ("erf", 1): "erf", ("Phi", 1): "ndtr", ("psi", 1): "digamma"}
 _DISTRIBUTIONS = frozenset({"N", "Ncal", "t", "Gam", "Gamma", "Bin", "Bet", "Beta", "Poiss", "Poisson"})
-_ELEMENTARY = {"ln": np.log, "exp": np.exp, "sin": np.sin, "cos": np.cos, "abs": np.abs}
+_ELEMENTARY: dict[str, Callable[[Values], Values]] = {
+    "ln": lambda x: np.log(np.where(x > 0, x, np.nan)),
+    "exp": np.exp,
+    "sin": np.sin,
+    "cos": np.cos,
+    "abs": np.abs,
+}
 
 
 @lru_cache(maxsize=4096)
@@ -248,7 +254,7 @@ def _vectors(sides: tuple[Node, ...], parts: list[Node]) -> set[str]:
     present, matrices = tree.names(*sides), roles.certain_matrices(*sides)
     found = {name for name in matrices if roles.is_ones(name) or entry_of(name, "i") in present}
     if any(map(roles.is_ones, matrices)):
-        found |= {name for name in matrices if names.parts(name).stem in ("x", "y", "e", "epsilon")}
+        found |= {name for name in matrices if names.parts(name).stem in letters.OBSERVED_VECTORS}
     inverted = [part for part in parts if roles.is_inverse(part) and tree.contains(part, tree.Transpose)]
     if any(names.parts(name).stem == "X" for name in tree.names(*inverted)):
         data = (name for name in present if names.parts(name).stem in ("X", "Y", "y") and not samples.is_mean(name))

@@ -149,9 +149,7 @@ class Mismatch:
         ]
         first = self.usable[0]
         point = tuple((name, Fraction(str(v.flat[first % len(v)]))) for name, v in self.probe.point.items())
-        is_plain = not (
-            self.probe.is_arbitrary or roles.roles_in(*self.sides, ()) or self.values[0].shape[2:] != (1, 1)
-        )
+        is_plain = not (self.probe.is_arbitrary or roles.roles_in(*self.sides) or self.values[0].shape[2:] != (1, 1))
         left, right = (float(side.flat[first % len(side)]) for side in self.values)
         values = (left, right) if is_plain else None
         unique = {(type(part), part.span, new): (part, new) for part, new in found if new is not None}

@@ -6,19 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from symreg.algebra import letters
+from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumptions, Property, Source
 from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
 
 TRACES = ("tr", "trace", "Tr")
-_NUMBERS = frozenset({"n", "N", "p", "k", "m", "s", "sigma", "tau", "lambda", "pi", "rho", "nu", "alpha"})
-_USUAL_MATRICES = frozenset("ABCHM")
-_COVARIANCES = ("Sigma", "Omega", "Lambda", "Psi")
 _IDENTITY = re.compile(r"I(?:bm)?(?:_\{?[a-zN](?:[-+]\d)?\}?)?")
-
-
-def declaration(name: str) -> Node:
-    """A condition that says that a name is a matrix, as the rest of its chain has shown."""
-    return tree.Transpose(tree.Name(name))
 
 
 def is_identity(name: str) -> bool:
@@ -44,7 +38,7 @@ def is_determinant(node: Node) -> bool:
     )
 
 
-def scaled_in_bars(left: Node, right: Node, conditions: Sequence[Node]) -> str | None:
+def scaled_in_bars(left: Node, right: Node, assumptions: Assumptions) -> str | None:
     """The Σ of a |cΣ| that only one side holds."""
     first, second = (
         {tree.ungrouped(part.children[0]) for part in tree.walk(side) if is_determinant(part)}
@@ -55,8 +49,8 @@ def scaled_in_bars(left: Node, right: Node, conditions: Sequence[Node]) -> str |
     products = (inside.factors for inside in first ^ second if isinstance(inside, tree.Product))
     scaled = (own for own in products if any(not any(map(is_capital, tree.names(factor))) for factor in own))
     factors = (factor for own in scaled for factor in own)
-    own = {factor.id for factor in factors if isinstance(factor, tree.Name)} - set(tree.names(*conditions))
-    return min((name for name in own if names.parts(name).stem in (*_COVARIANCES, "A", "R", "V")), default=None)
+    own = {factor.id for factor in factors if isinstance(factor, tree.Name)} - _stated_numbers(assumptions)
+    return min((name for name in own if letters.stem(name) in letters.SQUARE), default=None)
 
 
 def is_inverse(node: Node) -> bool:
@@ -85,8 +79,24 @@ def certain_matrices(*nodes: Node) -> set[str]:
     return found
 
 
+def _stated_numbers(assumptions: Assumptions) -> set[str]:
+    """Those that are said to be numbers, and those that are compared in size."""
+    compared = (
+        each for each in assumptions.conditions if not _is_equation(each) and not tree.contains(each, tree.Transpose)
+    )
+    said = (name for each in assumptions if each.property is Property.NUMBER for name in each.names)
+    return {*tree.names(*compared), *said}
+
+
+def _is_equation(node: Node) -> bool:
+    return isinstance(node, tree.Comparison) and set(node.relations) == {"="}
+
+
 def _used_as_numbers(node: Node) -> Iterator[str]:
     for part in tree.walk(node):
+        match part:
+            case tree.Power(tree.Name(name), tree.Number()) if not is_capital(name):
+                yield name  # a vector has no square
         match part:
             case tree.Quotient(_, inner) | tree.Power(_, inner) | tree.Function(_, (inner, *_)):
                 if not tree.contains(inner, tree.Transpose, tree.Call):
@@ -102,7 +112,7 @@ def is_number(name: str) -> bool:
     )
     return (
         not own.is_letter
-        or own.stem in _NUMBERS
+        or own.stem in letters.NUMBERS
         or "bar" in own.accents
         or is_entry
         or bool(re.match("S_[a-z]{2}$", name))
@@ -113,31 +123,44 @@ def is_number(name: str) -> bool:
 class Roles:
     matrices: frozenset[str]  # certainly, vectors included
     unclear: frozenset[str]
+    vectors: frozenset[str] = frozenset()  # known to be columns, whatever their letters
+    tables: frozenset[str] = frozenset()  # stated to be matrices, whatever their letters
 
     @property
     def all(self) -> frozenset[str]:
         return self.matrices | self.unclear
 
+    def parted(self, conditions: Sequence[Node]) -> tuple[list[Node], list[Node]]:
+        """The equations between matrices, and the other conditions."""
+        equations = [each for each in conditions if _is_equation(each) and not self.all.isdisjoint(tree.names(each))]
+        return equations, [each for each in conditions if each not in equations]
 
-def roles_in(left: Node, right: Node, conditions: Sequence[Node]) -> Roles | None:
-    """None if nothing suggests a matrix."""
-    present = set(tree.names(left, right))
-    matrices = certain_matrices(left, right, *conditions) & present
+
+def roles_in(left: Node, right: Node, assumptions: Assumptions = NO_ASSUMPTIONS) -> Roles | None:
+    """None if nothing suggests a matrix. What the prose has called one may since have become a number."""
+    equations = list(filter(_is_equation, assumptions.conditions))
+    present = set(tree.names(left, right, *equations))
+    firm = assumptions.where(lambda each: each.source is not Source.PROSE)
+    vectors, tables, arrays = (
+        frozenset(name for name in present if firm.has(name, own)) if firm.all else frozenset()
+        for own in (Property.VECTOR, Property.MATRIX, Property.ARRAY)
+    )
+    stated_numbers = {name for name in present if assumptions.has(name, Property.NUMBER)}
+    matrices = (certain_matrices(left, right, *equations) & present | vectors | tables | arrays) - stated_numbers
     if matrices:  # a name whose entries are summed is a vector
         matrices |= {name for name in present if not is_capital(name) and f"{name}_i" in present}
     if not matrices and not any(map(is_capital, present)):
         return None
     numbers = {name for side in (left, right) for name in _used_as_numbers(side)}
-    numbers |= {
-        name for condition in conditions if isinstance(condition, tree.Comparison) for name in tree.names(condition)
-    }
-    others = {name for name in present - matrices - numbers if not is_number(name)}
+    mentioned = {name for name in present if is_capital(name) and assumptions.has(name, Property.MATRIX)}
+    others = {name for name in present - numbers if not is_number(name)} | mentioned
+    others -= matrices | _stated_numbers(assumptions)
     if matrices:
-        return Roles(frozenset(matrices | (others & {"I"})), frozenset(others - {"I"}))
+        return Roles(frozenset(matrices | (others & {"I"})), frozenset(others - {"I"}), vectors, tables)
     capitals = set(filter(is_capital, others))
     is_inverted = any(
         is_inverse(part) and capitals & set(tree.names(part)) for side in (left, right) for part in tree.walk(side)
     )
-    usual = {name for name in capitals if name in _USUAL_MATRICES or names.parts(name).stem in _COVARIANCES}
-    is_suggestive = is_inverted or len(usual) > 1 or (usual and "I" in capitals)
+    usual = {name for name in capitals if name in letters.MATRICES or letters.stem(name) in letters.COVARIANCE_MATRICES}
+    is_suggestive = is_inverted or len(usual) > 1 or (usual and "I" in capitals) or mentioned & capitals
     return Roles(frozenset(), frozenset(capitals)) if is_suggestive else None

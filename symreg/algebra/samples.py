@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from symreg.algebra import intervals, letters
+from symreg.algebra.outcomes import Refuted
 from symreg.notation import indices, names, numbers, tree
 from symreg.notation.tree import Node
 
 N = tree.Name("n")
 _CENTRED = re.compile(r"S{1,2}_?([t-z])([t-z])|S{1,2}_?([T-Z])([T-Z])")
-_OBSERVED = frozenset("xyzuvweXYZ")  # letters that are data when a sum shows no index
 _MEAN_PRODUCT = re.compile(r"([t-z])([t-z])bar")
 
 
@@ -33,7 +34,9 @@ def with_limits(node: Node, size: Node = N) -> Node:
         node.body,
     )
     if not any(indices.has_index(name, index or "i") for name in free) and node.lower is None:  # Σxy
-        data = [name for name in free if names.parts(name).stem in _OBSERVED and "bar" not in names.parts(name).accents]
+        data = [
+            name for name in free if names.parts(name).stem in letters.SUMMED and "bar" not in names.parts(name).accents
+        ]
         body = indices.with_index(body, data, index or "i")
         index = index or ("i" if data else None)
     return replace(node, body=body, index=index, lower=node.lower or tree.ONE, upper=node.upper or size)
@@ -57,7 +60,7 @@ def is_mean(name: str) -> bool:
 
 def are_related(variables: tuple[str, ...]) -> bool:
     """Whether some statistics depend on each other, as Sxy and Syx do, or Sxy and the mean of xy."""
-    pairs = [frozenset(letters) for name in variables if (letters := centred_letters(name))]
+    pairs = [frozenset(pair) for name in variables if (pair := centred_letters(name))]
     return len(set(pairs)) < len(pairs) or (bool(pairs) and any(map(_MEAN_PRODUCT.fullmatch, variables)))
 
 
@@ -91,11 +94,10 @@ def standard_meaning(name: str, nodes: tuple[Node, ...]) -> Node | None:
         for variable in indices.free_names(part.body)
         if part.index in indices.pieces(variable)
     }
-    if letters := centred_letters(name):
+    if pair := centred_letters(name):
         written = {names.parts(variable).stem for variable in tree.names(*nodes)}
         own = [
-            letter.swapcase() if letter not in written and letter.swapcase() in written else letter
-            for letter in letters
+            letter.swapcase() if letter not in written and letter.swapcase() in written else letter for letter in pair
         ]
         deviations = (tree.difference(tree.Name(f"{letter}_i"), tree.Name(f"{letter}bar")) for letter in own)
         size = _size_of(own, nodes)
@@ -132,7 +134,23 @@ def at_size(node: Node, size: int, sizes: dict[str, Fraction]) -> Node:
     return indices.written_out(node)
 
 
-def described(point: Mapping[str, Fraction], size: int) -> str:
+def for_each(conditions: Sequence[Node], size: int) -> list[Node]:
+    """A condition on x_i is one on each observation of a small sample, and of the one after its last."""
+    found = list(conditions)
+    for index in "ij":
+        general = [each for each in found if any(index in indices.pieces(name) for name in tree.names(each))]
+        found += [indices.at_index(each, index, tree.number(k + 1)) for each in general for k in range(size + 1)]
+    return found
+
+
+def on_data(refuted: Refuted, sizes: Mapping[str, Fraction], size: int) -> Refuted:
+    """A counterexample in which sums were written out, told as a data set."""
+    point = {**sizes, **dict(sorted(refuted.point.items()))}
+    values = f"the left side is {intervals.shown(refuted.left)} and the right is {intervals.shown(refuted.right)}"
+    return replace(refuted, point=point, description=f"with {_described(point, size)}, {values}")
+
+
+def _described(point: Mapping[str, Fraction], size: int) -> str:
     """A point, with x_1, x_2 and x_3 gathered as x = (2, 3, 5)."""
 
     def pieces() -> Iterator[str]:

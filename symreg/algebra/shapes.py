@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Set
 
-from symreg.algebra import roles
-from symreg.notation import indices, names, tree
+from symreg.algebra import letters, roles
+from symreg.notation import indices, tree
 from symreg.notation.tree import Node
 
 Shape = tuple[bool | None, bool | None]  # whether there is one row, and one column; None if that is not known
@@ -16,13 +16,18 @@ _NUMBER, _COLUMN, _UNKNOWN = (True, True), (False, True), (None, None)
 def vectors(found: roles.Roles, *sides: Node) -> set[str]:
     """The small letters among the matrices, and a capital that is added to a column, as in Y - Xβ."""
     known = {name for name in found.matrices if not roles.is_capital(name) and "i" not in indices.pieces(name)}
+    known = known - found.tables | found.vectors
     for part in (part for side in sides for part in tree.walk(side) if isinstance(part, tree.Sum)):
         terms = [tree.unsigned(term)[1] for term in part.terms]
         shapes = [_shape(term, found, known) for term in terms]
         if any(shape[1] and not shape[0] and _is_plain(term) for term, shape in zip(terms, shapes, strict=True)):
             own = {term.id for term in terms if isinstance(term, tree.Name)}
-            known |= {name for name in own & found.matrices if not roles.is_identity(name)}
+            known |= {name for name in own & found.matrices - found.tables if not roles.is_identity(name)}
     return known
+
+
+def _is_design(name: str) -> bool:
+    return letters.stem(name) in letters.DESIGNS
 
 
 def _is_plain(term: Node) -> bool:
@@ -65,6 +70,6 @@ def why_undefined(found: roles.Roles, left: Node, right: Node) -> str | None:
         elif isinstance(part, tree.Power) and tree.unsigned(part.exponent)[0] < 0:
             base = tree.bare(part.base)
             base = tree.bare(base.operand) if isinstance(base, tree.Transpose) else base
-            if isinstance(base, tree.Name) and base.id in found.matrices and names.parts(base.id).stem in ("X", "Z"):
+            if isinstance(base, tree.Name) and base.id in found.matrices - found.tables and _is_design(base.id):
                 return f"{base.id} has an inverse only if it is square, which a design matrix seldom is"
     return None

@@ -7,11 +7,13 @@ splits into what depends on the placeholder, which makes the moment, and what do
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 from symreg.algebra.field import MAX_WORK, ONE, Monomial, Ratio
 from symreg.algebra.normal_form import NormalForms
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
+from symreg.algebra.signs import Case
 from symreg.notation import indices, tree
 from symreg.notation.tree import Node
 
@@ -38,6 +40,18 @@ class SummingForms(NormalForms):
         self.dependence: dict[int, frozenset[str]] = {}
         self.positive: set[int] = set()  # indexed factors that stand alone under a root or a logarithm
         self.log_sizes: dict[int, Ratio] = {}  # of products
+
+    def enter(self, case: Case, conditions: Sequence[Node]) -> None:
+        """A condition such as x_i > 0 holds for every term of a sum."""
+        super().enter(case, conditions)
+        self.positive = set()
+        for condition in conditions:
+            match condition:
+                case tree.Comparison((tree.Name(name), tree.Number()), (">",)) | tree.Comparison(
+                    (tree.Number(), tree.Name(name), *_), ("<", *_)
+                ):
+                    terms = {indices.renamed(name, index, mark) for index in "ij" for mark in _PLACEHOLDERS} - {name}
+                    self.positive |= {self.variable(term).powers[0][0] for term in sorted(terms)}
 
     def placeholders_of(self, factor: int) -> frozenset[str]:
         if factor not in self.dependence:
@@ -153,6 +167,23 @@ class SummingForms(NormalForms):
         if factor in self.positive or not self.placeholders_of(factor) or factor in self.logarithms:
             return 1 if factor in self.positive else super().sign_of_factor(factor)
         raise UndecidedError("it depends on the sign of each term of a sum")
+
+    def general_power(self, base: Ratio, exponent: Ratio) -> Ratio:
+        may_be_odd = bool(exponent.powers) or (
+            exponent.content.denominator % 2 == 1 and exponent.content.denominator > 1
+        )
+        has_unknown_sign = (
+            any(k % 2 and f not in self.logarithms and f not in self.positive for f, k in base.powers)
+            or base.content < 0
+        )
+        if self.has_negative_bases and may_be_odd and has_unknown_sign and self.is_indexed(base):
+            raise UndecidedError("it depends on the sign of each term of a sum")
+        return super().general_power(base, exponent)
+
+    def phase(self, exponent: Ratio) -> Ratio:
+        if self.is_indexed(exponent):
+            raise UndecidedError("it depends on whether each exponent in a sum is even")
+        return super().phase(exponent)
 
     def is_positive(self, ratio: Ratio) -> bool:
         if not self.is_indexed(ratio):

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from symreg.algebra import roles, samples, shapes
+from symreg.algebra import operators, roles, samples, shapes
 from symreg.algebra.evaluation import describe
 from symreg.algebra.field import ONE, Ratio
-from symreg.algebra.outcomes import UndecidedError
+from symreg.algebra.outcomes import UndecidedError, UndefinedError
+from symreg.algebra.signs import SplitNeeded
 from symreg.algebra.sums import SummingForms
 from symreg.notation import names, tree
 from symreg.notation.tree import Node
@@ -31,13 +33,15 @@ Word = tuple[Letter, ...]
 Words = dict[Word, Ratio]
 
 
-def transposed(word: Word) -> Word:
-    def flipped(letter: Letter) -> Letter:
-        if letter.inverted is None:
-            return replace(letter, is_transposed=not letter.is_transposed)
-        return Letter(inverted=frozenset((transposed(inner), scale) for inner, scale in letter.inverted))
+def _complexity(word: Word) -> tuple[int, list[tuple[str, bool]]]:
+    """A stated equation replaces its most complex word, so that rewriting ends."""
+    return len(word), [(letter.name, letter.is_transposed) for letter in word]
 
-    return tuple(map(flipped, reversed(word)))
+
+def _symmetric(equations: Sequence[Node]) -> set[str]:
+    """The H of each Hᵀ = H."""
+    pairs = ({*map(tree.ungrouped, equation.children)} for equation in equations)
+    return {own.id for pair in pairs for own in pair if isinstance(own, tree.Name) and tree.Transpose(own) in pair}
 
 
 def _cancelled(word: Word) -> Word:
@@ -55,16 +59,51 @@ def _cancelled(word: Word) -> Word:
 class MatrixForms(SummingForms):
     """Every name that may be a matrix is taken for one, so a proof holds under either reading."""
 
-    def __init__(self, found: roles.Roles, *sides: Node) -> None:
+    def __init__(self, found: roles.Roles, equations: Sequence[Node], *sides: Node) -> None:
         super().__init__()
         self.matrices = found.all
         self.size_of_sample = samples.common_size(*sides)
-        self.vectors = shapes.vectors(found, *sides)
         parts = [part for side in sides for part in tree.walk(side)]
         inverted = (tree.bare(part.base) for part in parts if isinstance(part, tree.Power) and roles.is_inverse(part))
         bases = (tree.bare(base.operand) if isinstance(base, tree.Transpose) else base for base in inverted)
         self.squares = {base.id for base in bases if isinstance(base, tree.Name)}
         self.orders = {names.parts(name).subscript for name in self.matrices if roles.is_identity(name)}
+        self.symmetric = {name.replace("bm", "") for name in _symmetric(equations)}
+        self.rules: dict[Word, Words] = {}
+        self.vectors: set[str] = set()  # none as yet, so that the uᵀu of an equation stays a word
+        for equation in equations:
+            with suppress(UndecidedError, UndefinedError, SplitNeeded):
+                for pair in pairwise(equation.children):
+                    self.add_rule(gap := self.words(tree.difference(*pair)))
+                    self.add_rule(self.collected((self.transposed(word), scale) for word, scale in gap.items()))
+        self.vectors = shapes.vectors(found, *sides)
+
+    def add_rule(self, zero: Words) -> None:
+        """From a sum of words that is zero."""
+        if (word := max(zero, key=_complexity, default=())) and not zero[word].powers:
+            factor = Ratio(-1 / zero[word].content)
+            self.rules[word] = {own: self.product([scale, factor]) for own, scale in zero.items() if own != word}
+
+    def rewritten(self, word: Word, scale: Ratio) -> list[tuple[Word, Ratio]]:
+        """A word after every rule that applies to it."""
+        self.spend(1 + len(word))
+        word = _cancelled(word)
+        for old, new in self.rules.items():
+            for at in range(len(word) - len(old) + 1):
+                if word[at : at + len(old)] == old:
+                    self.spend(200)  # which also bounds the depth
+                    changed = ((word[:at] + own + word[at + len(old) :], factor) for own, factor in new.items())
+                    return [each for own, k in changed for each in self.rewritten(own, self.product([scale, k]))]
+        return [(word, scale)]
+
+    def transposed(self, word: Word) -> Word:
+        def flipped(letter: Letter) -> Letter:
+            if letter.inverted is not None:
+                return Letter(inverted=frozenset((self.transposed(inner), scale) for inner, scale in letter.inverted))
+            is_symmetric = letter.name.replace("bm", "") in self.symmetric
+            return letter if is_symmetric else replace(letter, is_transposed=not letter.is_transposed)
+
+        return tuple(map(flipped, reversed(word)))
 
     def of(self, node: Node) -> Ratio:
         """A matrix becomes a sum of atoms, one for each word, which serves only to test it for zero."""
@@ -94,16 +133,15 @@ class MatrixForms(SummingForms):
 
     def collected(self, terms: Iterable[tuple[Word, Ratio]]) -> Words:
         like: dict[Word, list[Ratio]] = {}
-        for word, scale in terms:
-            self.spend(1 + len(word))
-            word, factor = self.without_inner_products(_cancelled(word))
+        for word, scale in (each for term in terms for each in self.rewritten(*term)):
+            word, factor = self.without_inner_products(word)
             like.setdefault(word, []).append(self.product([scale, factor]))
         return {word: total for word, scales in like.items() if (total := self.sum(scales)).content}
 
     def words(self, node: Node) -> Words:
         if not self.is_matrix_arithmetic(node):
             if isinstance(node, tree.Call) and not self.matrices.isdisjoint(tree.names(node)):
-                return {(Letter(str(self.of(node))),): ONE}  # such as Cov(y), which may be a matrix too
+                return {(self.unknown_matrix(node),): ONE}
             return self.collected([((), self.of(node))])
         match node:
             case tree.Name(name):
@@ -115,7 +153,7 @@ class MatrixForms(SummingForms):
             case tree.Sum(terms):
                 return self.collected(item for term in terms for item in self.words(term).items())
             case tree.Transpose(operand):
-                return self.collected((transposed(word), scale) for word, scale in self.words(operand).items())
+                return self.collected((self.transposed(word), scale) for word, scale in self.words(operand).items())
             case tree.Quotient(numerator, denominator):
                 return self.product_of(
                     {(): self.power(self.number(self.words(denominator), node), -1)}, self.words(numerator)
@@ -129,6 +167,15 @@ class MatrixForms(SummingForms):
                     ((), self.product([scale, self.trace(word)])) for word, scale in self.words(operand).items()
                 )
         raise UndecidedError(f"symreg does not work with {describe(node)}")
+
+    def unknown_matrix(self, call: tree.Call) -> Letter:
+        """Such as Var(y), which is symmetric, or E(y), which is a column if y is."""
+        name, moment = str(self.of(call)), operators.moment_of(call)
+        if moment is operators.Moment.VARIANCE:
+            self.symmetric.add(name.replace("bm", ""))
+        elif moment is operators.Moment.MEAN and call.arguments[0] in [tree.Name(own) for own in self.vectors]:
+            self.vectors.add(name)
+        return Letter(name)
 
     def product_of(self, first: Words, second: Words) -> Words:
         return self.collected((a + b, self.product([r, s])) for a, r in first.items() for b, s in second.items())
@@ -153,10 +200,16 @@ class MatrixForms(SummingForms):
         inverse: Words = {(): self.power(scale, -1)}
         for piece in [word] if oblong > 1 else [(letter,) for letter in reversed(word)]:  # only squares invert singly
             inner = piece[0].inverted if len(piece) == 1 else None
+            if len(piece) == 1 and self.is_orthogonal(piece):
+                inner = frozenset({(self.transposed(piece), ONE)})
             inverse = self.product_of(
                 inverse, dict(inner) if inner else {(Letter(inverted=frozenset({(piece, ONE)})),): ONE}
             )
         return inverse
+
+    def is_orthogonal(self, square: Word) -> bool:
+        other = self.transposed(square)
+        return any(self.rules.get(word) == {(): ONE} for word in (square + other, other + square))
 
     def without_inner_products(self, word: Word) -> tuple[Word, Ratio]:
         """From a row vector to the next column vector is a number, which commutes and is its own transpose."""
@@ -168,8 +221,8 @@ class MatrixForms(SummingForms):
         return word, ONE
 
     def inner_product(self, word: Word) -> Ratio:
-        if len(word) > 2:
-            return self.atom(("inner", frozenset({word, transposed(word)})))
+        if len(word) > 2 or not all(letter.name in self.matrices or letter.name == "1bm" for letter in word):
+            return self.atom(("inner", frozenset({word, self.transposed(word)})))
         entries = [tree.Name(entry_of(letter.name, "i")) for letter in word if letter.name != "1bm"]
         return SummingForms.of(self, samples.total(tree.multiplied(entries), size=self.size_of_sample))
 
@@ -184,7 +237,9 @@ class MatrixForms(SummingForms):
             if len(self.orders) != 1 or not (order := min(self.orders)).isalpha():
                 raise UndecidedError("the order of the identity matrix is not known")
             return self.variable(order)
-        turns: Hashable = frozenset(own[at:] + own[:at] for own in (word, transposed(word)) for at in range(len(word)))
+        turns: Hashable = frozenset(
+            own[at:] + own[:at] for own in (word, self.transposed(word)) for at in range(len(word))
+        )
         return self.atom(("trace", turns))
 
 

@@ -81,9 +81,15 @@ def judge_numbers(left: Node, right: Node, sign: str, unit: str = "") -> Finding
         return unchecked("this approximation is no rounding")
     expected = numbers.brief(intervals.middle(values[0])) + unit
     message = f"the left side is {shown(values[0])}{unit}, and the right side is {shown(values[1])}{unit}"
-    if intervals.overlap(*(evaluate(side, rounded_inputs=True) for side in (left, right))):
+    if _may_be_equal_unrounded(left, right, values):
         return Finding(Verdict.LOOSE, f"{message}; they agree only if the printed numbers were rounded", expected)
     return Finding(Verdict.WRONG, message, expected)
+
+
+def _may_be_equal_unrounded(left: Node, right: Node, values: tuple[Value, Value]) -> bool:
+    """Rounded inputs excuse only a small gap: 0.4/0.1 could be 8, but no reader would believe it."""
+    widened = (evaluate(side, rounded_inputs=True) for side in (left, right))
+    return intervals.are_close(*values) and intervals.overlap(*widened)
 
 
 def _size(value: Value) -> Fraction:
@@ -112,7 +118,8 @@ def _judge_result(formula: Node, value: Value, printed: Printed, sign: str, unit
     if sign == "≈" and _is_first_order(formula, printed):
         return unchecked("this approximation is no rounding")
     widest = printed.places - (printed.trailing_zeros if sign == "≈" or abs(printed.digits) >= 10**4 else 0)
-    if intervals.overlap(evaluate(formula, rounded_inputs=True), printed.interval(widest)):
+    is_close = intervals.are_close(value, printed.digits * printed.scale)
+    if is_close and intervals.overlap(evaluate(formula, rounded_inputs=True), printed.interval(widest)):
         return Finding(Verdict.LOOSE, f"{message}; it holds only if the printed inputs were rounded", expected)
     return Finding(Verdict.WRONG, message, expected)
 
@@ -173,7 +180,8 @@ def _judge_inequality(left: Node, right: Node, sign: str, order: int | None, val
         return Finding(Verdict.EXACT, "the inequality holds")
     message = f"the left side is {shown(values[0])}, and the right side is {shown(values[1])}"
     expected = {-1: "<", 0: "=", 1: ">"}[order]
-    widened = [evaluate(side, rounded_inputs=True) for side in (left, right)]
-    if any(isinstance(value, Interval) for value in widened) and intervals.overlap(*widened):
+    is_worked_out = not (as_printed(left) and as_printed(right))
+    has_rounded = any(isinstance(evaluate(side, rounded_inputs=True), Interval) for side in (left, right))
+    if is_worked_out and has_rounded and _may_be_equal_unrounded(left, right, values):
         return Finding(Verdict.LOOSE, f"{message}; it holds only if the printed numbers were rounded", expected)
     return Finding(Verdict.WRONG, message, expected)

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 
-from symreg.algebra import expectations, functions, roles, samples
-from symreg.algebra.outcomes import UndecidedError
+from symreg.algebra import functions, operators, roles, samples
+from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions, Property, Source
+from symreg.algebra.evaluation import holds
+from symreg.algebra.outcomes import UndecidedError, UndefinedError
 from symreg.checking import causes, conventions, dimensions, labels, slips
 from symreg.checking.arithmetic import as_printed
-from symreg.checking.conditions import bearing_on, bindings
-from symreg.checking.context import Context, Definition
+from symreg.checking.conditions import bindings
+from symreg.checking.context import Context, Definition, with_pi_as_name
 from symreg.checking.expansion import Expander
 from symreg.checking.links import is_numeric, judge
+from symreg.checking.moments import MomentClaim
 from symreg.checking.scores import judge_scores
-from symreg.checking.substitution import judge_evaluation
+from symreg.checking.substitution import Evaluation, judge_evaluation
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict, doubted, unchecked
 from symreg.errors import LimitError, NotationError, Span, UnitError
-from symreg.notation import equations, names, printing, tree
+from symreg.notation import equations, indices, names, printing, tree
 from symreg.notation.statements import Statement
 from symreg.notation.tree import Node
 
@@ -29,20 +33,58 @@ _MAX_REPAIRS = 3  # that are put to a proof
 
 @dataclass(frozen=True)
 class Link:
-    """Two neighbouring sides with their definitions put in, and the conditions that hold between them."""
+    """Two neighbouring sides with definitions put in and moments worked out, and what is assumed of them."""
 
     left: Node
     right: Node
     sign: str
-    conditions: tuple[Node, ...] = ()
+    assumptions: Assumptions = NO_ASSUMPTIONS
     used: tuple[Definition, ...] = field(default=(), compare=False)
     written: tuple[Node, ...] = field(default=(), compare=False)  # the sides before that
+    premises: tuple[Assumption, ...] = field(default=(), compare=False)  # that went into the sides
+    moments: MomentClaim | None = field(default=None, compare=False)
 
     def judged(self) -> Finding:
-        finding = judge(self.left, self.right, self.sign, self.conditions)
-        if not finding.counterexample:
-            return finding
-        return doubted(finding, conventions.why_not_free(self.left, self.right, self.written, self.conditions))
+        finding = judge(self.left, self.right, self.sign, self.assumptions)
+        if self.moments and self.moments.reading.reduced == (self.left, self.right):
+            finding = self.moments.judged(finding, self.sign)
+        if finding.counterexample:
+            stated = self.moments.reading.assumptions if self.moments else self.assumptions
+            finding = doubted(finding, conventions.why_not_free(self.left, self.right, self.written, stated))
+        return finding.assuming(self.premises)
+
+    @property
+    def is_defined(self) -> bool:
+        """Whether a definition or a stated fact was put in."""
+        return bool(self.used) or (
+            self.moments is not None and Source.STATED in self.moments.sources and self.moments.is_about_bare_variables
+        )
+
+    def as_evaluation(self) -> Evaluation | None:
+        """The right side as the left with values put in, if it shows any."""
+        found = judge_evaluation(self.left, self.right, self.sign, self.assumptions)
+        return found and replace(found, finding=found.finding.assuming(self.premises))
+
+    def with_and_without_working(self) -> Iterator[Link]:
+        """A slip inside E(...) shows only in the sides as they were before their moments were worked out."""
+        if self.moments:
+            yield replace(self, left=self.moments.reading.sides[0], right=self.moments.reading.sides[1])
+        yield self
+
+    def with_identity_as_one(self) -> tuple[Node, Node]:
+        """The sides for a test point, at which a matrix is a number."""
+        found = roles.roles_in(self.left, self.right, self.assumptions)
+        one = {"I": tree.ONE} if found and "I" in found.matrices else {}
+        return tree.substitute(self.left, one), tree.substitute(self.right, one)
+
+    def admits(self, point: Mapping[str, Fraction]) -> bool:
+        """Whether a test point is sure to meet the assumptions. It gives moments arbitrary values."""
+        stated = self.moments.reading.assumptions.stated if self.moments else ()
+        if operators.moments_in(self.left, self.right) and any(each.is_premise for each in stated):
+            return False
+        with suppress(UndecidedError, UndefinedError):
+            return all(holds(condition, point) for condition in self.assumptions.conditions)
+        return False
 
     def excusing(self, finding: Finding) -> Finding:
         """A fault is only loose if this link, which is its step before some values were rounded, has none."""
@@ -59,6 +101,8 @@ class Chain:
     def __init__(self, statement: Statement, context: Context) -> None:
         self.statement, self.context, self.relations = statement, context, statement.relations
         sides = [side or tree.Unreadable(_NO_LEFT) for side in statement.sides]
+        if _is_pi_a_variable(statement, context):
+            sides = [with_pi_as_name(side) for side in sides]
         size = samples.common_size(*sides)
         self.sides = _index_free([samples.with_limits(side, size) for side in sides], context)
         self.matrices = roles.certain_matrices(*self.sides)
@@ -78,24 +122,30 @@ class Chain:
 
     def expanded(self, at: int, with_names: bool, age: int, start: int | None) -> Link:
         sides = self.sides[at if start is None else start], self.sides[at + 1]
+        own = map(Assumption.that, self.relations[at].conditions)
+        stated = Assumptions((*self.context.assumptions, *own), is_complete=self.is_firm)
         sample: tuple[Node, ...] = ()
         while True:  # x̄ and Sxx stay plain names unless there turns out to be a sum to compare them with
             expand = Expander(self.context, self.written, with_names, age, sample, frozenset(self.matrices))
-            bound, conditions = bindings([*self.context.conditions, *self.relations[at].conditions], expand)
-            left, right = (expand(side, bound) for side in sides)
-            if sample or not _is_about_sample(left, right, sides):
+            bound, assumptions = bindings(stated, expand)
+            left, right = (expand(side, bound.values) for side in sides)
+            if sample or not _is_about_sample(left, right, sides, stated):
                 break
             sample = (*self.sides, left, right)
-        relevant = bearing_on([expand(each, bound) for each in conditions], set(tree.names(left, right)))
-        known = (
-            self.matrices | roles.certain_matrices(*(d.formula for d in expand.used))
-            if self.matrices or expand.used
-            else ()
-        )
-        relevant += tuple(roles.declaration(name) for name in sorted(known))
+        used = tuple(expand.used)
+        assumptions = _bearing_on(left, right, assumptions, lambda relation: expand.in_relation(relation, bound.values))
+        matrices = self.matrices | roles.certain_matrices(*(each.formula for each in used))
+        assumptions = assumptions.plus(Assumption.implied(Property.ARRAY, name) for name in sorted(matrices))
+        premises = bound.used_by(set(tree.names(*sides, *(each.formula for each in used))))
+        premises += tuple(each.assumption for each in used if each.assumption)
+        moments = None
+        if operators.moments_in(left, right):
+            moments = MomentClaim.of((left, right), sides, assumptions, self.sides)
+            (left, right), assumptions = moments.reading.reduced, moments.reading.for_the_prover
+            premises += moments.reading.used
         if start is None and tree.contains(right, tree.Quantity) and not tree.contains(left, tree.Quantity):
             left = self.in_carried_unit(left, at, expand)
-        return Link(left, right, self.relations[at].sign, relevant, tuple(expand.used), sides)
+        return Link(left, right, self.relations[at].sign, assumptions, used, sides, premises, moments)
 
     def in_carried_unit(self, side: Node, at: int, expand: Expander) -> Node:
         """A side with no unit is in that of the nearest side before it that has one."""
@@ -121,6 +171,14 @@ class Chain:
             return False
         if self.is_derivative_of_formula(tree.bare(link.left)):
             return False
+        if (
+            link.moments
+            and operators.has_moments(self.sides[0])
+            and operators.has_moments(link.moments.reading.sides[0])
+        ):
+            is_named = labels.is_label(*link.moments.reading.sides)
+            is_statement = is_named and not link.moments.is_claim
+            return is_statement and (link.moments.only_gives_a_value or not link.judged().verdict.passes)
         if labels.is_simple(self.sides[0]) and tree.bare(link.left) != tree.bare(self.sides[0]):
             is_bare_mean = (
                 isinstance(self.sides[0], tree.Name) and not link.used and not tree.contains(link.right, tree.Series)
@@ -140,7 +198,7 @@ class Chain:
         """The verdict on a link, or None if it makes no claim."""
         if at == 0 and self.has_label:
             return None
-        is_defined = self.has_label or (labels.is_simple(self.sides[0]) and bool(self.link(0).used))
+        is_defined = self.has_label or (labels.is_simple(self.sides[0]) and self.link(0).is_defined)
         return self.claimed(at, is_defined=is_defined)
 
     def claimed(self, at: int, *, is_defined: bool) -> Finding:
@@ -149,11 +207,12 @@ class Chain:
         finding = link.judged()
         if finding.verdict.passes or link.sign not in ("=", "≈"):
             return finding
-        if self.context.indices and len(equations.indices_of(link.left, link.right)) > 1:
+        free = indices.free_names(tree.Tuple((link.left, link.right)))
+        if self.context.indices and len(equations.indices_of(*map(tree.Name, free))) > 1:
             return unchecked("it is about several observations, and the model is given for one")
         if at == 0 and is_defined and is_numeric(link.left) and not is_numeric(link.right) and len(self.sides) > 2:
             return self.link(len(self.relations) - 1, start=0).judged()  # a known value, worked out again
-        evaluation = judge_evaluation(link.left, link.right, link.sign, link.conditions)
+        evaluation = link.as_evaluation()
         if not is_defined:
             is_substitution = evaluation and evaluation.finding.verdict.passes and len(self.sides) > 2
             return unchecked("it puts in values that are not given") if is_substitution else finding
@@ -179,7 +238,7 @@ class Chain:
     def readings(self, at: int) -> Iterator[Link]:
         """The ways in which a link that makes no clear claim may have been meant."""
         if at or not self.has_label:
-            yield self.link(at)
+            yield from self.link(at).with_and_without_working()
 
     def slip(self, at: int) -> slips.Slip | None:
         """The fault in a link that one change would confirm."""
@@ -189,13 +248,13 @@ class Chain:
         used = self.used
         with suppress(UndecidedError, UnitError, LimitError):
             for link in dict.fromkeys(() if all(map(is_numeric, written)) else self.readings(at)):
-                suspect = slips.Suspect(written, (link.left, link.right), bool(link.used), len(self.sides) == 2)
+                suspect = slips.Suspect(written, link.with_identity_as_one(), bool(link.used), len(self.sides) == 2)
                 for repair in suspect.repairs()[:_MAX_REPAIRS] if suspect.is_worth_trying() else ():
                     sides = tuple(slips.applied(repair, side) for side in self.sides)
                     mended = type(self)(replace(self.statement, sides=sides), self.context)
                     if (found := mended.guarded(at)) and found.verdict.passes:
                         self.used = mended.used
-                        return slips.Slip(repair, written)
+                        return slips.Slip(repair, written, link.admits(dict(repair.point)))
         self.used = used
         return None
 
@@ -217,6 +276,7 @@ class Chain:
             if finding and relation.is_cited and not all(map(is_numeric, self.sides[at : at + 2])):
                 finding = doubted(finding, "it rests on what is written over the sign")
             slip = self.slip(at) if finding is None or finding.verdict is Verdict.UNCHECKED else None
+            slip = slip if slip and slip.refutes else None
             finding = slip.finding() if slip else finding
             if finding is None:
                 continue
@@ -272,7 +332,8 @@ class Chain:
             self.context.define(label, formula, base)
 
     def defines(self, formula: Node) -> bool:
-        if isinstance(formula, tree.Unreadable) or self.relations[0].conditions:
+        is_conditional = self.relations[0].conditions and not operators.moment_of(self.sides[0])
+        if isinstance(formula, tree.Unreadable) or is_conditional:
             return False
         try:
             return self.has_label
@@ -281,6 +342,15 @@ class Chain:
 
 
 _NO_LEFT = NotationError("nothing stands before the sign")
+
+
+def _is_pi_a_variable(statement: Statement, context: Context) -> bool:
+    """Whether π has a formula or is differentiated in, as a probability and an inflation rate are."""
+    known = context.find(tree.Name("pi"))
+    sides = (side for side in statement.sides if side and tree.contains(side, tree.Derivative))
+    parts = (part for side in sides for part in tree.walk(side) if isinstance(part, tree.Derivative))
+    has_formula = known is not None and (known.is_firm or not is_numeric(known.formula))
+    return has_formula or any("pi" in part.variables for part in parts)
 
 
 def _fills_in_coefficients(general: Node, fitted: Node) -> bool:
@@ -313,16 +383,25 @@ def _index_free(sides: list[Node], context: Context) -> list[Node]:
     return [replace(tree.substitute(side, renaming), span=side.span) for side in sides]
 
 
-def _is_about_sample(left: Node, right: Node, written: tuple[Node, Node]) -> bool:
-    own = tree.names(left, right)
-    has_means = any(map(samples.is_mean, own))
-    has_sums = any(tree.contains(side, tree.Series, tree.Transpose) for side in (left, right))
-    has_centred = any(map(samples.centred_letters, own))
-    is_random = any(
-        expectations.is_operator(part)
-        for side in (left, right)
-        if tree.contains(side, tree.Call)
-        for part in tree.walk(side)
+def _bearing_on(left: Node, right: Node, stated: Assumptions, expand: Callable[[Node], Node]) -> Assumptions:
+    """The assumptions that matter to two sides, with their definitions put in."""
+    is_random = bool(operators.moments_in(left, right))
+    kept = (each for each in stated if is_random or not each.is_about_chance)
+    expanded = (
+        replace(each, relations=tuple(map(expand, each.relations))) if each.relations else each for each in kept
     )
+    return replace(stated, all=tuple(expanded)).bearing_on(left, right)
+
+
+def _is_about_sample(left: Node, right: Node, written: tuple[Node, Node], stated: Assumptions) -> bool:
+    """Whether x̄ and Sxx must be written as sums. A mean whose own moments are stated can stay as it is."""
+    own = tree.names(left, right)
+    has_sums = any(tree.contains(side, tree.Series, tree.Transpose) for side in (left, right))
     had_sums = any(tree.contains(side, tree.Series) for side in written)  # those with numbers as limits are gone
-    return has_sums or samples.are_related(own) or ((is_random or had_sums) and (has_means or has_centred))
+    if has_sums or samples.are_related(own):
+        return True
+    statistics = {name for name in own if samples.is_mean(name) or samples.centred_letters(name)}
+    if had_sums or not statistics:
+        return bool(statistics)
+    firm = stated.where(lambda each: each.source is Source.STATED)
+    return bool(operators.moments_in(left, right)) and not statistics <= set(operators.subjects(*firm.conditions))

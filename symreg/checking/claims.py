@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from symreg.algebra import intervals, samples
+from symreg.algebra import intervals, letters, operators, samples
+from symreg.algebra.assumptions import Source
 from symreg.algebra.evaluation import evaluate, rounding_places
 from symreg.checking import doubts, habits, labels, shorthand, slips
 from symreg.checking.chains import Chain, Link, is_lone_number
@@ -74,9 +75,9 @@ class ProseChain(Chain):
     def readings(self, at: int) -> Iterator[Link]:
         if self.statement.is_hypothesis:
             return
-        yield self.link(at, with_names=False)
+        yield from self.link(at, with_names=False).with_and_without_working()
         if self.context.definitions:
-            yield (newest := self.link(at))
+            yield from (newest := self.link(at)).with_and_without_working()
             has_older = any(len(known) > 1 and known[0] in newest.used for known in self.context.definitions.values())
             yield from (self.link(at, age=age) for age in range(1, REMEMBERED if has_older else 1))
 
@@ -122,11 +123,48 @@ class ProseChain(Chain):
         if is_numeric(left) and is_numeric(right):
             finding = self.of_numbers(at)
             return (self.of_unlabelled_line() if at == 0 and finding and finding.verdict.passes else None) or finding
+        if operators.moments_in(left, right):
+            return self.of_moments(at) or self.of_symbols(at) or self.left_open(at)
+        return self.of_symbols(at)
+
+    def left_open(self, at: int) -> Finding | None:
+        """A moment that can be worked out is no label, so its step is reported even where it is not decided."""
+        claim = self.link(at, with_names=False).moments
+        if claim is None or claim.is_about_bare_variables or labels.is_simple(self.sides[at + 1]):
+            return None
+        return unchecked(next(claim.doubts(), "it may rest on what the text says of its variables"))
+
+    def of_symbols(self, at: int) -> Finding | None:
+        left, right = self.sides[at : at + 2]
         if labels.is_simple(left) and (at == 0 or not self.link(at, with_names=False).used):
             return self.of_named(at)
         if labels.is_simple(right) and not self.link(at, with_names=False).used:
             return self.confirmed(at)
         return self.of_formulas(at)
+
+    def of_moments(self, at: int) -> Finding | None:
+        """A claim about E, Var or Cov that holds, or that fails though nothing in it is left unknown."""
+        for with_names in (False, True):
+            link = self.link(at, with_names=with_names)
+            if link.moments is None or link.sign not in _EQUALS:
+                return None
+            if link.moments.only_gives_a_value or (
+                at == 0 and labels.is_simple(self.sides[0]) and not link.moments.is_claim
+            ):
+                continue
+            if (finding := doubts.judged_kindly(link)).verdict.passes:
+                return finding
+        assert link.moments is not None
+        is_given = bool(link.used) or Source.STATED in link.moments.sources
+        is_settled = is_given and link.moments.is_claim and not operators.moments_in(link.left, link.right)
+        if not is_settled or not operators.has_moments(self.sides[at]):
+            return None
+        if all(definition.is_firm for definition in link.used) and Source.PROSE not in link.moments.sources:
+            return self.claimed(at, is_defined=link.is_defined)
+        is_unique = all(len(known) == 1 for known in self.context.definitions.values() if known[0] in link.used)
+        is_estimate = any(map(letters.is_estimated, tree.names(self.sides[at])))
+        is_in_its_terms = set(tree.names(link.right)) <= set(tree.names(link.left)) and not is_numeric(link.right)
+        return link.judged() if is_unique and is_estimate and is_in_its_terms else None
 
     def of_numbers(self, at: int) -> Finding | None:
         sides = self.sides[at : at + 2]
@@ -160,11 +198,14 @@ class ProseChain(Chain):
 
     def confirmed(self, at: int) -> Finding | None:
         """A link that is a step only if it happens to be an identity."""
-        link = self.link(at, with_names=False)
-        if not labels.stems(link.left) & labels.stems(link.right):
-            return None
-        finding = doubts.judged_kindly(link)
-        return finding if finding.verdict.passes else None
+        is_end_of_working = at > 0 and bool(self.context.definitions) and not labels.is_simple(self.sides[at])
+        for with_names in (False, True)[: 1 + is_end_of_working]:
+            link = self.link(at, with_names=with_names)
+            is_related = labels.stems(link.left) & labels.stems(link.right)
+            is_statement = link.moments is not None and link.moments.only_gives_a_value
+            if is_related and not is_statement and (finding := doubts.judged_kindly(link)).verdict.passes:
+                return finding
+        return None
 
     def subject(self, at: int, age: int) -> Link | None:
         """The link with its left side's own definition put in, but no values from the prose."""
@@ -238,7 +279,7 @@ class ProseChain(Chain):
         finding = doubts.judged_kindly(link)
         if finding.verdict.passes or (is_numeric(link.left) and is_numeric(link.right)):
             return finding
-        if evaluation := judge_evaluation(link.left, link.right, link.sign, link.conditions):
+        if evaluation := link.as_evaluation():
             return doubts.if_evident(evaluation, needs=2)
         if is_numeric(link.right) or not is_value:
             return None
@@ -265,7 +306,7 @@ class ProseChain(Chain):
         is_worked_out = is_labelled and not link.used and not is_numeric(link.left) and is_numeric(link.right)
         if is_worked_out and (stated := self.at_stated_values(link)):
             return stated
-        if len(self.sides) > 2 and (evaluation := judge_evaluation(link.left, link.right, link.sign, link.conditions)):
+        if len(self.sides) > 2 and (evaluation := link.as_evaluation()):
             evident = doubts.if_evident(evaluation, needs=1 if is_labelled else 2)
             if evident and (evident.verdict.passes or is_labelled):
                 return evident

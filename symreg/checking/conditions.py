@@ -1,38 +1,55 @@
-"""Sort the conditions on a step into values to put in, and the rest that bear on it."""
+"""Sort the assumptions on a step into values to put in, and the rest."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Set
+from dataclasses import dataclass, field, replace
 
-from symreg.algebra import identities
+from symreg.algebra import identities, roles
+from symreg.algebra.assumptions import Assumption, Assumptions
 from symreg.checking.expansion import Expander
 from symreg.notation import tree
 from symreg.notation.tree import Node
 
 
-def bearing_on(conditions: list[Node], variables: set[str]) -> tuple[Node, ...]:
-    """The conditions that hold one of the variables, or that share a variable with one that does."""
-    for _ in conditions:
-        variables |= set(tree.names(*(each for each in conditions if variables & set(tree.names(each)))))
-    return tuple(each for each in conditions if variables & set(tree.names(each)))
+@dataclass
+class Bindings:
+    values: dict[str, Node] = field(default_factory=dict)
+    sources: dict[str, Assumption] = field(default_factory=dict)  # the equation that gave each value
+
+    def used_by(self, variables: Set[str]) -> tuple[Assumption, ...]:
+        return tuple(dict.fromkeys(source for name, source in self.sources.items() if name in variables))
 
 
-def bindings(conditions: Iterable[Node], expand: Expander) -> tuple[dict[str, Node], list[Node]]:
-    """Turn the conditions that are equations into values to put in, and keep the others."""
-    bound: dict[str, Node] = {}
-    others = []
-    for condition in conditions:
-        if not (isinstance(condition, tree.Comparison) and set(condition.relations) == {"="}):
-            others.append(condition)
+def bindings(stated: Assumptions, expand: Expander) -> tuple[Bindings, Assumptions]:
+    """Turn the equations between numbers into values to put in, and keep the other assumptions."""
+    bound, others = Bindings(), []
+    for assumption in stated:
+        if not _is_equation_of_numbers(assumption, stated, expand.matrices):
+            others.append(assumption)
             continue
-        for side in condition.sides[:-1]:
-            left, right = tree.substitute(side, bound), expand(condition.sides[-1], bound)
+        *sides, last = assumption.relations[0].children
+        for side in sides:
+            left, right = tree.substitute(side, bound.values), expand(last, bound.values)
             if isinstance(left, tree.Name) and left.id not in tree.names(right):
                 solved: tuple[str, Node] | None = (left.id, tree.Group(right))
             else:
                 solved = identities.solve_for_one(left, right, tree.names(left, right)[::-1])
             if solved is None:
-                others.append(tree.Comparison((left, right), ("=",)))
-            else:
-                bound = {name: tree.substitute(value, dict([solved])) for name, value in bound.items()} | dict([solved])
-    return bound, others
+                others.append(replace(assumption, relations=(tree.Comparison((left, right), ("=",)),)))
+                continue
+            new = dict([solved])
+            bound.values = {name: tree.substitute(value, new) for name, value in bound.values.items()} | new
+            bound.sources[solved[0]] = assumption
+    return bound, replace(stated, all=tuple(others))
+
+
+def _is_equation_of_numbers(assumption: Assumption, stated: Assumptions, matrices: Set[str]) -> bool:
+    match assumption.relations:
+        case [tree.Comparison((first, *_, last) as sides, signs)] if set(signs) == {"="} and not assumption.names:
+            if isinstance(first, tree.Name) and first.id not in tree.names(last):
+                return True
+            others = stated.where(lambda each: not each.relations)
+            has_matrices = roles.roles_in(first, last, others) or not matrices.isdisjoint(tree.names(*sides))
+            return not (has_matrices or assumption.is_about_moments)
+    return False

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from symreg.algebra import samples
+from symreg.algebra import letters, operators, samples
+from symreg.algebra.assumptions import Assumption, Property, Source
 from symreg.errors import Span
 from symreg.notation import equations, names, tree
 from symreg.notation.equations import Equation
@@ -14,10 +15,6 @@ from symreg.notation.scope import Scope
 from symreg.notation.tree import Node
 from symreg.units import Unit
 
-# What the prose says of one argument of these says nothing of another.
-_OPERATORS = frozenset(
-    {"P", "Pr", "p", "E", "Var", "var", "V", "Cov", "cov", "SE", "se", "SD", "sd", "tr", "mean", "median", "mode"}
-)
 REMEMBERED = 3  # definitions of one name, for prose that compares models
 
 
@@ -31,6 +28,11 @@ class Definition:
     unit: Unit | None = None
     units: Mapping[str, Unit] = field(default_factory=dict)
     place: int = 0
+    assumption: Assumption | None = None  # set if it is a fact about a conditional mean
+
+
+def with_pi_as_name(node: Node) -> Node:
+    return tree.Name("pi", span=node.span) if node == tree.Constant("pi") else node.map(with_pi_as_name)
 
 
 def function_key(head: str) -> Node:
@@ -46,9 +48,8 @@ class Context:
     """``place`` says where the reader is, in whatever measure the caller likes."""
 
     definitions: dict[Node, list[Definition]] = field(default_factory=dict)
-    conditions: list[Node] = field(default_factory=list)
+    assumptions: dict[Assumption, int] = field(default_factory=dict)  # each with its place
     indices: frozenset[str] = frozenset()
-    fixed: frozenset[str] = frozenset()  # the predictors of a given model, which are not random
     place: int = 0
     constraints: tuple[tuple[int, frozenset[str]], ...] = ()  # where the prose gave a value to a sum, and of what
     results: dict[Fraction, tuple[int, Node]] = field(default_factory=dict)  # where and how each was worked out
@@ -59,6 +60,24 @@ class Context:
         known = self.definitions.get(key)
         return known[min(age, len(known) - 1)] if known else None
 
+    def assume(self, *assumptions: Assumption) -> None:
+        self.assumptions.update(dict.fromkeys(assumptions, self.place))
+
+    @property
+    def errors(self) -> list[str]:
+        """The names of the given models' error terms, or else the usual one."""
+        own = [name for each in self.assumptions if each.property is Property.ERROR for name in each.names]
+        return list(dict.fromkeys(own)) or [letters.ERROR]
+
+    def state_moment(self, moment: Node, value: Node, source: Source) -> Assumption:
+        """Record a fact such as Var(X) = s², in place of any that the prose gave for that moment before."""
+        moment = tree.ungrouped(moment)
+        for old in [each for each in self.assumptions if each.source is Source.PROSE and each.relations]:
+            if old.relations[0].children[0] == moment:
+                del self.assumptions[old]
+        self.assume(fact := Assumption.that(tree.Comparison((moment, value), ("=",)), source))
+        return fact
+
     def record(self, key: Node, definition: Definition) -> None:
         older = [] if definition.is_firm else self.definitions.get(key, [])
         older = [old for old in older if old.formula != definition.formula]
@@ -67,8 +86,13 @@ class Context:
     def define(self, label: Node, formula: Node, base: Definition) -> None:
         """Record ``label = formula``. ``base`` supplies all but the formula."""
         formula = samples.with_limits(formula)
+        label = with_pi_as_name(label) if label == tree.Constant("pi") else label
+        if operators.moment_of(tree.bare(label)):
+            fact = self.state_moment(label, formula, Source.STATED if base.is_firm else Source.PROSE)
+            base = replace(base, assumption=fact)
         equation = equations.take_apart(label, formula)
-        if not isinstance(label, tree.Call) or not equation.parameters:
+        is_general = isinstance(label, tree.Call) and bool(equation.parameters)
+        if not is_general or (base.is_firm and not _is_function(equation, is_firm=True)):
             self.record(tree.ungrouped(label), replace(base, formula=formula, parameters=_predictors(formula)))
         is_indexed_alone = (
             isinstance(label, tree.Name) and equation.left == label and equation.indices and equation.mean != formula
@@ -83,12 +107,13 @@ class Context:
         self.indices |= equation.indices
         if equation.error is not None and base.is_firm:
             meanings = (known.formula for name in tree.names(equation.mean) if (known := self.find(tree.Name(name))))
-            self.fixed |= frozenset(tree.names(equation.mean, *meanings))
+            for name in tree.names(equation.mean, *meanings):
+                is_parameter = names.looks_like_coefficient(name) and name not in predictors
+                self.assume(Assumption.implied(Property.PARAMETER if is_parameter else Property.PREDICTOR, name))
+            self.assume(Assumption.implied(Property.ERROR, *tree.names(equation.error)))
         if isinstance(left, tree.Call) and left.head != "hat" and not equations.is_expectation(left):
-            is_function = base.is_firm or (
-                set(equation.parameters) <= set(tree.names(equation.mean)) and left.head not in _OPERATORS
-            )
-            if is_function and len(equation.parameters) == len(left.arguments) and not left.given and not left.primes:
+            is_whole = len(equation.parameters) == len(left.arguments) and not left.given and not left.primes
+            if is_whole and (predictors or _is_function(equation, is_firm=base.is_firm)):
                 self.record(function_key(left.head), mean)
         elif not equations.is_expectation(left):
             whole = equation.mean if equation.error is None else tree.Sum((equation.mean, equation.error))
@@ -98,7 +123,7 @@ class Context:
 
     def copy(self) -> Context:
         return replace(
-            self, definitions=dict(self.definitions), conditions=list(self.conditions), results=dict(self.results)
+            self, definitions=dict(self.definitions), assumptions=dict(self.assumptions), results=dict(self.results)
         )
 
     def forget_since(self, place: int) -> None:
@@ -106,6 +131,9 @@ class Context:
             self.definitions[key] = [
                 definition for definition in known if definition.is_firm or definition.place < place
             ]
+        self.assumptions = {
+            each: at for each, at in self.assumptions.items() if each.source is not Source.PROSE or at < place
+        }
         self.forget(0)
 
     def record_result(self, result: tree.Number, working: Node) -> None:
@@ -129,13 +157,16 @@ class Context:
         while self.results and next(iter(self.results.values()))[0] < before:
             del self.results[next(iter(self.results))]
         self.constraints = tuple(each for each in self.constraints if each[0] >= before)
+        for old in [each for each, at in self.assumptions.items() if each.source is Source.PROSE and at < before]:
+            del self.assumptions[old]
         for key, known in list(self.definitions.items()):
             known[:] = [definition for definition in known if definition.is_firm or definition.place >= before]
             if not known:
                 del self.definitions[key]
 
     def scope(self, *, latex: bool = False) -> Scope:
-        values: set[str] = set(tree.names(*self.conditions))
+        stated = [each for each in self.assumptions if each.source is Source.STATED]
+        values = {name for each in stated for name in (*each.names, *tree.names(*each.relations))}
         functions = set()
         for key, known in self.definitions.items():
             if isinstance(key, tree.Call) and not key.arguments:
@@ -146,6 +177,22 @@ class Context:
             if isinstance(key, tree.Name) and known[0].is_firm:
                 functions.discard(key.id)
         return Scope(frozenset(values - functions), frozenset(functions), latex=latex)
+
+
+def _is_function(equation: Equation, *, is_firm: bool) -> bool:
+    """Whether a left side stands for any argument, as in m(x) = 2x, or for one, as in Var(X) = s² and g(a) = 0."""
+    left = equation.left
+    if not isinstance(left, tree.Call) or not equation.parameters:
+        return False
+    if equations.is_expectation(left):
+        return True
+    used = set(equation.parameters) & set(tree.names(equation.mean))
+    if left.head in letters.OPERATORS:
+        return (
+            is_firm and left.head in letters.ALSO_FUNCTIONS and bool(used) and not operators.has_moments(equation.mean)
+        )
+    is_constant = len(left.head) == 1 and set(equation.parameters) <= letters.ARGUMENTS
+    return (bool(used) or is_constant) if is_firm else used == set(equation.parameters)
 
 
 def _predictors(formula: Node) -> tuple[str, ...]:

@@ -7,25 +7,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symreg.algebra import estimates, expectations, roles, samples
-from symreg.algebra.estimates import letter
+from symreg.algebra import estimates, letters, operators, roles, samples
+from symreg.algebra.assumptions import Assumptions
+from symreg.algebra.letters import letter
 from symreg.checking import habits
 from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
 
-_DATA = frozenset("xyzuvXYZ")
-_ARBITRARY = frozenset("ABCc")
-_WEIGHTS = frozenset({"w", "f", "p", "h", "n", "pi"})
-_SIZES = frozenset("nNmT")
-_PROJECTIONS = frozenset("HPM")
 
-
-def why_not_free(left: Node, right: Node, written: Sequence[Node], conditions: Sequence[Node]) -> str | None:
+def why_not_free(left: Node, right: Node, written: Sequence[Node], stated: Assumptions) -> str | None:
     """``written`` holds the two sides as they were before definitions were put in."""
     if written and (misreading := habits.why_misread(*written)):
         return misreading
     both, whole = tree.Tuple((left, right)), tree.Tuple((left, right, *written))
-    found = roles.roles_in(left, right, conditions)
+    found = roles.roles_in(left, right, stated)
     has_matrices = found is not None and bool(found.matrices)
     if not (has_matrices or tree.contains(whole, tree.Series) or any(map(samples.centred_letters, tree.names(both)))):
         return None
@@ -33,7 +28,7 @@ def why_not_free(left: Node, right: Node, written: Sequence[Node], conditions: S
     limits = [limit for part in series for limit in (part.lower, part.upper) if limit]
     counters = {*tree.names(*limits), *(part.index for part in series)}
     own = [name for name in tree.names(both) if name not in counters]
-    is_random = any(map(expectations.is_operator, tree.walk(whole)))
+    is_random = operators.has_moments(whole)
     suspects = _on_one_side(left, right, own, is_random=is_random)
     if series:
         suspects += _in_sums(both, own, is_random=is_random)
@@ -41,12 +36,14 @@ def why_not_free(left: Node, right: Node, written: Sequence[Node], conditions: S
         suspects += _in_matrices(both, own, found)
     elif tree.contains(both, tree.Series):
         suspects += _beyond_a_line(both, own)
+    in_facts = tree.names(*(relation for each in stated.stated if each.is_about_moments for relation in each.relations))
+    suspects = [name for name in suspects if not stated.is_described(name) and name not in in_facts]
     return f"it may rest on what {suspects[0]} stands for; give its definition" if suspects else None
 
 
 def _is_data(name: str) -> bool:
-    is_statistic = samples.centred_letters(name) or letter(name).removesuffix("bar") in _DATA
-    return bool(is_statistic) or letter(name) in _ARBITRARY or roles.is_identity(name) or roles.is_ones(name)
+    is_statistic = samples.centred_letters(name) or letter(name).removesuffix("bar") in letters.DATA
+    return bool(is_statistic) or letter(name) in letters.ARBITRARY or roles.is_identity(name) or roles.is_ones(name)
 
 
 def _on_one_side(left: Node, right: Node, own: list[str], *, is_random: bool) -> list[str]:
@@ -68,8 +65,8 @@ def _in_sums(both: Node, own: list[str], *, is_random: bool) -> list[str]:
         if samples.is_mean(name)
         or samples.centred_letters(name)
         or "(" in indices.pieces(name)
-        or name in _SIZES
-        or (name in bound and letter(name) in _WEIGHTS and not is_random)
+        or name in letters.SIZES
+        or (name in bound and letter(name) in letters.WEIGHTS and not is_random)
     ]
 
 
@@ -78,21 +75,22 @@ def _beyond_a_line(both: Node, own: list[str]) -> list[str]:
     hats = [name for name in own if "hat" in names.parts(name).accents and not estimates.is_estimate(name)]
     known = [name for name in own if estimates.is_estimate(name)]
     free = indices.free_names(both)
-    is_larger = any(letter(name) in estimates.COEFFICIENTS and names.parts(name).subscript > "1" for name in free)
+    is_larger = any(letter(name) in letters.COEFFICIENTS and names.parts(name).subscript > "1" for name in free)
     columns = [name for name in own if name not in free and name not in known]
     is_larger |= any(letter(name) not in ("x", "y", "X", "Y") or len(indices.pieces(name)) > 1 for name in columns)
     return hats + (
         known
-        if is_larger and any(letter(name) in ("y", "Y") or letter(name) in estimates.RESIDUALS for name in own)
+        if is_larger and any(letter(name) in letters.RESPONSES or letter(name) in letters.RESIDUALS for name in own)
         else []
     )
 
 
 def _in_matrices(both: Node, own: list[str], found: roles.Roles) -> list[str]:
-    letters = set(map(letter, own))
     fitted = estimates.among_matrices(found.all)
-    projections = [name for name in own if letter(name) in _PROJECTIONS]
-    suspects = [name for name in own if letter(name) == "J" or not (names.parts(name).is_letter or _is_data(name))]
+    projections = [name for name in own if letter(name) in letters.PROJECTIONS]
+    suspects = [
+        name for name in own if letter(name) in letters.ONES or not (names.parts(name).is_letter or _is_data(name))
+    ]
     suspects += [name for name in own if "hat" in names.parts(name).accents and letter(name) not in map(letter, fitted)]
     suspects += [name for name in own if samples.is_mean(name) or name == "T"]
     # Rows, entries and blocks of a matrix, as the x_i of X'X = Σ x_i x_i' are.
@@ -105,7 +103,7 @@ def _in_matrices(both: Node, own: list[str], found: roles.Roles) -> list[str]:
         and not names.parts(parent).subscript
         and not roles.is_identity(name)
     ]
-    if len(projections) > 1 or fitted or "X" in letters or any(map(roles.is_ones, own)):
+    if len(projections) > 1 or fitted or "X" in map(letter, own) or any(map(roles.is_ones, own)):
         suspects += projections
     others = [name for name in own if letter(name) not in map(letter, fitted) and name != "n"]
     if not all(
@@ -113,5 +111,5 @@ def _in_matrices(both: Node, own: list[str], found: roles.Roles) -> list[str]:
     ):
         suspects += fitted  # they may be weighted or penalised
     if any(map(roles.is_determinant, tree.walk(both))):  # a determinant depends on the order
-        suspects += [name for name in tree.names(both) if roles.is_identity(name) or name in ("n", "N", "p", "k", "m")]
+        suspects += [name for name in tree.names(both) if roles.is_identity(name) or name in letters.ORDERS]
     return suspects

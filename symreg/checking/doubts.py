@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeGuard
 
-from symreg.algebra import decisions, intervals, polynomials, roles
+from symreg.algebra import decisions, defaults, intervals, letters, polynomials, powers, roles
+from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions, Source
 from symreg.algebra.intervals import Value
-from symreg.algebra.outcomes import Proved
 from symreg.checking import labels
 from symreg.checking.chains import Link
 from symreg.checking.context import Definition
@@ -18,7 +18,6 @@ from symreg.checking.verdicts import Finding, Verdict, unchecked
 from symreg.notation import indices, names, printing, tree
 from symreg.notation.tree import Node
 
-_DATA = ("x", "y", "z", "X", "Y", "Z", "e", "u", "epsilon")
 _FEW_MATRICES, _SMALL = 3, 45  # a longer step seldom holds without what the text has said of its matrices
 
 
@@ -42,26 +41,27 @@ def is_in_other_terms(call: tree.Call, used: Sequence[Definition]) -> bool:
 
 def judged_kindly(link: Link) -> Finding:
     """Authors seldom say that a standard deviation is positive, or that a probability is below 1."""
-    if has_sums_or_matrices(link.left, link.right, link.conditions) and (
+    if has_sums_or_matrices(link.left, link.right, link.assumptions) and (
         doubt := _why_no_rewriting_of_sums(link.left, link.right)
     ):
-        finding = replace(link, conditions=(*link.conditions, decisions.PROOF_ONLY)).judged()
+        finding = replace(link, assumptions=replace(link.assumptions, may_refute=False)).judged()
         return finding if finding.verdict.passes else unchecked(doubt)
     finding = link.judged()
-    if finding.counterexample and any(
-        tree.contains(side, tree.Function, tree.Power) for side in (link.left, link.right)
-    ):
-        roots = [part for side in (link.left, link.right) for part in tree.walk(side) if _is_root(part)]
-        variables = [tree.Name(name) for name in tree.names(*roots) if name not in ("n", "N", "i", "j", "rho")]
-        is_formula = bool(tree.names(link.left) and tree.names(link.right))  # a value is no rewriting within (0, 1)
-        for bounds in ((tree.ZERO,), (tree.ZERO, tree.ONE))[: 1 + is_formula] if variables else ():
-            usual = [tree.Comparison((bounds[0], name, *bounds[1:]), ("<",) * len(bounds)) for name in variables]
-            other = judge(link.left, link.right, link.sign, (*link.conditions, *usual))
-            if other.verdict.passes and len(bounds) == 1:
-                return Finding(other.verdict, f"the sides are equal where {', '.join(tree.names(*variables))} > 0")
-            if not other.counterexample:
-                return unchecked("it may hold under conditions that are not stated")
-    return finding
+    if not finding.counterexample:
+        return finding
+    roots = [part for side in (link.left, link.right) for part in tree.walk(side) if _is_root(part)]
+    signed = {"n", "N", "i", "j", "rho"} | powers.between_bars(link.left, link.right)
+    variables = [tree.Name(name) for name in tree.names(*roots) if name not in signed]
+    if not variables:
+        return finding
+    positive = link.assumptions.plus(map(defaults.positive, variables))
+    other = judge(link.left, link.right, link.sign, positive)
+    if other.verdict.passes:
+        return other.assuming(link.premises)
+    if other.counterexample and tree.names(link.left) and tree.names(link.right):  # a value is no rewriting in (0, 1)
+        shares = (Assumption.that(tree.Comparison((name, tree.ONE), ("<",)), Source.DEFAULT) for name in variables)
+        other = judge(link.left, link.right, link.sign, positive.plus(shares))
+    return finding if other.counterexample else unchecked("it may hold under conditions that are not stated")
 
 
 def with_shared_unknowns_named(link: Link) -> Link:
@@ -99,8 +99,8 @@ def if_evident(evaluation: Evaluation, *, needs: int) -> Finding | None:
     return evaluation.finding if evaluation.is_whole and evaluation.disagreements <= 1 and is_like else None
 
 
-def has_sums_or_matrices(left: Node, right: Node, conditions: tuple[Node, ...] = ()) -> bool:
-    return tree.contains(tree.Tuple((left, right)), tree.Series) or roles.roles_in(left, right, conditions) is not None
+def has_sums_or_matrices(left: Node, right: Node, assumptions: Assumptions = NO_ASSUMPTIONS) -> bool:
+    return tree.contains(tree.Tuple((left, right)), tree.Series) or roles.roles_in(left, right, assumptions) is not None
 
 
 def _why_no_rewriting_of_sums(left: Node, right: Node) -> str | None:
@@ -108,12 +108,12 @@ def _why_no_rewriting_of_sums(left: Node, right: Node) -> str | None:
     if labels.stems(left) != labels.stems(right) or labels.is_simple(left) or labels.is_simple(right):
         return "it rests on a definition or a value that is not given here"
     bound = set(tree.names(both)) - set(indices.free_names(both))
-    if any(names.parts(name).stem not in _DATA and name not in "ijkt" for name in bound):
+    if any(names.parts(name).stem not in letters.UNCONSTRAINED and name not in "ijkt" for name in bound):
         return "its terms may be weights or probabilities, with a known sum"
     parts = list(tree.walk(both))
     if any(isinstance(part, tree.Function) and part.name in ("sin", "cos", "tan") for part in parts):
         return "the means of angles may be circular ones"
-    if (found := roles.roles_in(left, right, ())) is None:
+    if (found := roles.roles_in(left, right)) is None:
         return None
     has_scalars = any(isinstance(part, tree.Call | tree.Function) for part in parts)
     if (
@@ -123,7 +123,7 @@ def _why_no_rewriting_of_sums(left: Node, right: Node) -> str | None:
         or any(len(set(indices.pieces(n)) & set("ijk")) > 1 for n in bound)
     ):
         return "it may rest on what the text has said of its matrices"
-    if isinstance(decisions.decide(tree.Transpose(left), right, [decisions.PROOF_ONLY]), Proved) and len(found.all) > 2:
+    if len(found.all) > 2 and decisions.is_proved(tree.Transpose(left), right):
         return "it holds if the sides are numbers"
     return None
 

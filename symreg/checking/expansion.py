@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from symreg.algebra import expectations, samples
+from symreg.algebra import operators, samples
 from symreg.algebra.calculus import differentiate
 from symreg.algebra.outcomes import UndecidedError
 from symreg.checking import dependence, dimensions
@@ -56,8 +56,13 @@ class Expander:
         kinds = (tree.Derivative, tree.At, tree.Series, tree.Dots, tree.Call)
         if not (bound or self.context.definitions or self.sample or tree.contains(node, *kinds)):
             return node
-        expanded = require_small(self.expand(indices.written_out(node), bound or {}))
-        return require_small(expectations.reduced(expanded, self.context.fixed, self.matrices))
+        return require_small(self.expand(indices.written_out(node), bound or {}))
+
+    def in_relation(self, relation: Node, bound: Bound) -> Node:
+        """A fact's own moment stays, though the fact may also serve as its definition."""
+        return relation.map(
+            lambda side: (isinstance(side, tree.Call) and self.of_random(side, bound)) or self(side, bound)
+        )
 
     def expand(self, node: Node, bound: Bound) -> Node:
         self._work += 1
@@ -99,8 +104,8 @@ class Expander:
     def labelled(self, node: Node, bound: Bound) -> Node | None:
         key = tree.ungrouped(node)
         definition = self.find(key)
-        if definition is None:
-            return None
+        if definition is None or (definition.is_firm and operators.moment_of(key)):
+            return None  # a fact about a moment is put in when the moments are worked out
         if not definition.is_firm and not (self.with_names and tree.names(definition.formula)):
             return None  # an 'x = 0' in the prose is a passing case, and would make false identities hold
         return self.apply(key, definition, bound)
@@ -153,7 +158,7 @@ class Expander:
         )
 
     def of_random(self, node: tree.Call, bound: Bound) -> Node | None:
-        if not expectations.is_operator(node):
+        if not operators.moment_of(node):
             return None
         outer, self._is_random = self._is_random, True
         arguments = tuple(self.expand(argument, bound) for argument in node.arguments)

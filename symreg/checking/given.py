@@ -1,22 +1,27 @@
-"""Read what a check may take as given: definitions, models and conditions."""
+"""Read what a check may take as given: definitions, models, conditions, properties and facts about moments."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from symreg.checking import labels
-from symreg.checking.context import Context, Definition
+from symreg.algebra import operators, roles
+from symreg.algebra.assumptions import Assumption
+from symreg.checking import labels, properties
+from symreg.checking.context import Context, Definition, with_pi_as_name
 from symreg.errors import NotationError, Span
 from symreg.notation import numbers, tree
 from symreg.notation.statements import Statement, read_statements, whole
+from symreg.notation.tree import Node
 
 if TYPE_CHECKING:
     from symreg.model import Model
 
     Given = str | Model | Mapping[str, object] | Iterable["Given"] | None
 
-_HINT = "Give a definition such as 'm(x) = 5 + 2x', a condition such as 's > 0', or a Model."
+_HINT = "Give a definition such as 'm(x) = 5 + 2x', a condition such as 's > 0' or 'x is random', or a Model."
+_PART = re.compile(r"(?:\\;|\([^()]*\)|[^;])+")
 
 
 def add_given(given: Given, context: Context) -> None:
@@ -34,9 +39,15 @@ def add_given(given: Given, context: Context) -> None:
 
 
 def add_text(span: Span, context: Context, *, latex: bool = False) -> None:
-    statements = read_statements(span, context.scope(latex=latex))
-    for statement in statements:
-        _add_statement(statement, context)
+    """Formulas, or sentences. Where there is a sentence, semicolons part it from the rest."""
+    parts = [Span(span.source, *part.span()) for part in _PART.finditer(span.source, span.start, span.end)]
+    has_sentence = any(properties.is_sentence(part.text) for part in parts)
+    for part in parts if has_sentence else [span]:
+        if properties.is_sentence(part.text):
+            context.assume(*properties.read_sentence(part, context.scope(latex=latex), context.errors))
+        else:
+            for statement in read_statements(part, context.scope(latex=latex)):
+                _add_statement(statement, context)
 
 
 def _add_statement(statement: Statement, context: Context) -> None:
@@ -48,16 +59,29 @@ def _add_statement(statement: Statement, context: Context) -> None:
     if not signs or len(sides) < len(statement.sides):
         raise NotationError("this is neither a definition nor a condition", statement.span, _HINT)
     if "~" in signs:
-        raise NotationError("a '~' formula or a distribution cannot be given as text", statement.span, _HINT)
-    context.conditions += [condition for relation in statement.relations for condition in relation.conditions]
-    is_circular = isinstance(sides[0], tree.Name) and sides[0].id in tree.names(sides[1])
-    if not set(signs) <= {"=", ":=", "≈"} or not labels.is_simple(sides[0]) or is_circular:
-        context.conditions.append(tree.Comparison(sides, signs, span=statement.span))
-    elif all(isinstance(side, tree.Name) for side in sides[:-1]):  # a = b = 0
-        for side in sides[:-1]:
-            context.define(side, sides[-1], Definition(sides[-1], span=statement.span))
+        return context.assume(*properties.of_distribution(sides[0], sides[-1], statement.span))
+    if set(tree.names(*map(with_pi_as_name, sides))) == {"pi"} or sides[0] == tree.Constant("pi"):
+        sides = tuple(map(with_pi_as_name, sides))  # nobody gives the constant a value or a range
+    context.assume(*(Assumption.that(each) for relation in statement.relations for each in relation.conditions))
+    is_equation = set(signs) <= {"=", ":=", "≈"}
+    if is_equation and all(isinstance(side, tree.Name) or operators.moment_of(side) for side in sides[:-1]):
+        pairs = [(side, sides[-1]) for side in sides[:-1]]  # a = b = 0
     else:
-        context.define(sides[0], sides[1], Definition(sides[1], span=statement.span))
+        pairs = [(sides[0], sides[1])] if is_equation and labels.is_simple(sides[0]) else []
+    if not pairs or _is_circular(*sides[:2]) or isinstance(sides[0], tree.Quotient):
+        signs = tuple("=" if sign == ":=" else sign for sign in signs)
+        return context.assume(Assumption.that(tree.Comparison(sides, signs, span=statement.span)))
+    for label, formula in pairs:
+        context.define(label, formula, Definition(formula, span=statement.span))
+    return None
+
+
+def _is_circular(label: Node, formula: Node) -> bool:
+    """As x = 2x - 3, Hᵀ = H and H² = H are: they constrain a name, and do not define it."""
+    is_about_name = isinstance(label, tree.Name | tree.Transpose) or (
+        isinstance(label, tree.Power) and roles.is_capital(tree.names(label)[0])
+    )
+    return is_about_name and not set(tree.names(label)).isdisjoint(tree.names(formula))
 
 
 def _add_model(model: Model, context: Context) -> None:

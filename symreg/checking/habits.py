@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import itertools
 import re
+from fractions import Fraction
 
-from symreg.algebra import expectations, identities
+from symreg.algebra import identities, letters, operators
+from symreg.algebra.field import Ratio
 from symreg.algebra.outcomes import Proved
+from symreg.algebra.sums import SummingForms
 from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
 
 _OPERATORS = ("E", "D", "plim", "lim", "Lim")
-_ZERO_OR_ONE = frozenset("DHMPQW")  # indicators and projections
 _ORDERS = frozenset({"O", "o", "O_p", "o_p", "O_P", "o_P", "Ocal", "Ocal_p", "Theta"})
 
 
@@ -26,7 +28,21 @@ def why_misread(left: Node, right: Node) -> str | None:
     in_exponents = tree.names(*filter(None, map(_of_e, parts)))
     if "i" not in counters and any(re.fullmatch("i[a-z]?", name) for name in in_exponents):
         return "i may be the imaginary unit"
+    for name in letters.IMAGINARY:
+        is_free = name not in counters and not any(name in indices.pieces(own) for own in tree.names(left, right))
+        if is_free and tree.Name(name) in parts and _may_hold_if_imaginary(left, right, name):
+            return f"{name} may be the imaginary unit"
     return None
+
+
+def _may_hold_if_imaginary(left: Node, right: Node, name: str) -> bool:
+    """The prover's rules for signs are those of real numbers, so a modulus or a function of i is not tried."""
+    functions = (part for side in (left, right) for part in tree.walk(side) if isinstance(part, tree.Function))
+    if any(name in tree.names(part) and part.name in ("abs", "sqrt", "cos", "sin") for part in functions):
+        return True
+    forms = SummingForms()
+    forms.relations[forms.factor(("variable", name))] = 2, Ratio(Fraction(-1))
+    return isinstance(identities.prove(left, right, (), forms), Proved)
 
 
 def why_meant_otherwise(left: Node, right: Node) -> str | None:
@@ -47,7 +63,7 @@ def why_meant_otherwise(left: Node, right: Node) -> str | None:
     if {"p", "q"} <= set(tree.names(left, right)) and _holds_at(left, right, q=complement):
         return "it holds if p + q = 1"
     for name in tree.names(*(part for part in parts if isinstance(part, tree.Power) and part.exponent == tree.TWO)):
-        is_candidate = names.parts(name).stem in _ZERO_OR_ONE and not set(indices.pieces(name)) - set("it")
+        is_candidate = names.parts(name).stem in letters.ZERO_OR_ONE and not set(indices.pieces(name)) - set("it")
         if is_candidate and all(_holds_at(left, right, **{name: value}) for value in (tree.ZERO, tree.ONE)):
             return f"it holds if {names.parts(name).stem} is its own square"
     return None
@@ -72,7 +88,7 @@ def _ends_in_constant(side: Node) -> bool:
 
 
 def _variances_of_errors(side: Node) -> list[Node]:
-    calls = (part for part in tree.walk(side) if isinstance(part, tree.Call) and expectations.is_operator(part))
+    calls = (part for part in tree.walk(side) if isinstance(part, tree.Call) and operators.moment_of(part))
     return [
         call
         for call in calls

@@ -10,7 +10,7 @@ _TRANSFORMS = ("log", "ln", "logit", "expit", "sqrt")
 
 
 def is_simple(node: Node) -> bool:
-    """Whether a side names one quantity, as ŷ, R^2, m(x), E(Y | x), dY/dX and log(wage) do."""
+    """Whether a side names one quantity, as ŷ, R^2, m(x), E(Y | x), dY/dX, log(wage) and 1/y do."""
     match tree.bare(node):
         case tree.Name() | tree.Call() | tree.Constant("pi"):
             return not is_trace(tree.bare(node))
@@ -18,7 +18,7 @@ def is_simple(node: Node) -> bool:
             return is_simple(operand) and (
                 isinstance(operand, tree.Call) or not set(variables) & set(tree.names(operand))
             )
-        case tree.Power(tree.Name(), tree.Number(2)):
+        case tree.Power(tree.Name(), tree.Number(2)) | tree.Quotient(tree.Number(1), tree.Name()):
             return True
         case tree.At(operand) | tree.Transpose(tree.Name() as operand):
             return is_simple(operand)

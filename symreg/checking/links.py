@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import partial
 
 from symreg.algebra import functions, roles
+from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions, Source
 from symreg.algebra.entries import Entries, shape
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
 from symreg.checking import dimensions
@@ -21,6 +22,7 @@ from symreg.notation.tree import Node
 
 _UNKNOWNS = (tree.Name, tree.Call, tree.Derivative, tree.Series)
 _SIZES = {"hundred": "100", "thousand": "1000", "million": "1000000"}
+_PERCENT_AS_UNIT = Assumption("the percent sign names the unit of the result", Source.DEFAULT)
 _BASE = re.compile(rf"\bper (10[0,]*0|{'|'.join(_SIZES)})\b")
 
 
@@ -28,29 +30,32 @@ def is_numeric(node: Node) -> bool:
     return not tree.contains(node, *_UNKNOWNS)
 
 
-def judge(left: Node, right: Node, sign: str, conditions: Sequence[Node] = ()) -> Finding:
+def judge(left: Node, right: Node, sign: str, assumptions: Assumptions = NO_ASSUMPTIONS) -> Finding:
     if any(tree.contains(side, tree.PlusMinus, tree.Tuple) for side in (left, right)):
-        return _judge_several(left, right, sign, conditions)
+        return _judge_several(left, right, sign, assumptions)
     try:
         if any(tree.contains(side, tree.Matrix) for side in (left, right)):
-            return _judge_entries(left, right, sign, conditions)
-        finding = _judge_quantities(left, right, sign, conditions)
+            return _judge_entries(left, right, sign, assumptions)
+        finding = _judge_quantities(left, right, sign, assumptions)
         is_settled = finding.verdict.passes or finding.verdict is Verdict.UNCHECKED
-        return finding if is_settled else _with_other_readings(finding, left, right, sign, conditions)
+        return finding if is_settled else _with_other_readings(finding, left, right, sign, assumptions)
     except UndefinedError as error:
         return unchecked(f"a side has no value: {error}")
     except UndecidedError as error:
         return unchecked(str(error))
 
 
-def _judge_entries(left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
+def _judge_entries(left: Node, right: Node, sign: str, assumptions: Assumptions) -> Finding:
     """Matrices that are written out are compared entry by entry."""
-    if roles.certain_matrices(left, right, *conditions) & set(tree.names(left, right)):
+    if (found := roles.roles_in(left, right, assumptions)) and not found.matrices.isdisjoint(tree.names(left, right)):
         return unchecked("it mixes matrices that are written out with ones that are only named")
     counts = _with_binomials(left), _with_binomials(right)
     is_count = not any(tree.contains(side, tree.Matrix, tree.Transpose) for side in counts)
     if is_count and tree.contains(left, tree.Matrix) != tree.contains(right, tree.Matrix):
-        return judge(*counts, sign, conditions)
+        columns = [part for side in (left, right) for part in tree.walk(side) if isinstance(part, tree.Matrix)]
+        if not all(column.has_round_brackets for column in columns):
+            return unchecked("the column could be a vector or a binomial coefficient")
+        return judge(*counts, sign, assumptions)
     entries = Entries(exact=False)
     first, second = entries.of(left), entries.of(right)
     first, second = entries.like(first, second), entries.like(second, first)
@@ -66,7 +71,7 @@ def _judge_entries(left: Node, right: Node, sign: str, conditions: Sequence[Node
         )
         for j, rows in enumerate(zip(first, second, strict=True), 1)
         for k, pair in enumerate(zip(*rows, strict=True), 1)
-        for finding in [judge(*pair, sign, conditions)]
+        for finding in [judge(*pair, sign, assumptions)]
     ]
     return doubted(
         worst(findings), "a name may be a matrix" if any(map(roles.is_capital, tree.names(left, right))) else None
@@ -81,13 +86,15 @@ def _with_binomials(node: Node) -> Node:
     return node.map(_with_binomials)
 
 
-def _judge_plain(left: Node, right: Node, sign: str, conditions: Sequence[Node], unit: str = "") -> Finding:
+def _judge_plain(left: Node, right: Node, sign: str, assumptions: Assumptions, unit: str = "") -> Finding:
     is_arithmetic = is_numeric(left) and is_numeric(right)
-    finding = judge_numbers(left, right, sign, unit) if is_arithmetic else judge_identity(left, right, sign, conditions)
+    finding = (
+        judge_numbers(left, right, sign, unit) if is_arithmetic else judge_identity(left, right, sign, assumptions)
+    )
     return replace(finding, sides=(left, right)) if finding.verdict is Verdict.WRONG and sign in ("=", "≈") else finding
 
 
-def _judge_quantities(left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
+def _judge_quantities(left: Node, right: Node, sign: str, assumptions: Assumptions) -> Finding:
     try:
         first, second = dimensions.measured(left), dimensions.measured(right)
     except UnitError as error:
@@ -100,16 +107,16 @@ def _judge_quantities(left: Node, right: Node, sign: str, conditions: Sequence[N
     if first.unit is None or second.unit is None:
         if (first.unit is None) != (second.unit is None) and is_numeric(left) != is_numeric(right):
             doubt = doubt or "a formula is set equal to a measured value"
-        finding = _judge_plain(first.number, second.number, sign, conditions, unit)
+        finding = _judge_plain(first.number, second.number, sign, assumptions, unit)
         known = first if first.unit is not None else second
         if second.unit is not None and (size := _size_of_base(unit)):
-            rate = _judge_plain(tree.Product((tree.Group(first.number), size)), second.number, sign, conditions, unit)
+            rate = _judge_plain(tree.Product((tree.Group(first.number), size)), second.number, sign, assumptions, unit)
             return doubted(rate if _is_share(first.number, size) else best([finding, rate]), doubt)
         if not finding.verdict.passes and known.unit is not None and known.unit.is_dimensionless:
             pure = known.unit**0  # 0.5 = 50 percentage points, and 1,234,567 ≈ 1.2 million
             scaled = dimensions.Measured(first.number, pure).to(known.unit) if known is second else first.to(pure)
             finding = best(
-                [finding, _judge_plain(scaled, second.number, sign, conditions, unit if known is second else "")]
+                [finding, _judge_plain(scaled, second.number, sign, assumptions, unit if known is second else "")]
             )
         return doubted(finding, doubt)
     if not first.unit.converts_to(second.unit):
@@ -118,25 +125,27 @@ def _judge_quantities(left: Node, right: Node, sign: str, conditions: Sequence[N
         message = f"the left side is in {first.unit or 'pure numbers'}, which cannot be converted to {second.unit}"
         is_clear = first.unit.is_familiar or second.unit.is_familiar
         return Finding(Verdict.WRONG, message, str(first.unit), is_about_units=True) if is_clear else unchecked(message)
-    finding = _judge_plain(first.to(second.unit), second.number, sign, conditions, unit)
+    finding = _judge_plain(first.to(second.unit), second.number, sign, assumptions, unit)
     is_difference = any(isinstance(term, tree.Negative) for term in tree.terms_of(tree.bare(left))[1:])
     if not finding.verdict.passes and first.unit.offset_to(second.unit) and not is_difference:
-        other = _judge_plain(first.to(second.unit, reading=not first.is_reading), second.number, sign, conditions, unit)
+        other = _judge_plain(
+            first.to(second.unit, reading=not first.is_reading), second.number, sign, assumptions, unit
+        )
         if other.verdict.passes and first.is_reading and second.is_reading:
             return replace(finding, verdict=Verdict.LOOSE, message=f"{finding.message}; it holds only for a difference")
         finding = best([finding, other]) if other.verdict.passes else finding
     if doubts and first.unit.factor_to(second.unit) != 1 and not finding.verdict.passes:
-        as_written = _judge_plain(first.number, second.number, sign, conditions, unit)
+        as_written = _judge_plain(first.number, second.number, sign, assumptions, unit)
         doubt = doubt or ("a bare number may be a conversion factor" if as_written.verdict.passes else None)
     return doubted(finding, doubt)
 
 
-def _with_other_readings(finding: Finding, left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
+def _with_other_readings(finding: Finding, left: Node, right: Node, sign: str, assumptions: Assumptions) -> Finding:
     """Try the conventions that authors use without saying so."""
     parts = [part for side in (left, right) for part in tree.walk(side)]
 
     def under(first: Node, second: Node) -> Finding:
-        return _judge_quantities(first, second, sign, conditions)
+        return _judge_quantities(first, second, sign, assumptions)
 
     called = {part.name for part in parts if isinstance(part, tree.Function)}
     readings = {f"log is base {base}": partial(functions.in_base, base=base) for base in (10, 2) if "log" in called}
@@ -152,16 +161,22 @@ def _with_other_readings(finding: Finding, left: Node, right: Node, sign: str, c
         *inside
     ).verdict.passes:
         return unchecked("it holds if the power belongs inside the logarithm, but not if it belongs outside")
+    if tree.difference(tree.ONE, tree.Constant("pi")) in parts:
+        return unchecked("π may be a probability here; give its value")
     if tree.Name("e") in parts:
         other = under(*(tree.substitute(side, {"e": tree.Constant("e")}) for side in (left, right)))
         if other.verdict.passes or {*tree.names(left, right)} == {"e"}:
             return other
+    if (marked_up := [_with_markups(side) for side in (left, right)]) != [left, right] and under(
+        *marked_up
+    ).verdict.passes:
+        return unchecked("it holds if the percentage is a share of what it is added to, but not if it is a number")
     if tree.contains(left, tree.Percent) != tree.contains(right, tree.Percent):
         other = under(without_percent(left), without_percent(right))
-        if tree.number(100) in [part for part in parts if isinstance(part, tree.Number)] and as_printed(right):
-            has_hundred = any(tree.number(100) in tree.factors_of(part) for part in tree.walk(left))
-            if has_hundred and other.verdict.rank >= finding.verdict.rank:
-                return other  # 0.25 × 100 = 25%, where the sign names the unit of the result
+        products = (part.factors for part in tree.walk(left) if isinstance(part, tree.Product))
+        is_scaled = any(tree.number(100) in factors for factors in products) and tree.contains(right, tree.Percent)
+        if is_scaled and as_printed(right) and other.verdict.rank >= finding.verdict.rank:
+            return other.assuming([_PERCENT_AS_UNIT])  # 0.25 × 100 = 25%
         is_share = isinstance(tree.unsigned(left)[1], tree.Number | tree.Quotient) and not tree.contains(left, tree.Sum)
         if (
             other.verdict in (Verdict.EXACT, Verdict.ROUNDED, Verdict.LOOSE)
@@ -186,6 +201,18 @@ def _is_share(node: Node, size: tree.Number) -> bool:
         case tree.Quotient(tree.Number(), tree.Number(total)):
             return total >= size.value
     return False
+
+
+def _with_markups(node: Node) -> Node:
+    """Read 80 + 10% as 80 × (1 + 10%), as a calculator does."""
+    node = node.map(_with_markups)
+    total, *rest = tree.terms_of(node)
+    if tree.contains(total, tree.Percent) or not any(isinstance(tree.unsigned(own)[1], tree.Percent) for own in rest):
+        return node
+    for term in rest:
+        is_share = isinstance(tree.unsigned(term)[1], tree.Percent)
+        total = tree.Product((tree.Group(total), tree.Sum((tree.ONE, term)))) if is_share else tree.Sum((total, term))
+    return total
 
 
 def _with_power_inside(node: Node) -> Node:
@@ -230,14 +257,16 @@ def _centre_and_margin(node: Node) -> list[Node] | None:
     return [tree.summed(centre), margin.operand] if isinstance(margin, tree.PlusMinus) and _members(node) else None
 
 
-def _judge_several(left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
+def _judge_several(left: Node, right: Node, sign: str, assumptions: Assumptions) -> Finding:
     def pairwise(firsts: list[Node], seconds: list[Node], labels: Sequence[str]) -> Finding:
-        findings = [judge(first, second, sign, conditions) for first, second in zip(firsts, seconds, strict=True)]
+        findings = [judge(first, second, sign, assumptions) for first, second in zip(firsts, seconds, strict=True)]
         found = worst(findings)
         return (
             found
             if found.verdict.passes
-            else replace(found, message=f"{labels[findings.index(found)]}: {found.message}")
+            else replace(
+                found, message=f"{labels[[each.verdict for each in findings].index(found.verdict)]}: {found.message}"
+            )
         )
 
     if (firsts := _centre_and_margin(left)) and (seconds := _centre_and_margin(right)):

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from symreg.algebra import roles, samples
+from symreg.algebra import operators, roles, samples
 from symreg.algebra.evaluation import describe
 from symreg.checking import habits, labels
 from symreg.checking.verdicts import Finding, Verdict
@@ -92,7 +92,8 @@ class Suspect:
 
     def states_a_value(self) -> bool:
         """As x = 2y and Var(ε) = 2σ² do, whereas Var(2ε) and x̄ are worked out from something else."""
-        return not self.is_defined and any(
+        first, second = (set(operators.subjects(side)) for side in self.written)
+        return not (self.is_defined or first & second) and any(
             _is_plain(side) and (isinstance(side, tree.Call) or side == tree.bare(expanded))
             for side, expanded in zip(map(tree.bare, self.written), self.expanded, strict=True)
         )
@@ -162,6 +163,7 @@ class Slip:
 
     repair: Repair
     written: tuple[Node, Node]
+    refutes: bool = True  # its test point meets the assumptions; otherwise it only names a cause
 
     @property
     def side(self) -> int:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from symreg.algebra import polynomials
+from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumptions
 from symreg.checking import dimensions
 from symreg.checking.links import is_numeric, judge
 from symreg.checking.verdicts import Finding, Verdict, best
 from symreg.errors import UnitError
-from symreg.notation import printing, tree
+from symreg.notation import names, printing, tree
 from symreg.notation.tree import Node
 
 _MAX_ATTEMPTS = 27
+_UNWRITTEN = tree.Number(Fraction(1))  # the coefficient of a bare x
 
 
 @dataclass
@@ -59,6 +61,9 @@ class _Match:
     def lay_terms(self, terms: list[Node], partners: list[Node]) -> None:
         self.is_whole &= len(terms) == len(partners)
         by_coefficient = [next((p for p in partners if _lead(p) == _lead(t) is not None), None) for t in terms]
+        by_variable = [[p for p in partners if tree.names(p) == self.kept(t)] for t in terms]
+        if tree.names(*partners) and all(len(own) == 1 for own in by_variable) and len(terms) == len(partners):
+            partners = [own[0] for own in by_variable]  # as for b_0 + b_1 x and -2x + 5
         is_reordered = None not in by_coefficient and len(set(map(id, by_coefficient))) == len(terms)
         for term, partner in zip(
             terms, partners if len(terms) == len(partners) and not is_reordered else by_coefficient, strict=True
@@ -66,21 +71,25 @@ class _Match:
             if partner is not None:
                 self.lay(term, partner)
 
+    def kept(self, term: Node) -> tuple[str, ...]:
+        return tuple(name for name in tree.names(term) if name not in self.wanted)
+
     def lay_factors(self, formula: Node, working: Node) -> None:
         (sign, factors), (other_sign, partners) = _signed_factors(formula), _signed_factors(working)
+        has_own_coefficient = any(isinstance(factor, tree.Number) for factor in factors)
         for factor in [factor for factor in factors if not self.wanted & set(tree.names(factor))]:
             same = next((p for p in partners if tree.ungrouped(p) == tree.ungrouped(factor)), None)
             if same is not None:
                 self.agreements += _weight(factor)
                 factors.remove(factor)
                 partners.remove(same)
-        if not partners and len(factors) == 1 and is_numeric(working):
-            partners = [tree.ONE]
+        if not partners and len(factors) == 1 and (is_numeric(working) or _is_coefficient(factors[0])):
+            partners = [_UNWRITTEN]
         if len(factors) != len(partners):
             self.is_mirrored = False
             return
         for at, (factor, partner) in enumerate(zip(factors, partners, strict=True)):
-            if at == 0 and sign != other_sign and len(_signed_factors(formula)[1]) == len(factors):
+            if at == 0 and sign != other_sign and not has_own_coefficient:
                 partner = tree.Negative(partner) if isinstance(factor, tree.Name) else partner  # b = -0.5
             if factor == formula and partner == working:
                 return
@@ -89,6 +98,10 @@ class _Match:
             for factor, partner in itertools.product(factors, partners):
                 if isinstance(factor, tree.Name) and factor.id in self.wanted and isinstance(partner, tree.Number):
                     self.bind(factor.id, partner)
+
+
+def _is_coefficient(node: Node) -> bool:
+    return isinstance(node, tree.Name) and names.looks_like_coefficient(node.id)
 
 
 def _signed_factors(node: Node) -> tuple[int, list[Node]]:
@@ -121,7 +134,9 @@ class Evaluation:
     is_mirrored: bool
 
 
-def judge_evaluation(formula: Node, working: Node, sign: str, conditions: Sequence[Node] = ()) -> Evaluation | None:
+def judge_evaluation(
+    formula: Node, working: Node, sign: str, assumptions: Assumptions = NO_ASSUMPTIONS
+) -> Evaluation | None:
     """Judge ``working`` as ``formula`` at the values that it seems to use, if it shows any."""
     wanted = frozenset(tree.names(formula)) - frozenset(tree.names(working))
     try:
@@ -142,6 +157,8 @@ def judge_evaluation(formula: Node, working: Node, sign: str, conditions: Sequen
             match.lay(shape, shown)
         if shape is None or set(match.values) != wanted & set(tree.names(shape)) or not match.values:
             continue
+        if not is_numeric(shown) and all(tree.unsigned(own[0])[1] is _UNWRITTEN for own in match.values.values()):
+            continue  # in a x = x, nothing shows that a value was put in
         findings = []
         for values in itertools.islice(itertools.product(*match.values.values()), _MAX_ATTEMPTS):
             point = dict(zip(match.values, values, strict=True))
@@ -152,7 +169,7 @@ def judge_evaluation(formula: Node, working: Node, sign: str, conditions: Sequen
                         tree.substitute(formula, {n: tree.Group(v) for n, v in point.items()}),
                         working,
                         sign,
-                        conditions,
+                        assumptions,
                     ),
                 )
             )

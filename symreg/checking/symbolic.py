@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from symreg.algebra import decisions, identities, intervals, polynomials
+from symreg.algebra.assumptions import Assumptions
 from symreg.algebra.evaluation import evaluate, rounding_places
 from symreg.algebra.identities import Proved, Refuted
 from symreg.checking import arithmetic
@@ -15,20 +16,27 @@ from symreg.notation import numbers, printing, tree
 from symreg.notation.tree import Node
 
 _MAX_SHOWN_TERMS = 12
+_POINTS = 8
 
 
-def judge_identity(left: Node, right: Node, sign: str, conditions: Sequence[Node]) -> Finding:
+def judge_identity(left: Node, right: Node, sign: str, assumptions: Assumptions) -> Finding:
     if sign not in ("=", "≈"):
         return unchecked("symreg does not prove inequalities between variables")
-    outcome = decisions.decide(left, right, conditions)
+    outcome = decisions.decide(left, right, assumptions)
     if isinstance(outcome, Proved):
-        return Finding(Verdict.EXACT, "the sides are equal for all values")
+        return Finding(Verdict.EXACT, "the sides are equal for all values", assumptions=outcome.assumptions)
     if not isinstance(outcome, Refuted):
         return unchecked(outcome.reason)
+    finding = _judge_mismatch(
+        left, right, sign, outcome, (*assumptions.conditions, *Assumptions(outcome.assumptions).conditions)
+    )
+    return finding if finding.verdict is Verdict.ROUNDED else finding.assuming(outcome.assumptions)
+
+
+def _judge_mismatch(left: Node, right: Node, sign: str, outcome: Refuted, conditions: Sequence[Node]) -> Finding:
     if outcome.description:
         finding = Finding(Verdict.WRONG, outcome.description, None, tuple(outcome.point.items()))
         return finding if sign == "=" else unchecked("this approximation is no rounding")
-    conditions = [condition for condition in conditions if isinstance(condition, tree.Comparison)]
     rounding = _judge_coefficients(left, right, sign)
     if rounding is Verdict.ROUNDED or arithmetic.rounds_piece_by_piece(left, right, sign):
         return Finding(Verdict.ROUNDED, "the right side rounds each coefficient correctly")
@@ -41,7 +49,7 @@ def judge_identity(left: Node, right: Node, sign: str, conditions: Sequence[Node
     is_news = expected and sorted(expected) != sorted(printing.text(tree.bare(left)))
     message = (f"the left side is {expected}; " if is_news else "") + describe(shown)
     point = tuple(shown.point.items())
-    if certain is None and (rounding or not _has_unexplained_term(left, right)):
+    if certain is None and (rounding or _may_come_from_rounding(left, right, conditions)):
         return Finding(
             Verdict.LOOSE, f"{message}; the sides agree only if printed numbers were rounded", expected, point
         )
@@ -67,14 +75,23 @@ def _have_like_terms(left: Node, right: Node) -> bool:
     return first is not None and second is not None and first.keys() == second.keys()
 
 
-def _has_unexplained_term(left: Node, right: Node) -> bool:
-    """Whether two polynomials differ in some coefficient by more than any rounding could explain."""
-    first, second = _coefficient_ranges(left), _coefficient_ranges(right)
-    if first is None or second is None:
-        return False
-    return not all(
-        intervals.overlap(*(side.get(term, Fraction(0)) for side in (first, second))) for term in first | second
-    )
+def _may_come_from_rounding(left: Node, right: Node, conditions: Sequence[Node]) -> bool:
+    """Polynomials are compared coefficient by coefficient, since near a root any gap is a large share."""
+    ranges, terms = list(map(_coefficient_ranges, (left, right))), list(map(polynomials.like_terms, (left, right)))
+    if None in ranges or None in terms:
+        return _is_mostly_close(left, right, conditions)
+    for term in {*(ranges[0] or ()), *(ranges[1] or ())}:
+        widened, printed = ([(side or {}).get(term, Fraction(0)) for side in own] for own in (ranges, terms))
+        if not (intervals.overlap(*widened) and intervals.are_close(*printed)):
+            return False
+    return True
+
+
+def _is_mostly_close(left: Node, right: Node, conditions: Sequence[Node]) -> bool:
+    points = identities.points(tree.names(left, right, *conditions), count=_POINTS)
+    gaps = [identities.refute(left, right, conditions, iter([point])) for point in points]
+    votes = [intervals.are_close(gap.left, gap.right) for gap in gaps if gap]
+    return 2 * sum(votes) >= len(votes)
 
 
 def _coefficient_ranges(node: Node) -> dict[polynomials.Term, intervals.Value] | None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
+from symreg.algebra.assumptions import Assumption, Source
 from symreg.errors import Span, printable
 from symreg.notation.tree import Node
 
@@ -46,10 +47,19 @@ class Finding:
     sides: tuple[Node, Node] | None = field(default=None, compare=False)  # as judged, to look for a cause
     is_about_units: bool = False
     is_slip: bool = False  # one change would make the step an identity, so it was meant as one
+    assumptions: tuple[Assumption, ...] = ()
+
+    def assuming(self, assumptions: Iterable[Assumption]) -> Finding:
+        """With more that the verdict rests on. No verdict, no assumptions."""
+        own = tuple(dict.fromkeys((*assumptions, *self.assumptions)))
+        return self if own == self.assumptions or self.verdict is Verdict.UNCHECKED else replace(self, assumptions=own)
 
 
 def worst(findings: Iterable[Finding]) -> Finding:
-    return min(findings, key=lambda finding: finding.verdict.rank)
+    """Where all pass, it rests on what each of them does."""
+    own = list(findings)
+    found = min(own, key=lambda finding: finding.verdict.rank)
+    return found.assuming(each for finding in own for each in finding.assumptions) if found.verdict.passes else found
 
 
 def best(findings: Iterable[Finding]) -> Finding:
@@ -96,12 +106,31 @@ class CheckedStep:
 
     @property
     def counterexample(self) -> Mapping[str, Any]:
-        """The value of each name at which the sides differ: a Fraction, or a matrix as rows of them."""
+        """The value of each name at which the sides differ: a Fraction, or a matrix as rows of them.
+
+        A random variable has a tuple, with one value for each of the outcomes in ``"probabilities"``.
+        """
         return dict(self.finding.counterexample)
 
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        """What the verdict rests on, as sentences that ``given=`` accepts. Empty if it holds with none."""
+        return _sentences(each for each in self.finding.assumptions if each.source is not Source.IMPLIED)
+
+    @property
+    def caveat(self) -> str:
+        """The assumptions that nobody gave, as in 'assuming sigma > 0', or ''."""
+        unstated = (each for each in self.finding.assumptions if each.source in (Source.DEFAULT, Source.PROSE))
+        return f"assuming {'; '.join(own)}" if (own := _sentences(unstated)) else ""
+
     def __repr__(self) -> str:
-        line = f"{self.verdict}: {self.left} {self.relation} {self.right}"
-        return printable(line) + ("" if self.verdict is Verdict.EXACT else f"\n  {printable(self.message)}")
+        lines = [f"{self.verdict}: {self.left} {self.relation} {self.right}"]
+        lines += ["" if self.verdict is Verdict.EXACT else self.message, self.caveat]
+        return "\n  ".join(map(printable, filter(None, lines)))
+
+
+def _sentences(assumptions: Iterable[Assumption]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.sentence for each in assumptions if each.sentence))
 
 
 @dataclass(frozen=True)

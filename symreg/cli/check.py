@@ -58,6 +58,7 @@ def _record(path: Path, placed: PlacedStep) -> dict[str, object]:
         "expected": step.expected,
         "definition": definition and {"line": definition.line, "column": definition.column},
         "deliberate": placed.is_deliberate,
+        "assumptions": step.assumptions,
     }
 
 

@@ -187,7 +187,7 @@ class Calculator:
         values = []
         for at in range(self.length):
             try:
-                value = evaluate(node, {name: column.item(at) for name, column in columns.items()})
+                value = evaluate(node, {name: column.item(at) for name, column in columns.items()}, odd_roots=False)
             except (UndefinedError, UndecidedError):
                 return None
             if not isinstance(value, Fraction):

@@ -15,7 +15,7 @@ from symreg.checking.given import add_given, add_text
 from symreg.checking.rows import Rows
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict, unchecked
 from symreg.errors import Span, SymregError
-from symreg.manuscripts import directives, documents, sentences
+from symreg.manuscripts import descriptions, directives, documents, sentences
 from symreg.manuscripts.directives import Directive
 from symreg.manuscripts.documents import Passage
 from symreg.manuscripts.macros import Macros, definitions_in, expanded
@@ -78,6 +78,7 @@ class Reader:
             self.sources[id(text)] = text, lambda span: passage.place(span.start, span.end)
         maths = (region for region in passage.scan.regions if region.part in (Part.INLINE, Part.DISPLAY))
         self.maths = sorted(maths, key=_start)
+        described = descriptions.described(visible)[::-1]
         for item in directives.in_order(passage):
             if isinstance(item, Directive):
                 self.follow(item, passage)
@@ -87,6 +88,8 @@ class Reader:
                 self.macros[macro.name] = macro
             self.rows.advance(len("".join(visible[at : item.start].split())), self.settings.reach)
             at = max(at, item.end)
+            while described and described[-1][0] < item.end + (item.part not in (Part.HEADING, Part.ITEM)):
+                self.rows.context.assume(described.pop()[1])
             if item.part is Part.HEADING:
                 self.drop_marks()
                 self.level, self.given = item.level, [each for each in self.given if each[0] < item.level]

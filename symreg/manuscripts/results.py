@@ -33,7 +33,7 @@ class PlacedStep:
     @property
     def message(self) -> str:
         used = f" (using the definition on line {self.definition.line})" if self.definition else ""
-        return self.step.message + used
+        return self.step.message + used + (f" ({self.step.caveat})" if self.step.caveat else "")
 
     def described(self, path: str) -> str:
         """The place, the verdict and its reason, then the source line with a caret."""

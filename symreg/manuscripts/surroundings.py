@@ -11,7 +11,7 @@ from symreg.algebra.evaluation import evaluate
 from symreg.checking.arithmetic import is_rounded_up
 from symreg.checking.doubts import has_sums_or_matrices
 from symreg.checking.links import is_numeric
-from symreg.checking.verdicts import CheckedStep, Finding, Verdict, doubted, unchecked
+from symreg.checking.verdicts import CheckedStep, Finding, Verdict, doubted
 from symreg.manuscripts.regions import Region
 from symreg.manuscripts.seams import DELIMITER
 from symreg.notation import tree
@@ -66,11 +66,6 @@ _LICENCE = re.compile(  # to write '=' between sides that differ
     r"|in (?:law|distribution)|normali[sz]ing constant)s?\b",
     re.IGNORECASE,
 )
-_DEPENDENCE = re.compile(
-    r"(?<!no )(?<!not )\b(?:(?:auto|serially )?correlated|without replacement|heteros[ck]edastic|random effect)",
-    re.IGNORECASE,
-)
-_VARIANCE_OF_SUM = re.compile(r"[Vv]ar\b.*(?:\\sum|epsilon|\\bar|\\overline)")
 _REASON = re.compile(
     r"\b(?:since|because|as|given|using|provided)\b[^=]{0,60}=\s*(?:[01]|n)\b(?![.,]\d)|\borthogonal\b", re.IGNORECASE
 )
@@ -140,8 +135,6 @@ class Surroundings:
         def finding(step: CheckedStep, at: int) -> Finding:
             if step.verdict is Verdict.WRONG:
                 return doubted(step.finding, self.doubt(step, is_first=at == 0, is_last=at == len(steps) - 1))
-            if step.verdict.passes and _VARIANCE_OF_SUM.search(step.left) and _DEPENDENCE.search(self.earlier):
-                return unchecked("the text may deny that the errors are independent, with one variance")
             return step.finding
 
         return [replace(step, finding=finding(step, at)) for at, step in enumerate(steps)]

@@ -11,7 +11,7 @@ import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from symreg.algebra import samples
-from symreg.algebra.expectations import SIGMA_SQUARED
+from symreg.algebra.defaults import SIGMA_SQUARED
 from symreg.model import inputs, regressors
 from symreg.model.derivation import Derivation
 from symreg.model.moments import Moments, n

@@ -32,9 +32,7 @@ def test_a_standard_result_is_proved_and_a_slip_refuted(left, right, slip):
     assert verdicts == ["exact", "wrong"]
 
 
-@pytest.mark.parametrize(
-    "formula", ["2 E(x) = 2x", "Var(X + Y) = Var(X) + Var(Y)", "E(X Y) = E(X) E(Y)", "E(ε_i^4) = 3 σ^4"]
-)
+@pytest.mark.parametrize("formula", ["2 E(x) = 2x", "E(ε_i^4) = 3 σ^4"])
 def test_nothing_more_is_assumed(formula):
     assert check(formula).verdict == "unchecked"
 
@@ -42,3 +40,30 @@ def test_nothing_more_is_assumed(formula):
 def test_any_variables_follow_the_rules_of_linearity():
     assert check("E(2X + 3Y) = 2 E(X) + 3 E(Y)").verdict == "exact"
     assert check("Var(X - Y) = Var(X) + Var(Y) - 2 Cov(X, Y)").verdict == "exact"
+
+
+# A left side, its value for any random variables, and a slip.
+RULES = [
+    ("Var(X)", "E(X^2) - E(X)^2", "E(X^2) + E(X)^2"),
+    ("Var(aX + b)", "a^2 Var(X)", "a Var(X)"),
+    ("Var(X + Y)", "Var(X) + Var(Y) + 2 Cov(X, Y)", "Var(X) + Var(Y)"),
+    ("E(X Y)", "E(X) E(Y) + Cov(Y, X)", "E(X) E(Y)"),
+    ("Cov(X, Y)", "E[(X - E(X))(Y - E(Y))]", "E[(X - E(X)) E(Y)]"),
+    ("E[(X - E(X))^3]", "E(X^3) - 3 E(X) Var(X) - E(X)^3", "E(X^3) - E(X)^3"),
+    ("SD(aX + b)", "|a| SD(X)", "a SD(X)"),
+    ("Corr(2X + 1, -Y)", "-Corr(X, Y)", "Corr(X, Y)"),
+    ("E(2/X)", "2 E(1/X)", "2/E(X)"),
+    ("E(max(X, Y)) E(min(X, Y))", "E(min(X, Y)) E(max(X, Y))", "E(X) E(Y)"),
+    ("Var(Y)", "E(Var(Y | X)) + Var(E(Y | X))", "E(Var(Y | X)) - Var(E(Y | X))"),
+    ("E(X Y | X)", "X E(Y | X)", "X E(Y)"),
+    ("Var(A X)", "A Var(X) A^T", "A^T Var(X) A"),
+    ("E(x x^T)", "Var(x) + E(x) E(x)^T", "Var(x) - E(x) E(x)^T"),
+    (r"Cov(\mathbf X, \mathbf Y)", r"Cov(\mathbf Y, \mathbf X)^T", r"Cov(\mathbf Y, \mathbf X)"),
+]
+
+
+@pytest.mark.parametrize(("left", "right", "slip"), RULES, ids=[row[0] for row in RULES])
+def test_a_rule_needs_no_assumption_and_its_slip_has_a_distribution(left, right, slip):
+    (rule,), (fault,) = (check(f"{left} = {side}").steps for side in (right, slip))
+    assert (rule.verdict, rule.assumptions, fault.verdict) == ("exact", (), "wrong")
+    assert sum(fault.counterexample["probabilities"]) == 1

@@ -167,3 +167,8 @@ def test_a_groups_line_is_solid_only_over_its_own_data():
     ax = plot_interaction(fitted, "x", "g", ax=Figure().subplots())
     solid = [line.get_xdata() for line in ax.lines if line.get_linestyle() == "-"]
     assert sorted((xs[0], xs[-1]) for xs in solid) == [(0, 1), (2, 4)]
+
+
+def test_a_negative_value_has_no_cube_root_as_in_r():
+    with pytest.raises(DataError):
+        fit("y ~ I(x^(1/3))", {"x": [-8, 1, 27, 64], "y": [1, 2, 3, 5]})
