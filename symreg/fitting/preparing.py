@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from symreg.data.delimited import Progress, read_delimited
 from symreg.data.headings import Source, matching
 from symreg.data.sources import Rows, read_rows, source_of
-from symreg.errors import DataError, ModelError
+from symreg.errors import DataError, ModelError, NotationError
 from symreg.fitting import factors
 from symreg.model import Model, misreadings, reading
 from symreg.model.form import Form
@@ -41,9 +42,10 @@ def prepare(
 
     if isinstance(model, str) and is_formula(model):
         return _of_formula(*_with_columns(model, source), units, references, drop=drop)
-    form = (
-        reading.with_units(model.form.unfitted, units) if isinstance(model, Model) else Model(model, units=units).form
-    )
+    if isinstance(model, Model):
+        form = reading.with_units(model.form.unfitted, units)
+    else:
+        form = _of_equation(model, units, source)
     regression_of(form)
     if references:
         raise ModelError("only a '~' formula has categorical predictors", hint="Write it as y ~ x + group.")
@@ -56,6 +58,16 @@ def prepare(
     _require_numbers(rows, numeric, "Use a '~' formula for a categorical predictor.")
     add_indicators(rows, form.factors)
     return _with_units_of(form, rows), rows
+
+
+def _of_equation(model: object, units: Mapping[object, object], source: Callable[..., Source]) -> Form:
+    """An equation's form. Where a name is in doubt, as x2 is beside x, a column of that name settles it."""
+    try:
+        return reading.read_form(model, units, None)
+    except NotationError:
+        words = [canonical_name(word) for word in re.findall(r"[^\W\d]\w*", str(model))]
+        headings = source(words).headings
+        return reading.read_form(model, units, None, {word for word in [*words, "pi"] if matching(word, headings)})
 
 
 def _names(formula: Formula) -> tuple[str, ...]:

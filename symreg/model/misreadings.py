@@ -134,11 +134,6 @@ def in_form(form: Form, left: Node | None, right: Node, declared: frozenset[str]
             own = name if name != written[name] else f"`{name}`"
             hint = f"Write {power} for the power, or {own} for another predictor."
             raise NotationError(f"{written[name]} could be a power that has lost its superscript", places[name], hint)
-    for constant in _doubtful_constants(right, form):
-        if isinstance(constant, tree.Name) and lists_coefficients:
-            continue
-        hint = "For a variable, write it in backticks, as `pi` or `e`. For a constant, write its value or exp(...)."
-        raise NotationError("this could be a variable or a constant", constant.span, hint)
     if lists_coefficients:
         return
     listed, unusual = form.equation.parameters, [n for n in form.free if not names.looks_like_coefficient(n)]
@@ -156,6 +151,14 @@ def in_form(form: Form, left: Node | None, right: Node, declared: frozenset[str]
     if zeroth and not form.free and zeroth[0] not in declared:
         hint = "Only Greek letters and a, b and c are coefficients by default. List others in coefficients=[...]."
         raise NotationError(f"{zeroth[0]} could be a coefficient or a predictor", places.get(zeroth[0]), hint)
+
+
+def in_constants(form: Form, right: Node, *, lists_coefficients: bool) -> None:
+    for constant in _doubtful_constants(right, form):
+        if isinstance(constant, tree.Name) and lists_coefficients:
+            continue
+        hint = "For a variable, write it in backticks, as `pi` or `e`. For a constant, write its value or exp(...)."
+        raise NotationError("this could be a variable or a constant", constant.span, hint)
 
 
 def in_units(form: Form) -> Form:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
 from typing import Any
 
@@ -29,7 +29,13 @@ _QUOTED = re.compile(r"`([^`]+)`|\\text\{((?:\w|\\_)+)\}(?![_^]\{?\d*[a-z(]|_|\(
 _WRITTEN_UNIT = re.compile(r"\(\s*-?[\d.]+(?:\\[,;: ]|\s|~)*\\(?:mathrm|text)\{[^{}]*/")
 
 
-def read_form(source: object, units: Mapping[object, object], coefficients: Iterable[object] | None) -> Form:
+def read_form(
+    source: object,
+    units: Mapping[object, object],
+    coefficients: Iterable[object] | None,
+    variables: Set[str] | None = None,
+) -> Form:
+    """``variables`` holds the names that have data or ranges. They settle whether x2 is a name, and π a constant."""
     if isinstance(coefficients, str):
         coefficients = re.split(r"[,\s]+", coefficients.strip())
     if not isinstance(units, Mapping):
@@ -46,7 +52,10 @@ def read_form(source: object, units: Mapping[object, object], coefficients: Iter
         quoted -= {*FUNCTIONS, *(declared or ()), "error", "Error"}
         left, right, written = _sides_of_text(source, measured | quoted, frozenset(declared or ()))
         form = _form_of_sides(left, right, declared, measured | quoted)
-        misreadings.in_form(form, left, right, measured | quoted, lists_coefficients=declared is not None)
+        vouched = frozenset(variables or ())
+        misreadings.in_form(form, left, right, measured | quoted | vouched, lists_coefficients=declared is not None)
+        if variables is None or not vouched.isdisjoint(("pi", "e")):
+            misreadings.in_constants(form, right, lists_coefficients=declared is not None)
         units = {**_units_of_numbers(form, written), **units}
     elif isinstance(source, sympy.Eq):
         form = _form_of_sides(from_sympy(source.lhs), _written_order(source.rhs, declared), declared, measured)

@@ -15,6 +15,8 @@ from symreg.errors import DataError, LimitError, ModelError, UnitError, wrong_ki
 from symreg.files import read_text
 from symreg.model import Model, terms
 from symreg.model.form import listing
+from symreg.model.reading import read_form
+from symreg.notation.statements import canonical_name
 from symreg.teaching import drawing
 from symreg.teaching.questions import Question
 from symreg.teaching.ranges import Source, at_key, read_sources, read_table
@@ -72,7 +74,7 @@ class Exercise:
             raise DataError(f"digits: expected a whole number from 1 to 12, but got {digits}")
         self.digits = digits
         ranges = read_sources({} if coefficients is None else coefficients, "coefficients")
-        self.model = _read_model(model, {} if units is None else units, indicators, ranges)
+        self.model = _read_model(model, {} if units is None else units, indicators, ranges, _variables(inputs, data))
         self.data = None if data is None else read_data(data, self.model.form)
         self.coefficients = self._coefficients(ranges)
         self.inputs = self._inputs(read_sources({} if inputs is None else inputs, "inputs"), "inputs")
@@ -173,14 +175,21 @@ def _decimal(text: str) -> Decimal | float:
     return Decimal(text) if re.fullmatch(r"[-+]?[\d_.]{1,40}", text) else float(text)
 
 
-def _read_model(model: object, units: object, indicators: object, ranges: Mapping[str, Source]) -> Model:
+def _variables(*tables: object) -> set[str]:
+    """The names that an exercise gives values to."""
+    return {canonical_name(str(key)) for table in tables if isinstance(table, Mapping) for key in table}
+
+
+def _read_model(
+    model: object, units: object, indicators: object, ranges: Mapping[str, Source], variables: set[str]
+) -> Model:
     with at_key("model"):
         if not isinstance(model, Model):
             written = read_words(model)
-            model = Model(written)
+            model = Model.of(read_form(written, {}, None, variables))
             named = [name for name in ranges if model.form.spelled(name) in model.form.predictors]
             if "~" not in written and 0 < len(named) < len(model.form.predictors):  # a letter with a range, such as k
-                model = Model(written, coefficients=[*model.form.free, *named])
+                model = Model.of(read_form(written, {}, [*model.form.free, *named], variables))
     with at_key("units"):
         table = read_table(units)
     for name, unit in table.items():

@@ -13,6 +13,7 @@ from symreg.model import Derivation, Model, restrictions, terms
 from symreg.model.form import Form, listing
 from symreg.model.grids import Cell, Grid
 from symreg.model.nesting import Nesting
+from symreg.model.reading import read_form
 from symreg.model.steps import Steps
 from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import from_sympy
@@ -150,7 +151,7 @@ def _restriction(question: Question, model: Model) -> Solution:
         if question.given:
             gaps = restrictions.read_restrictions(form, [question.given])
         else:
-            small = Model(question.gives or "", coefficients=None)
+            small = Model.of(read_form(question.gives or "", {}, None, set(form.predictors)))
             nesting = small.is_nested_in(general)
             if not nesting.restrictions:
                 raise ModelError(f"this is no special case of the model: {nesting.reason or 'it is the model itself'}")
