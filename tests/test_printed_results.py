@@ -241,7 +241,7 @@ def in_latex(result):
 def claims(result):
     """How many steps go on from the one above. A term, which is only its own name, has none to confirm."""
     steps = getattr(result, "steps", ())
-    if not steps or steps[0].left == steps[0].right or hasattr(result, "estimators"):
+    if not steps or steps[0].left == steps[0].right:
         return 0
     return sum(step.left is None for step in steps)
 
@@ -266,7 +266,7 @@ def test_every_member_that_returns_a_result_is_reached():
     assert {code.__qualname__ for code in members if code and returns_a_result(code) and code not in used} == set()
 
 
-@pytest.mark.parametrize("source", sorted(SOURCES.keys() - {"logit", "log-fit", "common-log", "reciprocal"}))
+@pytest.mark.parametrize("source", SOURCES)
 def test_the_checker_confirms_every_result(source, tmp_path):
     whole = {way: result for way, result in reached(source)[0].items() if not isinstance(result, Step)}
     distinct = {in_markdown(result): way for way, result in whole.items()}.values()
@@ -284,6 +284,11 @@ def with_words(words):
     with contextlib.suppress(UnitError):
         measured = fit("y ~ x", DATA, units={"y": words, "x": "hours"})
         yield from (measured.derivative("x"), measured.sse, measured.summary())
+
+
+@pytest.mark.parametrize("words", WORDS)
+def test_the_checker_confirms_results_with_awkward_words(words, tmp_path):
+    assert [fault for result in with_words(words) for fault in faults(result, tmp_path)] == []
 
 
 @cache

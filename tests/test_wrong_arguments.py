@@ -5,7 +5,7 @@ import math
 import pytest
 from matplotlib.figure import Figure
 
-from symreg import Exercise, Model, Question, SymregError, fit
+from symreg import Exercise, Model, Question, SymregError, Unit, fit, from_table
 from symreg.plots import plot_fit, plot_interaction, plot_residuals, plot_slope
 
 DATA = {"x": [1, 2, 3, 4, 5, 6], "z": [2, 1, 4, 3, 7, 5], "y": [2, 7, 6, 13, 11, 19]}
@@ -73,6 +73,11 @@ def test_a_plot_refuses_the_wrong_kind_of_argument(call, message):
     [
         (lambda: fit("y ~ x", DATA, units="metres"), "units must be a mapping"),
         (lambda: fit("y ~ x", DATA, reference=["a"]), "reference must be a mapping"),
+        (lambda: Model("y = a + b x", indicators=3), "indicators must be a list"),
+        (lambda: MODEL.effect("z", levels=1), "levels must be a list"),
+        (lambda: MODEL.simple_slopes("x", moderator="z", values=1), "values must be a list"),
+        (lambda: from_table("term,estimate\nx,1", terms=["x"]), "terms must be a mapping"),
+        (lambda: Unit("hours").factor_to("metres"), "convert"),
         (lambda: FIT.summary().render("html"), "no format"),
         (lambda: FIT.anova().render("html"), "no format"),
         (lambda: MODEL.table(x=[1, 2], z=1).differences("2"), "whole number"),

@@ -62,6 +62,7 @@ def _coefficient(fit: Fit, name: str) -> dict[str, object]:
 
 def _record(fit: Fit) -> dict[str, object]:
     return {
+        "equation": str(fit),
         "n": fit.n,
         "dropped": len(fit.dropped_rows),
         "df": fit.df,

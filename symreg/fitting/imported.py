@@ -13,7 +13,7 @@ import numpy as np
 from symreg.data.cells import MISSING, label_of
 from symreg.data.headings import Source
 from symreg.data.sources import read_rows, source_of
-from symreg.errors import ModelError, SymregError
+from symreg.errors import ModelError, SymregError, require_mapping
 from symreg.fitting.factors import in_indicators
 from symreg.fitting.fit import Fit
 from symreg.fitting.least_squares import fitted_equation
@@ -131,6 +131,7 @@ def _label(level: str, variable: str, source: Source) -> str:
 
 def from_statsmodels(results: Any, *, units: Mapping[Any, object] | None = None) -> Fit:
     """A fit from ``smf.ols`` or ``smf.wls``, with its own covariance, robust or not, and degrees of freedom."""
+    require_mapping("units", units)
     model = _model_of(results)
     source = _source_of(model)
     used: dict[str, list[str]] = {}
@@ -157,15 +158,17 @@ def from_statsmodels(results: Any, *, units: Mapping[Any, object] | None = None)
         ):
             raise _unreadable(name, "its column is not what its name says")
     form = reading.with_units(reading.form_of_formula(Formula(columns[0][0], tuple(columns[1:]))), units or {})
+    ranges = {name: rows.numbers[name].extremes() for name in form.predictors}
     estimates = Estimates(
         form.coefficients,
         tuple(tuple(map(_exact, row)) for row in np.asarray(results.cov_params())) if results.df_resid else None,
         int(getattr(results, "df_resid_inference", results.df_resid)) if results.use_t else None,
         _exact(results.scale) if type(model).__name__ == "OLS" and results.df_resid else None,
-        {name: rows.numbers[name].extremes() for name in form.predictors},
+        ranges,
         is_exact=False,
         lack="the fit is saturated",
         positions=values.positions(replace(form, factors=tuple(factors)), rows),
+        some_rows=values.some_rows(rows, ranges),
     )
     known = tuple(
         (name, numeral(_exact(value)))

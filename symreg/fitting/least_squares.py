@@ -16,7 +16,7 @@ from symreg.errors import DataError
 from symreg.model import terms
 from symreg.model.estimates import Estimates, Square
 from symreg.model.form import Form, listing
-from symreg.model.values import calculator, positions
+from symreg.model.values import calculator, positions, some_rows
 from symreg.notation import equations, names, printing, tree
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
@@ -42,7 +42,6 @@ class Sample:
     response: Node  # less any terms whose coefficients are fixed
     products: Products
     inverse: Square  # of X'X
-    explained: tuple[Fraction, ...]  # the fall in the residual sum of squares as each term enters
     sse: Fraction
     has_constant: bool  # whether the terms can add up to a constant
     effects: tuple[Effect, ...]  # in their order of entry, without the intercept
@@ -87,8 +86,7 @@ def solve(form: Form, rows: Rows) -> tuple[Form, Sample]:
     inverse = tuple(tuple(lower[max(j, k)][min(j, k)] for k in range(y)) for j in range(y))
     sse = swept[y, y] / scale[y] ** 2
     has_constant = swept.whole(y + 1, y + 1) == 0
-    in_order = tuple(explained[k] for k in range(y))
-    sample = Sample(rows, columns, response, products, inverse, in_order, sse, has_constant, effects)
+    sample = Sample(rows, columns, response, products, inverse, sse, has_constant, effects)
     values = form.values | {name: numeral(swept[j, y] * scale[j] / scale[y]) for j, name in enumerate(linear)}
     known = tuple((name, values[name]) for name in form.coefficients)
     return replace(
@@ -131,6 +129,7 @@ def _estimates(form: Form, sample: Sample) -> Estimates:
         ranges=ranges,
         is_exact=sample.products.is_exact,
         positions=positions(form, sample.rows),
+        some_rows=some_rows(sample.rows, ranges),
     )
     if sample.df == 0:
         lack = f"the fit is saturated, as {sample.n} coefficients for {sample.n} rows leave no degrees of freedom"

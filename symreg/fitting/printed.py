@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from symreg.errors import DataError, LimitError
+from symreg.errors import DataError, LimitError, require_mapping, wrong_kind
 from symreg.fitting import brackets as bracketed
 from symreg.fitting.fit import Fit
 from symreg.fitting.labels import INTERCEPT, Labels
@@ -304,6 +304,10 @@ def from_table(
     """
     if not isinstance(text, str) or len(text) > MAX_CHARACTERS:
         raise LimitError(f"a table is text of at most {MAX_CHARACTERS:,} characters")
+    require_mapping("terms", terms)
+    require_mapping("units", units)
+    if not isinstance(response, str):
+        raise wrong_kind("response", "text", response)
     if df is not None and (not isinstance(df, int) or df < 1):
         raise DataError(f"df must be a positive whole number, but got {df!r}")
     if brackets not in (None, *bracketed.KINDS):

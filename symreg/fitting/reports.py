@@ -100,7 +100,10 @@ class Line:
 
 @dataclass(frozen=True, repr=False)
 class Anova(Rendered):
-    """``terms`` splits the regression's sum of squares among the terms, in the order in which they enter."""
+    """``terms`` splits the regression's sum of squares among the terms, in the order in which they enter.
+
+    Without an intercept they start from zero, as in R. Those of y ~ 0 + g + x then hold the mean too, so are hidden.
+    """
 
     regression: Line
     residual: Line
@@ -112,7 +115,8 @@ class Anova(Rendered):
         def cell(value: sympy.Expr | None) -> Cell:
             return "" if value is None else display.displayed(numeral(Fraction(str(value))), exact=self.form.is_exact)
 
-        shown = (self.regression, *(self.terms if len(self.terms) > 1 else ()), self.residual, self.total)
+        is_split = len(self.terms) > 1 and sum(line.df for line in self.terms) == self.regression.df
+        shown = (self.regression, *(self.terms if is_split else ()), self.residual, self.total)
         rows = [
             [
                 line.source,
@@ -141,17 +145,11 @@ def anova(fit: Fit) -> Anova:
             source, df, sympy.Rational(squares) if form.is_exact else sympy.Float(sympy.Rational(squares), 15), test
         )
 
-    owners = {factor.indicator(level): tree.Name(factor.name) for factor in form.factors for level in factor.levels}
-    groups: dict[tree.Node, list[Fraction]] = {}
-    for term, explained in (
-        zip(sample.terms[1:], sample.explained[1:], strict=True) if sample.terms[0] == tree.ONE else ()
-    ):
-        groups.setdefault(tree.substitute(term, owners), []).append(explained)
     return Anova(
         line("regression", len(sample.terms) - sample.has_constant, sample.sst - sample.sse, tested=True),
         line("residual", sample.df, sample.sse),
         line("total", sample.n - sample.has_constant, sample.sst),
-        tuple(line(("  ", term), len(parts), sum(parts, Fraction(0)), tested=True) for term, parts in groups.items()),
+        tuple(line(("  ", each.label), each.df, each.sum_of_squares, tested=True) for each in sample.effects),
         form,
     )
 

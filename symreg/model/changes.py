@@ -89,7 +89,7 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
         weight, point = 1, {}
         for (name, count), k in zip(counts.items(), shifts, strict=True):
             weight *= (-1) ** (count - k) * math.comb(count, k)
-            shift = to_sympy(sizes[name].value) * sympy.Rational(k - Fraction(count, 2) * central)
+            shift = to_sympy(sizes[name].value) * sympy.Rational(k - (Fraction(count, 2) if central else 0))
             if shift != 0:
                 point[name] = tree.Sum((tree.Name(name), *tree.terms_of(from_sympy(shift, ranking))))
         points.append(point)

@@ -12,7 +12,7 @@ from typing import Any, Self
 import sympy
 
 from symreg.errors import ModelError, UnitError
-from symreg.model import digits, dimensions, display, inputs, piecewise
+from symreg.model import digits, dimensions, display, inputs, piecewise, readings
 from symreg.model.collecting import collected
 from symreg.model.form import Form, listing
 from symreg.model.links import Link
@@ -164,11 +164,8 @@ class Derivation:
             if name in read or (name in dict(self.point) and name not in tree.names(self.answer)):
                 raise ModelError(f"{name} already has a value")
             units = dimensions.coefficient_units(form) if name in form.coefficients else form.predictor_units
-            is_reading = (
-                name not in sizes
-                and form.is_level(name)
-                and (name not in form.coefficients or is_intercept(form, name))
-            )
+            is_level = readings.is_reading(form, name) if name in form.coefficients else form.is_level(name)
+            is_reading = is_level and name not in sizes
             read[name] = inputs.read_input(
                 name, value, units.get(sizes.get(name, name)), reading=is_reading, known=frozenset(allowed)
             )
@@ -353,7 +350,3 @@ def derived(derive: Callable[[Form], Derivation], form: Form, general: Node | No
         symbolic = derive(form.unfitted)
         general, link = symbolic.answer, symbolic.link
     return replace(derivation, general=general, link=link, rough=rough, is_exact=form.estimates.is_exact)
-
-
-def is_intercept(form: Form, coefficient: str) -> bool:
-    return tree.Name(coefficient) in tree.terms_of(form.equation.mean) and form.is_level(form.outcome)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
@@ -101,17 +101,18 @@ def _floor(values: list[Fraction]) -> Fraction:
 
 
 def _points(form: Form, names: tuple[str, ...]) -> tuple[list[Point], list[Point]]:
-    """Points like the data, in which the predictors rise together, and some corners of their ranges."""
+    """Points like the data, and some corners of the ranges. Collinear terms cancel only near the rows themselves."""
     assert form.estimates is not None
     ranges, draw = form.estimates.ranges, random.Random(0)
 
-    def at(name: str, share: Fraction) -> Fraction:
-        low, high = ranges[name]
-        return low + (high - low) * (round(share) if form.is_indicator(name) else share)
+    def point(shares: Iterable[Fraction | bool]) -> Point:
+        ends = (ranges[name] for name in names)
+        return {name: low + (high - low) * share for name, (low, high), share in zip(names, ends, shares, strict=True)}
 
-    rising: list[Point] = [{name: at(name, Fraction(k, _INTERVALS)) for name in names} for k in range(_INTERVALS + 1)]
-    count = _CORNERS if len(names) > 1 else 0
-    return rising, [{name: ranges[name][draw.random() < 0.5] for name in names} for _ in range(count)]
+    if len(names) == 1 and not form.is_indicator(names[0]):
+        return [point([Fraction(k, _INTERVALS)]) for k in range(_INTERVALS + 1)], []
+    rows = zip(*(form.estimates.some_rows[name] for name in names), strict=True)
+    return list(map(point, rows)), [point(draw.random() < 0.5 for _ in names) for _ in range(_CORNERS)]
 
 
 def _value(formula: Node, point: Point) -> Fraction | None:

@@ -36,6 +36,9 @@ class Estimates:
         """False for estimates that were read from a printed table."""
         return bool(self.ranges) or self.error_variance is not None
 
+    # For each predictor, where it lies in its range in a few of the rows, at which printed equations are tried.
+    some_rows: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
+
     def codes(self, name: str) -> tuple[Fraction, ...]:
         """The values that a predictor takes in the data, if they are few."""
         if name not in self.ranges:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Generic, TypeVar
 
-from symreg.errors import ModelError
+from symreg.errors import ModelError, require_list
 from symreg.model import provisos, scales
 from symreg.model.collecting import collected
 from symreg.model.derivation import Derivation
@@ -80,11 +80,12 @@ def point_of(form: Form, name: str, level: object) -> dict[str, Node]:
 
 def switch_of(form: Form, written: object, levels: Sequence[object] | None = None) -> tuple[str, object, object]:
     """The predictor, and the two of its levels to compare. An indicator of a factor is compared with the reference."""
+    require_list("levels", levels)
     for factor in form.factors:
         for level in (level for level in factor.levels if factor.indicator(level) == form.spelled(written)):
             return factor.name, factor.reference, level
     name = name_of(form, written)
-    if len(chosen := levels or levels_of(form, written)[1]) != 2:
+    if len(chosen := list(() if levels is None else levels) or levels_of(form, written)[1]) != 2:
         own = levels_of(form, written)[1]
         hint = f"Name two, as in levels={tuple(own[:2])}, in effect, crossing_point, percent_change or odds_ratio."
         raise ModelError(f"{name} has the levels {listing(own)}", hint=hint)

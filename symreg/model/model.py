@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import sympy
 
-from symreg.errors import ModelError
+from symreg.errors import ModelError, require_list, require_mapping
 from symreg.model import (
     changes,
     groups,
@@ -69,11 +69,14 @@ class Model:
         coefficients: Iterable[object] | None = None,
         indicators: Iterable[object] = (),
     ) -> None:
+        require_mapping("units", units)
+        for name, listed in (("coefficients", coefficients), ("indicators", indicators)):
+            require_list(name, [listed] if isinstance(listed, str) else listed)
         if isinstance(equation, Model) and coefficients is None:
             form = reading.with_units(replace(equation.form, estimates=None), units or {})
         else:
             form = reading.read_form(equation, units or {}, coefficients)
-        object.__setattr__(self, "form", reading.with_indicators(form, indicators))
+        object.__setattr__(self, "form", reading.with_indicators(form, () if indicators is None else indicators))
 
     @staticmethod
     def of(form: Form) -> Model:
@@ -197,6 +200,7 @@ class Model:
         self, predictor: object, *, moderator: object, values: Iterable[object] | None = None
     ) -> ByValue[Derivation]:
         """The slope at each of some values of a moderator: by default its levels, or for a fit its mean ± SD."""
+        require_list("values", values)
         name = groups.name_of(self.form, moderator)
         if values is None:
             values = groups.levels_of(self.form, name)[1] if self.form.is_indicator(name) else self._usual_values(name)

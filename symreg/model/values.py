@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, overload
@@ -30,6 +30,7 @@ _SHOWN = 12  # rows
 _LONG = 4096  # rows, past which the array is computed from coefficients cut to _KEPT_BITS
 _KEPT_BITS = 128
 _MAX_GROUPS = 12
+_TRIED = 24  # rows, at most
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -160,7 +161,8 @@ def rows_for(form: Form, data: object, *, with_response: bool = False) -> Rows:
     wanted = [name for name in (*(form.measured if with_response else ()), *form.predictors) if name not in indicators]
     categorical = [factor.name for factor in factors]
     source = source_of(data, [*wanted, *categorical])
-    rows = read_rows(source, [*wanted, *categorical] or source.headings[:1], form.units, categorical=categorical)
+    known = {factor.name: factor.levels for factor in factors}
+    rows = read_rows(source, [*wanted, *known] or source.headings[:1], form.units, categorical=known, known=known)
     add_indicators(rows, factors)
     if words := [name for name in rows.levels if name in wanted]:
         raise DataError(
@@ -201,6 +203,15 @@ def positions(form: Form, rows: Rows) -> dict[str, tuple[Fraction, ...]]:
         if codes:
             found[name] = tuple(Fraction(code - codes[0]) / (codes[-1] - codes[0] or 1) for code in codes)
     return found
+
+
+def some_rows(rows: Rows, ranges: Mapping[str, tuple[Fraction, Fraction]]) -> dict[str, tuple[Fraction, ...]]:
+    """Where each predictor lies in its range, from 0 to 1, in some rows that are evenly spread through the data."""
+    chosen = range(0, len(rows), len(rows) // _TRIED + 1)
+    return {
+        name: tuple(Fraction(rows.numbers[name].item(at) - low) / (high - low or 1) for at in chosen)
+        for name, (low, high) in ranges.items()
+    }
 
 
 def design(form: Form, rows: Rows) -> Design:

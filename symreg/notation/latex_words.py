@@ -35,6 +35,12 @@ _SIGNS = (
 _SIGNS_IN_MATHS = _SIGNS | {letter: maths for letter, (_, maths) in _RESERVED.items()}
 _IN_UNITS = {"°": r"{}^\circ", "×": r"\times", "µ": r"\mu", "μ": r"\mu"}
 _EXPONENT = rf"\^(?:-?[0-9]+|\(-?[0-9]+/[0-9]+\))|[{''.join(_RAISED)}]+"
+_SET_SIGNS = {f"{{{maths}}}": letter for letter, maths in reversed(_SIGNS_IN_MATHS.items())}
+_SET_SIGNS |= {maths: letter for letter, maths in reversed(_IN_UNITS.items())}
+_PIECE = re.compile(
+    r"\\text\{(?P<text>(?:\\.|[^\\{}]|\{\})*)\}|(?:\{\})?\^\{(?P<power>[-/0-9]+)\}|"
+    + "|".join(map(re.escape, _SET_SIGNS))
+)
 
 
 def latex_sign(sign: str) -> str:
@@ -80,6 +86,28 @@ def in_maths(words: str) -> str:
             opening = pieces.pop()[:-1] if pieces[-1].startswith(r"\text{") else r"\text{"
             pieces.append(opening + _ESCAPES.get(piece, piece) + "}")
     return "".join(pieces)
+
+
+def from_maths(shown: str) -> str:
+    r"""The words that ``in_maths`` set.
+
+    >>> from_maths(r"\text{age\_}{<}\text{5 m}^{2}")
+    'age_<5 m^2'
+    """
+
+    def plain(piece: re.Match[str]) -> str:
+        if piece["text"] is not None:
+            return re.sub(r"\\([#$%&_{}])", r"\1", piece["text"])
+        if power := piece["power"]:
+            return f"^({power})" if "/" in power else f"^{power}"
+        return _SET_SIGNS[piece[0]]
+
+    return _PIECE.sub(plain, shown)
+
+
+def is_in_maths(shown: str) -> bool:
+    """Whether ``in_maths`` could have set some LaTeX."""
+    return bool(shown) and not _PIECE.sub("", shown)
 
 
 def as_note(words: str) -> str:

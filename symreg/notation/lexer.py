@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from symreg.errors import LimitError, Span
 from symreg.notation import names, spelling
+from symreg.notation.latex_words import from_maths
 from symreg.notation.scope import Scope
 from symreg.notation.tokens import (
     FRACTIONS,
@@ -44,6 +45,7 @@ _NAMING_SUPERSCRIPT = re.compile(r"\(\w{1,3}\)|[a-z]{3,}|th|\\(?:text|mathrm)\{\
 _SQUARE_INDEX = re.compile(r"\[([0-9]+|[ijt](?:[-+][0-9]+)?)\]")
 _GAP = re.compile(r"(?:\\[;: ]\s*){2,}(?=\\?\w+(?:_\{\w+\})?\s*=)")  # before the next of several statements
 _COMBINATIONS = re.compile(r"(?:\{\})?[_^](\d|\{\d+\})(?:C|\\(?:mathrm|text)\{C\})_(\d(?!\d)|\{\d+\})")
+_ONE_NAME = re.compile(r".*\\text\{.*")  # inside \mathit, as symreg sets a name that holds signs or could be prose
 _NAMES = (Kind.WORD, Kind.NAME, Kind.TEXT)
 _DEFINING_NOTE = re.compile(r"!|\?|def|\\Delta|\\triangle|set\b")
 
@@ -389,6 +391,8 @@ class _Lexer:
     def text_command(self, word: str, at: int, after: int, end: int) -> int:
         start, stop, after = self.argument(after, end)
         content = self.text[start:stop]
+        if word == "mathit" and _ONE_NAME.fullmatch(content):
+            return self.name(Kind.NAME, names.from_words(from_maths(content)), at, after, end)
         if word in ("mathbb", "mathbbm", "mathds") and content.strip() in ("1", "I"):
             return self.emit(Kind.FUNCTION, "indicator", at, after)
         if content.strip() == "to" and self.tokens and self.tokens[-1].text[-1:] in tuple("0123456789%"):

@@ -45,6 +45,13 @@ def is_numeral(node: Node) -> bool:
     return tree.rational(node) is not None
 
 
+def _has_open_exponent(node: Node) -> bool:
+    """Whether a factor after a power could be taken for more of its exponent, as after e^2 and 2^0.5."""
+    if not (isinstance(node, tree.Power) and isinstance(node.exponent, tree.Number)) or tree.names(node.base):
+        return False
+    return node.base == tree.Constant("e") or node.exponent.value.denominator > 1
+
+
 class _Printer:
     times = " * "
 
@@ -152,7 +159,7 @@ class _Printer:
         return is_fraction or isinstance(node, tree.Quotient)
 
     def factor(self, node: Node, *, last: bool) -> str:
-        is_open_ended = isinstance(node, tree.Series | tree.Derivative) and not last
+        is_open_ended = (isinstance(node, tree.Series | tree.Derivative) or _has_open_exponent(node)) and not last
         if self.is_slashed(node) or is_open_ended or isinstance(node, tree.Quantity | tree.Product):
             return self.brackets(self.show(node))
         return self.term(node)

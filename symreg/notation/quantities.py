@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from symreg.errors import Span, UnitError
+from symreg.notation.latex_words import from_maths, is_in_maths
 from symreg.notation.lexer import name_of_text
 from symreg.notation.scope import Scope
 from symreg.notation.tokens import FUNCTIONS, Kind, Token
@@ -120,17 +121,7 @@ def _annotation(tokens: list[Token], at: int, *, latex: bool) -> _Candidate | No
         return None
     text = Span(token.span.source, token.span.end, tokens[close].span.start).text
     if latex:
-        is_worded = re.fullmatch(
-            r"(?:\\text\{(?:[^{}]|\{\})*\}|\^\{[-/\d]+\}|\{\}\^\\circ|\\times|\\mu|\{\\Omega\})+", text
-        )
-        words = _plain(
-            re.sub(
-                r"\\text\{((?:[^{}]|\{\})*)\}",
-                r"\1",
-                text.replace(r"\times", "×").replace(r"\mu", "µ").replace(r"{\Omega}", "Ω"),
-            )
-        )
-        return _Candidate(at, close + 1, words, certain=True) if is_worded else None
+        return _Candidate(at, close + 1, from_maths(text).strip(), certain=True) if is_in_maths(text) else None
     is_doubly_spaced = token.span.source[max(0, token.span.start - 2) : token.span.start] == "  "
     if re.search(r"[+<>=≤≥]|\s-\s", text) or not (is_doubly_spaced or re.search(r"[^\W\d_]{3}", text)):
         return None

@@ -88,13 +88,18 @@ def _is_settled(token: Token) -> bool:
     return token.kind is Kind.NAME or (token.kind is Kind.WORD and len(token.text) == 1)
 
 
+def _is_set_as_a_name(token: Token) -> bool:
+    r"""\mathit{OR} is the odds ratio and \mathit{subject} a predictor, where \mathit{\ or\ } joins statements."""
+    return token.span.text.startswith(r"\mathit{") and token.text[0].isalpha() and token.text[-1].isalnum()
+
+
 def _classified(tokens: list[Token], at: int, scope: Scope) -> Token:
     token = tokens[at]
     if token.kind not in _LETTERS:
         return token
     word = token.text.strip()
     following = tokens[at + 1] if at + 1 < len(tokens) else None
-    if token.kind is Kind.TEXT and (joining := _JOINING_TEXT.match(token.text)):
+    if token.kind is Kind.TEXT and not _is_set_as_a_name(token) and (joining := _JOINING_TEXT.match(token.text)):
         return replace(token, kind=Kind.STOP, text=(joining[1] or ".").lower())
     if is_joining_word(tokens, at) and word not in scope.values:
         return replace(token, kind=Kind.STOP)

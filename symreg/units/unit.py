@@ -151,6 +151,7 @@ class Unit:
 
     def factor_to(self, target: Unit) -> Fraction:
         """How many of the target make one of this unit, for a step or a difference."""
+        target = Unit(target)
         ratio = self._meaning * target._meaning**-1
         logarithms = [atom for atom, _ in ratio.atoms if atom.startswith(LOGARITHM)]
         if ratio.atoms:
@@ -177,6 +178,7 @@ class Unit:
 
     def offset_to(self, target: Unit) -> Fraction:
         """What this unit's zero reads on the target's scale. Only temperatures have an offset."""
+        target = Unit(target)
         if not (self.is_temperature and target.is_temperature) or self._meaning == target._meaning:
             return Fraction(0)
         own, other = (pint_units.zero_in_kelvin(unit._meaning.atoms[0][0]) for unit in (self, target))
@@ -243,7 +245,7 @@ def _times_one(value: Any) -> object:
 
 
 def _bracketed(text: str) -> str:
-    return text if re.fullmatch(r"[^\W\d_]+|.", text) else f"({text})"
+    return text if text.isalpha() or len(text) == 1 else f"({text})"
 
 
 def _is_ratio(phrase: Phrase) -> bool:

@@ -30,7 +30,7 @@ def outcome(case, data):
         is_aliased = int(case["aliased"]) > 0
         return "refused" if is_aliased or any(words in error.problem for words in ON_PURPOSE) else error.problem
     weights = np.sin(np.outer([1, 2, 3], range(1, found.n + 1)))
-    effects = found.data.effects
+    effects = found.anova().terms
     ours = {
         "df": [found.df],
         "fitted": weights @ np.asarray(found.fitted()),
@@ -101,7 +101,9 @@ def test_a_column_that_is_a_factor_and_a_number_takes_one_value():
 def test_coefficients_are_numbered_as_written_but_enter_by_degree():
     found = fit("y ~ x*z + k", DATA)
     assert found.coefficient("beta_3") == found.coefficient("x:z")
-    assert found.data.effects[2].sum_of_squares == fit("y ~ x + z", DATA).data.sse - fit("y ~ x + z + k", DATA).data.sse
+    assert found.anova().terms[2].sum_of_squares == (
+        fit("y ~ x + z", DATA).sse.expr - fit("y ~ x + z + k", DATA).sse.expr
+    )
 
 
 def test_pi_is_a_column_if_there_is_one(tmp_path):

@@ -37,6 +37,7 @@ def test_predictions_are_those_of_statsmodels(terms, columns):
     found = from_statsmodels(results)
     ours = [float(found.predict(**row)) for row in DATA[columns].head(6).to_dict("records")]
     assert ours == pytest.approx(list(results.fittedvalues[:6]))
+    assert np.asarray(found.fitted(DATA)) == pytest.approx(results.fittedvalues.to_numpy())
 
 
 def test_a_fit_without_its_data_is_refused():

@@ -122,6 +122,21 @@ def test_a_drawn_fit_can_be_used_wherever_it_is_printed(seed):
         assert_gives(printed, lambda point: expected[id(point)], points)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_predictor_that_is_nearly_the_difference_of_two_others(seed):
+    draw = random.Random(seed)
+    x, z, noise, y = ([Decimal(draw.randrange(1000, 2000)) / 100 for _ in range(12)] for _ in range(4))
+    data = {"x": x, "z": z, "w": [a - b + e / 10**5 for a, b, e in zip(x, z, noise, strict=True)], "y": y}
+    assert_gives(str(fit("y ~ x + z + w", data)), least_squares(["x", "z", "w"], data), between(rows_of(data)))
+
+
+def test_the_json_of_a_fit_has_its_equation_since_floats_may_be_too_short(tmp_path, capsys):
+    pd.DataFrame(CLOCK).to_csv(tmp_path / "clock.csv", index=False)
+    assert main(["fit", CUBIC, str(tmp_path / "clock.csv"), "--format", "json"]) == 0
+    printed = json.loads(capsys.readouterr().out)["equation"]
+    assert_gives(printed, least_squares(["t", "t^2", "t^3"], CLOCK), rows_of(CLOCK))
+
+
 def test_a_cubic_in_years_gives_its_fitted_value():
     assert round(float(value(str(fit(CUBIC, YEARS)), {"t": 2020})), 2) == 16.58
 

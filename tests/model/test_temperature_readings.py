@@ -39,6 +39,7 @@ def test_a_coefficient_is_a_reading_if_it_is_a_level(text, fahrenheit):
     model = Model(text, units={"y": "°C", "T": "°C"})
     assert model.with_coefficients(b=20).coefficient("b").to("°F").expr == fahrenheit
     assert model.with_coefficients(b=f"{fahrenheit} °F").coefficient("b").expr == 20
+    assert model.coefficient("b").at(b=f"{fahrenheit} °F").expr == 20
 
 
 @pytest.mark.parametrize(("response", "fahrenheit"), [("y - z", 36), ("(y + z)/2", 68)])

@@ -30,6 +30,12 @@ def test_an_exponent_that_could_reach_further_is_refused(mean, culprit):
     assert caught.value.span.text == culprit
 
 
+def test_what_is_printed_has_one_reading():
+    model = Model("y = 2^0.5 * x + e^x z")
+    assert Model(str(model)) == model
+    assert check(repr(model.predict(x=2, z=3).steps))
+
+
 def test_the_error_gives_both_readings():
     with pytest.raises(NotationError) as caught:
         check("100e^-0.5(2) = 36.79")
