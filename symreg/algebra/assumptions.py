@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from symreg.algebra import letters, operators
 from symreg.notation import indices, names, printing, tree
@@ -86,6 +86,7 @@ class Assumption:
         return any(covers(own, name) for own in self.names)
 
 
+@lru_cache(maxsize=4096)
 def family(name: str) -> str:
     """The variable that a name is one observation, the vector or the mean of: x_1 for x_{1i}, and x for x̄."""
     own = names.parts(indices.without_index(name, operators.indices_in(name)))
@@ -93,6 +94,7 @@ def family(name: str) -> str:
     return names.Parts(own.stem, tuple(a for a in own.accents if a not in ("bm", "bar")), subscript).id
 
 
+@lru_cache(maxsize=4096)
 def covers(subject: str, name: str) -> bool:
     """Whether what is said of one name is said of another. What is said of x or x_i is said of x_1 and x̄."""
     if subject == ANY_NAME or "bar" in names.parts(subject).accents:

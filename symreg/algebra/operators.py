@@ -57,7 +57,7 @@ def moments_in(*nodes: Node) -> list[tree.Call]:
 
 
 def has_moments(node: Node) -> bool:
-    return bool(moments_in(node))
+    return next(outermost(node), None) is not None
 
 
 def outermost(node: Node) -> Iterator[tree.Call]:

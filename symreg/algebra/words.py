@@ -14,7 +14,7 @@ from symreg.algebra.field import ONE, Ratio
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
 from symreg.algebra.signs import SplitNeeded
 from symreg.algebra.sums import SummingForms
-from symreg.notation import names, tree
+from symreg.notation import names, printing, tree
 from symreg.notation.tree import Node
 
 _MAX_POWER = 16
@@ -110,6 +110,8 @@ class MatrixForms(SummingForms):
         is_scaled = roles.is_determinant(node) and not isinstance(tree.bare(node.children[0]), tree.Name)
         if is_scaled and any(map(roles.is_identity, self.matrices.intersection(tree.names(node)))):
             return self.atom(("unknown", tree.ungrouped(node)))  # |cI| is a power of c
+        if roles.is_determinant(node) and any(self.words(node.children[0])):
+            return self.application("determinant", (self.of(node.children[0]),))
         if not self.is_matrix_arithmetic(node):
             for child in node.children if not isinstance(node, tree.Call) else ():
                 if self.matrices.intersection(tree.names(child)):
@@ -140,7 +142,9 @@ class MatrixForms(SummingForms):
 
     def words(self, node: Node) -> Words:
         if not self.is_matrix_arithmetic(node):
-            if isinstance(node, tree.Call) and not self.matrices.isdisjoint(tree.names(node)):
+            if isinstance(node, tree.Power) and tree.rational(node.exponent) and self.is_named(node.base):
+                return {(Letter(printing.text(tree.ungrouped(node))),): ONE}  # a root
+            if isinstance(node, tree.Call) and not self.matrices.isdisjoint(tree.names(node)) and node.head != "det":
                 return {(self.unknown_matrix(node),): ONE}
             return self.collected([((), self.of(node))])
         match node:
@@ -167,6 +171,9 @@ class MatrixForms(SummingForms):
                     ((), self.product([scale, self.trace(word)])) for word, scale in self.words(operand).items()
                 )
         raise UndecidedError(f"symreg does not work with {describe(node)}")
+
+    def is_named(self, node: Node) -> bool:
+        return isinstance(own := tree.bare(node), tree.Name) and own.id in self.matrices
 
     def unknown_matrix(self, call: tree.Call) -> Letter:
         """Such as Var(y), which is symmetric, or E(y), which is a column if y is."""

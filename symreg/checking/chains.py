@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -133,7 +133,9 @@ class Chain:
                 break
             sample = (*self.sides, left, right)
         used = tuple(expand.used)
-        assumptions = _bearing_on(left, right, assumptions, lambda relation: expand.in_relation(relation, bound.values))
+        assumptions = _bearing_on(
+            (left, right), sides, assumptions, lambda relation: expand.in_relation(relation, bound.values)
+        )
         matrices = self.matrices | roles.certain_matrices(*(each.formula for each in used))
         assumptions = assumptions.plus(Assumption.implied(Property.ARRAY, name) for name in sorted(matrices))
         premises = bound.used_by(set(tree.names(*sides, *(each.formula for each in used))))
@@ -383,14 +385,21 @@ def _index_free(sides: list[Node], context: Context) -> list[Node]:
     return [replace(tree.substitute(side, renaming), span=side.span) for side in sides]
 
 
-def _bearing_on(left: Node, right: Node, stated: Assumptions, expand: Callable[[Node], Node]) -> Assumptions:
+def _bearing_on(
+    sides: Sequence[Node], written: Sequence[Node], stated: Assumptions, expand: Callable[[Node], Node]
+) -> Assumptions:
     """The assumptions that matter to two sides, with their definitions put in."""
-    is_random = bool(operators.moments_in(left, right))
-    kept = (each for each in stated if is_random or not each.is_about_chance)
+    is_random = bool(operators.moments_in(*sides))
+    near = stated.bearing_on(*sides, *written).all
+    kept = (
+        each
+        for each in stated
+        if each in near or (is_random and each.source is not Source.PROSE) or not each.is_about_chance
+    )
     expanded = (
         replace(each, relations=tuple(map(expand, each.relations))) if each.relations else each for each in kept
     )
-    return replace(stated, all=tuple(expanded)).bearing_on(left, right)
+    return replace(stated, all=tuple(expanded)).bearing_on(*sides)
 
 
 def _is_about_sample(left: Node, right: Node, written: tuple[Node, Node], stated: Assumptions) -> bool:

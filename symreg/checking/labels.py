@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from symreg.algebra import letters
 from symreg.algebra.roles import is_identity, is_trace
-from symreg.notation import indices, tree
+from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
 
 _TRANSFORMS = ("log", "ln", "logit", "expit", "sqrt")
@@ -18,8 +19,10 @@ def is_simple(node: Node) -> bool:
             return is_simple(operand) and (
                 isinstance(operand, tree.Call) or not set(variables) & set(tree.names(operand))
             )
-        case tree.Power(tree.Name(), tree.Number(2)) | tree.Quotient(tree.Number(1), tree.Name()):
+        case tree.Power(tree.Name(), tree.Number(2)):
             return True
+        case tree.Quotient(tree.Number(1), tree.Name(name)):
+            return names.without_hat(name) in letters.RESPONSES or not names.parts(name).is_letter
         case tree.At(operand) | tree.Transpose(tree.Name() as operand):
             return is_simple(operand)
         case tree.Function(name, (argument, *_)) if name in _TRANSFORMS:

@@ -98,6 +98,8 @@ def written_out(node: Node, room: int = MAX_WRITTEN_TERMS) -> Node:
 
     A long sum of a polynomial in its index becomes a short one with the same value.
     """
+    if not tree.contains(node, tree.Series, tree.Dots):
+        return node
     if isinstance(node, tree.Series) and node.index:
         lower, upper = tree.whole_number(node.lower), tree.whole_number(node.upper)
         if lower is not None and upper is not None and lower <= upper:

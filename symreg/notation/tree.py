@@ -19,7 +19,7 @@ class Node:
 
     span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
 
-    @property
+    @cached_property
     def children(self) -> tuple[Node, ...]:
         found: tuple[Node, ...] = ()
         for name in _CHILD_FIELDS[type(self)]:
