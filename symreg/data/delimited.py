@@ -78,6 +78,11 @@ class _Table:
             if len(row) > width and "".join(row[width:]).strip():
                 cause = "A decimal comma or a thousands separator needs quotes." if delimiter == "," else ""
                 raise DataError(f"row {line} has {len(row)} cells, but the header has {width}", hint=cause)
+            if delimiter == " " and len(row) - (not row[-1]) < width - (not self.headings[-1]):
+                raise DataError(
+                    f"row {line} has fewer cells than the header, and spaces do not show which are missing",
+                    hint="Write NA for a missing value.",
+                )
             row += [""] * (width - len(row))
         _require_observations(kept, (kept[:1] if not self.lines else []) + kept[-3:])
         self.lines += [line for line, _ in kept]

@@ -54,6 +54,12 @@ def names_in_arithmetic(formula: Formula) -> tuple[str, ...]:
     return tree.names(*calculated, *formula.offsets)
 
 
+def truths_in_arithmetic(formula: Formula, factors: Mapping[str, Factor]) -> dict[str, Node]:
+    """For each column of the words TRUE and FALSE that is calculated with, the indicator of TRUE."""
+    calculated = (factors[name] for name in names_in_arithmetic(formula) if name in factors)
+    return {each.name: tree.Name(each.indicator(each.level(True))) for each in calculated if each.is_logical}
+
+
 def as_numbers(formula: Formula, source: Source, rows: Rows, factors: Mapping[str, Factor]) -> dict[str, Node]:
     """For each column that is a factor in one term and a number in another, that number in terms of its indicators."""
     plain = {variable.name for variable in formula.variables if not variable.is_factor}

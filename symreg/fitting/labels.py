@@ -20,9 +20,12 @@ from symreg.units import Unit
 
 _SYMBOL = r"\\?(?:b|β|beta)_?\{?"
 INTERCEPT = re.compile(
-    rf"\(?(?:(?:y[- ])?intercept|interc|constant|const|_?cons)\.?(?: term)?\)?"
+    rf"\(?(?:(?:y[- ])?intercept[oe]?|interc|[ck]on?stante?|const|_?cons|achsenabschnitt|schnittpunkt)\.?(?: term)?\)?"
     rf"(?:,? ?\(?(?:{_SYMBOL}[0₀]\}}?|a|α|alpha)\)?)?|{_SYMBOL}[0₀]\}}?|1",
     re.IGNORECASE,
+)
+_PERHAPS_INTERCEPT = re.compile(
+    r"[Cca]|\\?alpha|α|\([^\W\d][\w ']*\)|(?i:interce\w+|ordonnée.*)|截距|常量|常数|切片|定数"
 )
 _OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
 _TIMES = re.compile(rf"(?:\s*(?:[:×#·]|\\times|(?<!\*)\*(?!\*))\s*|\s+x\s+){_OUTSIDE_BRACKETS}")
@@ -38,7 +41,8 @@ _TWO_LEVELS = re.compile(
 
 
 def _ambiguous(label: str, *readings: str) -> NotationError:
-    own = names.from_words(" ".join(re.findall(r"\w+", label))) if "(" in label else label
+    own = names.from_words(" ".join(re.findall(r"\w+", label))) if re.search(r"[(:/=+<>#^]| [-x] ", label) else label
+    own = f"level_{names.from_words(own)}" if own[:1].isdigit() else own
     cures = " or ".join(f'terms={{"{label}": "{each}"}}' for each in (*readings, own))
     return NotationError(
         f"{label} could be {' or '.join(readings)}, or a predictor of its own", hint=f"Say which: {cures}."
@@ -63,7 +67,7 @@ def _is_function(word: str) -> bool:
 
 def _as_unit(note: str) -> Unit | None:
     """'Per 10 years' and '10 years' read as units too, but they rescale the predictor or name a level."""
-    if re.match(r"(?i)per\b|/|[<>≤≥]|\d(?![\d,]*'?s\b)", note):
+    if re.match(r"(?i)per\b|/|[-+<>≤≥]|\d(?![\d,]*'?s\b)", note):
         return None
     try:
         unit = Unit(note)
@@ -113,6 +117,8 @@ class Labels:
             raise _ambiguous(label, readings)
         pieces = _TIMES.split(text)
         if not is_given:
+            self._require_no_intercept(label)
+            self._require_no_level(label, pieces)
             pieces = [part for piece in pieces for part in self._crossed(piece, label)]
         factors: Counter[Node] = Counter()
         for piece in pieces:
@@ -239,13 +245,50 @@ class Labels:
             if words and " - " not in text:
                 level = names.from_words(re.sub(r"\[(?:T\.)?(.*)\]", r"_\1", words[1]))
                 return _raised(level if "[" in text else canonical_name(words[1]), words[2])
-            if not is_given:
-                text = _with_joined_words(text, label)
-            return read_arithmetic(whole(f"({text})"))
+            node = read_arithmetic(whole(f"({text if is_given else _with_joined_words(text, label)})"))
         except (SymregError, ValueError) as error:
             raise NotationError(
                 f"cannot read the term {label}", hint=f'Say what it is, as in terms={{"{label}": "x^2"}}.'
             ) from error
+        if not is_given and self._may_be_words(text, node):
+            raise _ambiguous(label, label)
+        return node
+
+    def _has_row(self, name: str) -> bool:
+        own = (canonical_name(stem).casefold() for stem in (*self._stems, *self.rows))
+        return canonical_name(name).casefold() in own
+
+    def _may_be_words(self, text: str, node: Node) -> bool:
+        """True of 'Cigarettes/day', 'Sex = Male' and 'Age 18 - 30', unless their parts have rows of their own."""
+        outside = re.sub(r"\w\(.*\)", "f", text)
+        if not re.search(r"[-/=+<>]", outside) or all(map(self._has_row, tree.names(node))):
+            return False
+        return len(tree.names(node)) > 1 or re.search(r"[^\W\d] \d+ ?[-/+]|^[\w ]+ - \d+$", outside) is not None
+
+    def _require_no_intercept(self, label: str) -> None:
+        has_intercept = any(INTERCEPT.fullmatch(self.given.get(row, row)) for row in self.rows)
+        if _PERHAPS_INTERCEPT.fullmatch(label) and not has_intercept:
+            raise NotationError(
+                f"{label} could be the intercept or a predictor",
+                hint=f'Say which: terms={{"{label}": "1"}} or terms={{"{label}": "{label}"}}.',
+            )
+
+    def _require_no_level(self, label: str, pieces: list[str]) -> None:
+        """A colon makes a product in 'age:sex', but names a level in 'Race: Black'. So may a number, in '10 mg'."""
+        if re.match(r"\d+ ?[^\W\d]", label) and not re.match(r"\d+bn?\.", label):
+            raise _ambiguous(label, re.sub(r"^(\d+) ?", r"\1*", label))
+        if re.search(r"[:#] ?\d+$", label):
+            raise _ambiguous(label, "*".join(pieces))
+        power = re.fullmatch(r"(.+ (\w+))\^\d", _with_powers(label))
+        if power and _as_unit(power[2]) and not self._has_row(power[1]):
+            raise _ambiguous(label, names.from_words(power[0]))
+        if not re.search(f"(?::| x ){_OUTSIDE_BRACKETS}", label):
+            return
+        has_rows = [self._has_row(piece) or piece in self.given for piece in pieces]
+        is_prose = re.search(r"\S: ", label) is not None
+        is_worded = " x " in label or all(re.match(r"[A-Z][a-z]", piece) for piece in pieces)
+        if (is_prose and not all(has_rows)) or (is_worded and not any(has_rows)):
+            raise _ambiguous(label, "*".join(pieces))
 
 
 def _raised(name: str, *powers: str | None) -> Node:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symreg.fitting.least_squares import Sample
-from symreg.model import dimensions
+from symreg.model import dimensions, readings
 from symreg.model.derivation import Derivation
 from symreg.model.form import Form
 from symreg.model.statistics import statistic
@@ -48,6 +48,13 @@ class Line:
             if column == self.y
             else dimensions.unit_of(self.node(column), self.form.predictor_units)
         )
+
+    def is_reading(self, column: int) -> bool:
+        """False of a change or a difference, such as Δy or x - 20."""
+        if column == self.y:
+            return readings.is_response_a_reading(self.form)
+        node = self.node(column)
+        return all(map(self.form.is_level, tree.names(node))) and not tree.contains(node, tree.Sum)
 
     def mean(self, column: int) -> Fraction:
         return self.sample.products[column, self.one] / self.sample.n
@@ -93,7 +100,9 @@ class Line:
         def worked(column: int) -> Derivation:
             n = self.sample.n
             parts = self.values(column) if n <= _WRITTEN_OUT else [self.sample.products[column, self.one]]
-            return replace(self.total(self.bar(column), parts, self.unit(column), over=n), is_reading=True)
+            return replace(
+                self.total(self.bar(column), parts, self.unit(column), over=n), is_reading=self.is_reading(column)
+            )
 
         return worked(self.x), worked(self.y)
 
@@ -120,8 +129,9 @@ class Line:
         worked = statistic(
             self.form, tree.Name(name), formula, values, dimensions.coefficient_units(self.form).get(name)
         )
+        is_reading = column != self.x and self.is_reading(self.y)
         return replace(
-            worked, general=tree.Name(name), is_reading=column != self.x, subject=Subject(Kind.COEFFICIENT, (name,))
+            worked, general=tree.Name(name), is_reading=is_reading, subject=Subject(Kind.COEFFICIENT, (name,))
         )
 
     def slope(self) -> Derivation:

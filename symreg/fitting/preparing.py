@@ -13,7 +13,7 @@ from symreg.data.headings import Source, matching
 from symreg.data.sources import Rows, read_rows, source_of
 from symreg.errors import DataError, ModelError, NotationError
 from symreg.fitting import factors
-from symreg.model import Model, misreadings, reading
+from symreg.model import Model, misreadings, reading, stated_errors
 from symreg.model.form import Form
 from symreg.model.terms import regression_of
 from symreg.model.values import add_indicators
@@ -47,6 +47,7 @@ def prepare(
     else:
         form = _of_equation(model, units, source)
     regression_of(form)
+    stated_errors.require_classical(form)
     if references:
         raise ModelError("only a '~' formula has categorical predictors", hint="Write it as y ~ x + group.")
     indicators = {factor.indicator(level) for factor in form.factors for level in factor.levels}
@@ -116,10 +117,13 @@ def _of_formula(
     rows = read_rows(source, _names(formula), plain.units, categorical=written | chosen, drop=drop)
     found = factors.found_in(rows, written | chosen)
     add_indicators(rows, list(found.values()))
-    numbers = factors.as_numbers(formula, source, rows, found)
+    truths = factors.truths_in_arithmetic(formula, found)
+    numbers = factors.as_numbers(formula, source, rows, found) | truths
     in_arithmetic = [name for name in factors.names_in_arithmetic(formula) if name not in numbers]
     _require_numbers(rows, [*tree.names(formula.response), *in_arithmetic], "Code it as numbers.")
-    codings = {variable: factors.coding(variable, found, numbers, rows.logicals) for variable in formula.variables}
+    codings = {
+        variable: factors.coding(variable, found, numbers, {*rows.logicals, *truths}) for variable in formula.variables
+    }
     has_intercept = () in formula.terms
     columns = contrasts.columns_of(formula.effects, codings, has_intercept=has_intercept)
     terms = contrasts.in_written_order(columns, has_intercept=has_intercept)

@@ -81,8 +81,14 @@ class Factor:
     def indicator(self, level: str) -> str:
         return f"{self.name}_{names.from_words(level)}"
 
+    @property
+    def is_logical(self) -> bool:
+        return sorted(map(str.casefold, self.levels)) == ["false", "true"]
+
     def level(self, written: object) -> str:
         wanted = names.from_words(str(int(written) if isinstance(written, float) and written.is_integer() else written))
+        if self.is_logical:
+            wanted = {"0": "false", "1": "true"}.get(wanted, wanted)
         for same in (str, str.casefold):
             found = [level for level in self.levels if same(names.from_words(level)) == same(wanted)]
             if len(found) == 1:

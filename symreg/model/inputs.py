@@ -102,6 +102,9 @@ def _number_and_unit(
 def _of_text(text: str, unit: Unit | None, known: frozenset[str]) -> tuple[Node, Unit | None]:
     scope = Scope(known, units=False)
     match = _MEASUREMENT.fullmatch(text) if len(text) < 500 else None
+    letter = match["unit"] if match and re.search(r"\d", match["number"]) and match["unit"] not in known else None
+    if match and letter in ("F", "C") and unit is not None and unit.is_temperature:
+        return read_expression(match["sign"] + match["number"], scope), Unit(f"°{letter}")
     if match and re.search(r"\d", match["number"]) and (match["currency"] or _is_unit(match, unit, known)):
         words = f"{match['currency']} {match['unit'] or ''}"
         return read_expression(match["sign"] + match["number"], scope), Unit(words)
@@ -120,7 +123,12 @@ def _is_unit(match: re.Match[str], unit: Unit | None, known: frozenset[str]) -> 
         return False
     if len(words) > 1 or not words.isalpha():
         return bool(match["gap"]) or is_familiar(words) or not words[0].isalpha()
-    if not is_familiar(words) or unit is None or words in known:
+    if unit is None or words in known:
+        return False
+    if not is_familiar(words):
+        if match["gap"] and words.isupper():
+            hint = f"Spell the unit out, or write '{match['number']}*{words}' for a product."
+            raise UnitError(f"the {words} in {match[0].strip()} could be a unit or a symbol", hint=hint)
         return False
     if not match["gap"] and Unit(words).converts_to(unit):
         hint = f"Write '{match['number']} {words}' for a quantity, or '{match['number']}*{words}' for a product."

@@ -44,6 +44,8 @@ def _the_mean(form: Form) -> str:
         return "the log odds"
     if response is None:
         return "the mean"
+    if isinstance(response, tree.Indicator) and len(response.conditions) == 1:
+        return f"the probability that {printing.text(response.conditions[0])}"
     if form.linked:
         return form.linked if scale.kind == "level" else f"the linear predictor {printing.text(response)}"
     return f"the mean of {printing.text(response)}"

@@ -31,7 +31,7 @@ def _base(node: Node) -> Node:
     return _base(node.base) if isinstance(node, tree.Power) else node
 
 
-def _factors(node: Node) -> tuple[Node, ...]:
+def factors_and_brackets(node: Node) -> tuple[Node, ...]:
     """The factors of a product, with a name and its bracket as two even if they were read as a function's value."""
     found: list[Node] = []
     for factor in tree.factors_of(node):
@@ -61,7 +61,9 @@ class Labels:
 
     @cached_property
     def products(self) -> list[tuple[Node, ...]]:
-        return [_factors(part) for part in tree.walk(self.side) if isinstance(part, tree.Product | tree.Call)]
+        return [
+            factors_and_brackets(part) for part in tree.walk(self.side) if isinstance(part, tree.Product | tree.Call)
+        ]
 
     @cached_property
     def joints(self) -> list[tuple[Node, Node]]:
@@ -98,6 +100,9 @@ class Labels:
             return []
         beside = _counted(tree.Product(tuple(node for _, letter, after in spaced for node in (letter, after))))
         elsewhere = frozenset(_counted(self.side) - beside)
+        after_numbers: list[Node] = [letter for before, letter, _ in spaced if not tree.names(before)]
+        if len(after_numbers) > 1 and elsewhere.isdisjoint(map(self.name, after_numbers)):
+            return after_numbers  # 2 x t + 3 x d
         return [letter for before, letter, after in spaced if self.may_be_times(before, letter, after, elsewhere)]
 
     def doubtful(self) -> frozenset[str]:
@@ -145,8 +150,8 @@ class Labels:
             for earlier, later in pairwise(total.terms):
                 if not isinstance(later, tree.Negative):
                     continue
-                first = _factors(earlier.operand if isinstance(earlier, tree.Negative) else earlier)[-1]
-                second = _factors(later.operand)[0]
+                first = factors_and_brackets(earlier.operand if isinstance(earlier, tree.Negative) else earlier)[-1]
+                second = factors_and_brackets(later.operand)[0]
                 if not (isinstance(first, tree.Name) and self.name(first) and first.span and second.span):
                     continue
                 is_tight = second.span.start - first.span.end == 1 and first.span.source[first.span.end] != "−"

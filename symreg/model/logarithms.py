@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -25,6 +26,10 @@ from symreg.notation.tree import Node
 from symreg.units import Unit
 
 _HUNDRED = tree.number(100)
+_LOGGED = re.compile(
+    r"(?i:log|ln)(?:10|2|e)?(?:[_.( ]|[A-Z][a-z]|[A-Z]$)|(?:log|Log|ln|Ln)\d*[A-Z]"
+    r"|(?i:ln[a-z]|log(?!i[cnst]|g|os?$|s$)[a-z]|.+[_.](?:log|ln)\d*$|l(?:wage|price|salary|sales|income|gdp)$)"
+)
 Levels = Sequence[object] | None
 
 
@@ -56,7 +61,7 @@ class Scale:
 def scale_of(form: Form) -> Scale:
     y = tree.Name(form.outcome)
     match tree.ungrouped(form.equation.response or y):
-        case tree.Name():
+        case tree.Name() | tree.Indicator():
             return Scale("level")
         case tree.Function("logit", (inner,)) if inner == y:
             return Scale("logit")
@@ -64,6 +69,16 @@ def scale_of(form: Form) -> Scale:
             is_odds = inner == tree.Quotient(y, tree.difference(tree.ONE, y))
             return Scale("logit" if is_odds else "log" if inner == y else "other", base[0] if base else None)
     return Scale("other")
+
+
+def _require_unlogged(form: Form, name: str) -> None:
+    """Refuse a percentage of a variable whose unit, or else whose name, says that it is a logarithm."""
+    unit = form.units.get(name)
+    if _LOGGED.match(name) if unit is None else re.search(r"(?i)\b(?:log|ln)(?:\d*|ged)\b", str(unit)):
+        raise ModelError(
+            f"{name} could be a logarithm, whose percentages are not those of what was logged",
+            hint="Write the logarithm in the model, as in log(wage). If it is none, give its unit in units=.",
+        )
 
 
 def _change(form: Form, predictor: object, step: object, factor: object, levels: Levels) -> Derivation:
@@ -83,6 +98,7 @@ def _change(form: Form, predictor: object, step: object, factor: object, levels:
     own = form.predictor_units.get(name)
     if own is not None and own.offset_to(Unit("kelvin")):
         raise ModelError(f"a multiple of {name} in {own} has no meaning", hint="Give a step, or convert it to kelvin.")
+    _require_unlogged(form, name)
     ratio = inputs.read_input("the factor", factor, Unit(), reading=False).value
     if not tree.names(ratio) and display.value_of(ratio) <= 0:
         raise ModelError(
@@ -124,6 +140,8 @@ def _percent_scale(form: Form) -> Scale:
             else "Use original_scale() first."
         )
         raise ModelError("this needs a model for the response or for its logarithm", hint=hint)
+    if scale.kind == "level":
+        _require_unlogged(form, form.outcome)
     if scale.kind == "level" and form.response_unit is not None and form.response_unit.offset_to(Unit("kelvin")):
         raise ModelError(
             f"a percentage of a temperature in {form.response_unit} has no meaning",
@@ -197,6 +215,7 @@ def elasticity(form: Form, predictor: object) -> Derivation:
     own = form.predictor_units.get(name)
     if slope.subject.is_switch or (own is not None and own.offset_to(Unit("kelvin"))):
         raise ModelError(f"a percentage of {name} has no meaning", hint="Use percent_change() for a step.")
+    _require_unlogged(form, name)
     scale, product = _percent_scale(form), tree.Product((tree.Name(name), tree.Group(slope.answer)))
     formula = scale.in_natural_logs(product) if scale.kind == "log" else tree.Quotient(product, form.mean)
     steps = [Step(Rule.FORMULA, formula, tree.Name(form.unused("elasticity")))]
@@ -209,7 +228,8 @@ def elasticity(form: Form, predictor: object) -> Derivation:
 
 def odds_ratio(form: Form, predictor: object, step: object, factor: object, levels: Levels = None) -> Derivation:
     scale = scale_of(form)
-    if scale.kind != "logit":
+    is_log_odds = scale.kind == "log" and form.outcome.lower() == "odds"
+    if scale.kind != "logit" and not is_log_odds:
         raise ModelError(
             "an odds ratio needs a model for the log odds", hint="Write the left side as logit(p) or log(p/(1-p))."
         )
@@ -252,7 +272,9 @@ def link_of_prediction(form: Form) -> Link | None:
 def _undone(form: Form, mean: Node) -> Node:
     scale, y = scale_of(form), tree.Name(form.outcome)
     if scale.kind == "logit":
-        return tree.Quotient(tree.ONE, tree.Sum((tree.ONE, scale.raised(tree.Negative(tree.Group(mean))))))
+        unit = form.units.get(form.outcome)
+        certainty = tree.number(Unit().factor_to(unit)) if unit and Unit().converts_to(unit) else tree.ONE
+        return tree.Quotient(certainty, tree.Sum((tree.ONE, scale.raised(tree.Negative(tree.Group(mean))))))
     if scale.kind == "log":
         return scale.raised(mean)
     match tree.ungrouped(form.equation.response or y):

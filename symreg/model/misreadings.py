@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from symreg.errors import NotationError, UnitError
-from symreg.model import pasted
+from symreg.model import doubtful_names, pasted
 from symreg.model.form import Form
 from symreg.model.labels import Labels
 from symreg.notation import names, tree
@@ -33,7 +33,8 @@ def joined_words(form: Form) -> frozenset[str]:
     """The predictors that must be quoted when the model is printed, or else it would be refused as ambiguous."""
     printed = Labels(form.mean, frozenset(form.predictors), gap=lambda *_: " ")
     powers = _lost_superscripts({name: name for name in form.predictors})
-    return printed.doubtful().union(_run_together(form), powers)
+    roles = (doubt.name for doubt in doubtful_names.of_predictors(form))
+    return printed.doubtful().union(_run_together(form), powers, roles)
 
 
 def _run_together(form: Form) -> dict[str, str]:
@@ -49,8 +50,9 @@ def _run_together(form: Form) -> dict[str, str]:
                 found[name] = f"{function}({name[len(function) :]})"
         for sign in re.finditer("[xX]", name):
             first, second = name[: sign.start()], name[sign.end() :]
-            if {first, second} <= predictors or (not first and re.fullmatch("x[A-Z][a-z]+", name)):
-                found[name] = f"{first}*{second}"  # AgexSex, and the xAge of 2xAge
+            is_led_by_times = not first and re.fullmatch(r"x[A-Z][a-z]+|x[xA-Z]\d+", name)
+            if {first, second} <= predictors or is_led_by_times:
+                found[name] = f"{first or '...'}*{second}"  # AgexSex, and the ends of 2xAge and X1xX2
     return found
 
 

@@ -37,17 +37,51 @@ _SIGNS = (
         "Write exp(...) for the power, or `e` for the variable.",
     ),
     (r"(?<![\w.^/])1/1(?=\s*\+)", "it is unclear how far the '/' reaches", "Write 1/(1 + ...), or 1 + ...."),
+    (r"(?<=\))\s*/\s*1(?=\s*\+)", "it is unclear how far the '/' reaches", "Write .../(1 + ...)."),
+    (
+        r"\d\.10(?:\^[-({]*\d|⁻)|(?<=\d) ?[*·] ?10-[1-9](?![\d.^])",
+        "this could be a power of ten, or be meant as it stands",
+        "Write a power of ten as 3.1e-3. Otherwise write brackets around a base, and spaces around a sign.",
+    ),
+    (r"(?<![A-Za-z])(?i:log|ln) \w+/\w+", "it is unclear how far the logarithm reaches", "Write log(x/z) or log(x)/z."),
+    (r"(?<![A-Za-z])(?:[abcβ]|beta)\(\d\)", "this could be an index or a product", "Write b_0, or b*(0)."),
+    (
+        r"(?<= )[A-Za-z]{2,}-[αβγκ](?=\s+[-+]\s|\s*$)",
+        "this could be the label of one variable, or a difference",
+        "Write backticks around a name, or spaces around a sign.",
+    ),
+    (r"\blog1p\b", "symreg does not know the function log1p", "Write log(1 + x)."),
+    (
+        r"(?<![A-Za-z])(?i:log)(?:\s+(?:10|2|e\b)|\((?:10|2|e)\))\s*(?=[(\[]|[^\W\d])",
+        "this could be the logarithm's base, or a part of its argument",
+        "Write a base as in log10(x) or ln(x), and a product as in log(10*x) or log(10)*x.",
+    ),
+    (
+        r"(?i)(?<![a-z])(?:ln|sin|cos|tan|exp)\d+(?=\()|√\d+(?=[^\W\d])",
+        "this number could be a power, a base, the argument or a part of it",
+        "Put the whole argument in brackets, and write a power as in ln(x)^2.",
+    ),
+    (
+        r"(?:_t|ₜ|(?<![A-Za-z])[A-Z]t)(?:-\d\d?|\+1|\+\d(?=\s*=))(?![\w.*(\\/^]| ?[^\W\d])"
+        r"|_[ijkn][-+]1(?=\s+[-+]\s|\s*=)",
+        "this could be a lag or a lead, or a sum",
+        "Write x_{t-1} for a lag, or spaces around the sign.",
+    ),
     (r"\A\s*E\s+\w+(?=\s*=)", "this could be a mean, or a product", "Write E(Y), or E*Y."),
     (r"βo\b", "this could be β₀, or β times o", "Write β0, or β*o."),
     (r"(?<=\d )%\s*[^\W\d_]+", "this % could belong to the number or to the name", "Write 0.03 fat, or 3 `% fat`."),
 )
 
 
-def in_text(text: str) -> None:
-    """Refuse the first sign of such a thing outside quoted names and LaTeX's comments."""
+def unquoted(text: str) -> str:
+    """The text with its quoted names and LaTeX's comments masked, and every position kept."""
     plain = _QUOTED.sub(lambda match: "Q" * len(match[0]), text).replace("−", "-").replace("–", "-")
-    if "\\" in text:
-        plain = _COMMENT.sub(lambda match: " " * len(match[0]), plain)
+    return _COMMENT.sub(lambda match: " " * len(match[0]), plain) if "\\" in text else plain
+
+
+def in_text(text: str) -> None:
+    """Refuse the first sign of such a thing."""
+    plain = unquoted(text)
     for pattern, problem, hint in _SIGNS:
         if found := re.search(pattern, plain):
             raise NotationError(problem, Span(text, *found.span()), hint)

@@ -10,14 +10,14 @@ from typing import Any
 import sympy
 
 from symreg.errors import LimitError, ModelError, NotationError, UnitError, UnsupportedNotationError
-from symreg.model import misreadings, pasted, piecewise, terms
+from symreg.model import doubtful_names, flattened, misreadings, pasted, piecewise, stated_errors, terms
 from symreg.model.form import Form, listing
 from symreg.notation import equations, indices, names, tree
 from symreg.notation.equations import Equation
 from symreg.notation.formula import Formula, is_formula, read_formula
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.scope import Scope
-from symreg.notation.statements import canonical_name, read_statements, whole
+from symreg.notation.statements import Statement, canonical_name, read_statements, whole
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tokens import FUNCTIONS
 from symreg.notation.tree import Node
@@ -47,13 +47,21 @@ def read_form(
             hint = "Use fit(), or write an indicator for each level."
             raise ModelError("a categorical predictor's levels come from data", hint=hint)
         form = form_of_formula(formula)
+        for name in set(form.predictors) - measured - (variables or set()):
+            if names.looks_like_coefficient(name) and names.parts(name).subscript == "0" and "`" not in source:
+                hint = "Write an equation with '=', or leave the coefficients out of the formula, as in y ~ x."
+                raise NotationError(f"{name} could be a coefficient, but a formula names only predictors", hint=hint)
     elif isinstance(source, str):
         quoted = frozenset(canonical_name(ticked or word.replace("\\", "")) for ticked, word in _QUOTED.findall(source))
-        quoted -= {*FUNCTIONS, *(declared or ()), "error", "Error"}
-        left, right, written = _sides_of_text(source, measured | quoted, frozenset(declared or ()))
+        quoted -= {*(name for name in FUNCTIONS if f"`{name}`" not in source), *(declared or ()), "error", "Error"}
+        left, right, written, asides = _sides_of_text(source, measured | quoted, frozenset(declared or ()))
         form = _form_of_sides(left, right, declared, measured | quoted)
         vouched = frozenset(variables or ())
-        misreadings.in_form(form, left, right, measured | quoted | vouched, lists_coefficients=declared is not None)
+        settled = measured | quoted | vouched
+        misreadings.in_form(form, left, right, settled, lists_coefficients=declared is not None)
+        doubtful_names.require_plain(form, left, right, settled, is_listed=declared is not None, has_data=bool(vouched))
+        flattened.require_plain(form, left, right, declared=settled.union(declared or ()), vouched=vouched)
+        form = replace(form, departures=stated_errors.departures(asides))
         if variables is None or not vouched.isdisjoint(("pi", "e")):
             misreadings.in_constants(form, right, lists_coefficients=declared is not None)
         units = {**_units_of_numbers(form, written), **units}
@@ -120,7 +128,7 @@ def _written_order(expr: sympy.Expr, declared: tuple[str, ...] | None) -> Node:
 
 def _sides_of_text(
     text: str, values: frozenset[str], declared: frozenset[str]
-) -> tuple[Node | None, Node, list[Unit | None]]:
+) -> tuple[Node | None, Node, list[Unit | None], list[Statement]]:
     scope = Scope(values | declared, coefficients=declared, units=_WRITTEN_UNIT.search(text) is not None)
     statements = read_statements(whole(text), scope)
     pasted.in_text(text)
@@ -152,7 +160,7 @@ def _sides_of_text(
     written = [
         next((p.unit for p in tree.walk(term) if isinstance(p, tree.Quantity)), None) for term in tree.terms_of(right)
     ]
-    return lefts[0] if lefts else None, _without_units(right), written
+    return lefts[0] if lefts else None, _without_units(right), written, others
 
 
 def _without_units(node: Node) -> Node:
@@ -202,7 +210,7 @@ def _form_of_sides(left: Node | None, right: Node, declared: tuple[str, ...] | N
     if left is not None:
         if tree.Constant("pi") in tree.walk(left):
             left, right = _with_pi_as_name(left), _with_pi_as_name(right)
-        left = _with_plain_parameter(left)
+        left = _with_plain_parameter(left, tree.names(right))
     right = piecewise.with_indicators(_as_products(indices.written_out(right), variables | frozenset(declared or ())))
     if isinstance(right, tree.Sum):
         spread = (
@@ -213,6 +221,7 @@ def _form_of_sides(left: Node | None, right: Node, declared: tuple[str, ...] | N
     equation = equations.take_apart(
         left or tree.Call("m", ()), tree.bare(right), keep=variables | frozenset(declared or ())
     )
+    equation = _with_event(equation)
     present = tree.names(equation.mean)
     listed = equation.parameters
     if declared is not None and (absent := [name for name in declared if name not in present]):
@@ -242,10 +251,24 @@ def _with_pi_as_name(node: Node) -> Node:
     return node.map(_with_pi_as_name)
 
 
-def _with_plain_parameter(left: Node) -> Node:
-    """logit(p(x)) is logit(p)."""
+def _with_event(equation: Equation) -> Equation:
+    """P(Y = 1) is the mean of Y, but P(Y = 0) and P(Y > 2) are the means of indicators."""
+    match equation.left:
+        case tree.Call(_, (tree.Comparison(sides, relations) as event,)) if equations.is_expectation(equation.left):
+            is_success = relations == ("=",) and (sides[1] == tree.ONE or isinstance(sides[1], tree.Name))
+            return equation if is_success else replace(equation, response=tree.Indicator((event,)))
+    return equation
+
+
+def _with_plain_parameter(left: Node, taken: tuple[str, ...]) -> Node:
+    """logit(p(x)) and logit(P(Y = 1)) are logit(p), and log(E(Y)) is log(μ)."""
+    means = {tree.ungrouped(part) for part in tree.walk(left) if equations.is_expectation(part)}
 
     def plain(node: Node) -> Node:
+        if isinstance(node, tree.Call) and equations.is_expectation(node) and len(means) == 1:
+            name = "p" if node.head in equations.PROBABILITIES else "mu"
+            is_general = all(isinstance(each, tree.Name) for each in node.given) and node.head != "median"
+            return tree.Name(name, span=node.span) if is_general and name not in taken else node
         if isinstance(node, tree.Call) and names.parts(node.head).stem in ("p", "pi", "mu", "lambda"):
             is_of_predictors = not node.given and all(isinstance(each, tree.Name) for each in node.arguments)
             return tree.Name(node.head, span=node.span) if is_of_predictors else node

@@ -12,7 +12,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from symreg.algebra import samples
 from symreg.algebra.defaults import SIGMA_SQUARED
-from symreg.model import inputs, regressors
+from symreg.model import inputs, regressors, stated_errors
 from symreg.model.derivation import Derivation
 from symreg.model.moments import Moments, n
 from symreg.model.normal_equations import in_matrices, matrix_symbols
@@ -159,6 +159,7 @@ def _letters(moments: Moments) -> list[str]:
 def expectation(estimator: Estimator) -> Derivation:
     moments, label = estimator.solution.moments, tree.Call("E", (estimator.label,))
     _require_fixed(moments)
+    stated_errors.require_classical(moments.form, mean_only=True)
     if moments.is_large:
         target = sympy.Add(*(sympy.Symbol(moments.true_names[name]) * weight for name, weight in estimator.weights))
         steps = [
@@ -220,6 +221,7 @@ def _sum_with(moments: Moments, part: str, term: str) -> sympy.Expr:
 def covariance(first: Estimator, second: Estimator) -> Derivation:
     moments, is_variance = first.solution.moments, first is second or first.weights == second.weights
     _require_fixed(moments)
+    stated_errors.require_classical(moments.form)
     label = tree.Call("Var", (first.label,)) if is_variance else tree.Call("Cov", (first.label, second.label))
     unit = None if first.unit is None or second.unit is None else first.unit * second.unit
     if moments.is_large:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symreg.model import misreadings
+from symreg.model import doubtful_names, misreadings
 from symreg.model.form import Form
 from symreg.notation import names, tree
 from symreg.units import Unit
@@ -36,7 +36,7 @@ def call(form: Form, text: str) -> str:
     arguments = [repr(text)]
     if form.given_units:
         arguments.append(f"units={ {name: str(unit) for name, unit in own_units(form)} }")
-    if not all(map(names.looks_like_coefficient, form.free)):
+    if not all(map(names.looks_like_coefficient, form.free)) or doubtful_names.of_coefficients(form):
         arguments.append(f"coefficients={list(form.free)}")
     if form.indicators:
         arguments.append(f"indicators={list(form.indicators)}")

@@ -216,6 +216,8 @@ class _Reader:
         effects = self.sum()
         if self.peek() == "|":
             raise self.error("symreg has no random effects", "Write the fixed effects alone.")
+        if self.peek().startswith(("<", ">", "=", "!")):
+            raise self.error("a comparison in a formula needs I() around it", "Write it as I(x > 5).")
         if self.take() != ")":
             raise NotationError("this bracket is never closed", opener, "Add the bracket that matches it.")
         self.depth -= 1

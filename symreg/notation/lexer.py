@@ -36,7 +36,7 @@ _NUMBER = re.compile(
 _RAISED = re.compile("[⁰¹²³⁴-⁹⁻⁺ⁿ]+")
 _FROM_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿ", "0123456789-+n")
 _VULGAR = {"½": "12", "¼": "14", "¾": "34", "⅓": "13", "⅔": "23"}
-_LOOK_ALIKES = str.maketrans("−–—‐‑﹣\ufeff\u200b\u2060\u2061\u2062", "------     ")
+_LOOK_ALIKES = str.maketrans("−–—‐‑﹣\ufeff\u200b\u2060\u2061\u2062ɛƐℇ", "------     εεε")
 _MATHS_LETTER = re.compile("[\U0001d400-\U0001d7cb\u210e]")
 _IDENTIFIER = re.compile(r"\w+(?:\.\w+)*")
 _BOOKDOWN_LABEL = re.compile(r"\(\\?#eq:[^()]*\)")
@@ -407,6 +407,10 @@ class _Lexer:
         is_formula = re.search(r"[+=]|\s-\s|\\(?:left|frac|sqrt|sum|exp|log)", content) and not re.search(
             r"[a-z]{2} [a-z]|\$", content
         )
+        accent = re.fullmatch(r"\s*\\([a-z]+)\s*(?:\{.*\}|\w)(?:_\w)?\s*", content)
+        if accent and accent[1] in names.ACCENT_COMMANDS:
+            self.scan(start, stop)
+            return after
         if is_number or is_formula or content.strip() in SIGNS or re.fullmatch(r"\\[A-Za-z]+|\w+_\{?\w+\}?", content):
             self.scan(start, stop)
             return after

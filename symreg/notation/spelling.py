@@ -17,6 +17,7 @@ _ONE_LETTER = re.compile(rf"([^\W\d_]|∆)([{_MARKS}]*)")
 _REST_OF_WORD = re.compile(rf"(?:{_LETTER}|\d|\.(?=[A-Za-z]{{2}}|[0-9]))*")
 _ESCAPED_UNDERSCORES = re.compile(r"(?:\\_\s*(?:\\hspace\{[^{}]*\})?[A-Za-z0-9]+)+")
 _DIGITS = re.compile(r"\d+")
+_BASE = re.compile(r"(?:10|2)(?:\s*\(| [^\W\d])")
 _INDEX = re.compile(r"[ijt](?![\w(])")
 _SNAKE = re.compile(rf"(?:{_LETTER}|\d)+(?:_(?:{_LETTER}|\d)+)*")
 _LOWERED = re.compile(f"[{''.join(names.SUBSCRIPTS)}]+")
@@ -39,7 +40,8 @@ def stem_at(text: str, at: int, end: int) -> tuple[str, str, int] | None:
     else:
         return None
     digits = _DIGITS.match(text, at, end)
-    if digits and (names.parts(stem).is_letter or stem == "log"):
+    is_logarithm = stem in ("log", "Log") or (stem == "LOG" and _BASE.match(text, at, end))
+    if digits and (names.parts(stem).is_letter or is_logarithm):
         return stem, *_with_index(text, digits, stem, end)
     if len(stem) > 1 and not names.parts(stem).is_letter and stem not in FUNCTIONS:
         rest = _REST_OF_WORD.match(text, at, end)

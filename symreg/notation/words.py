@@ -103,10 +103,12 @@ def _classified(tokens: list[Token], at: int, scope: Scope) -> Token:
         return replace(token, kind=Kind.STOP, text=(joining[1] or ".").lower())
     if is_joining_word(tokens, at) and word not in scope.values:
         return replace(token, kind=Kind.STOP)
-    if word in FUNCTIONS and following is not None:
+    if following is not None and _is_function_in_capitals(token, following, scope):
+        word = word.lower()
+    if word in FUNCTIONS and following is not None and not token.span.text.startswith("`"):
         is_applied = following.kind in _VALUE_STARTS and (following.kind is Kind.OPEN or word not in scope.values)
-        is_raised = following.text == "^" and word != "exp" and word not in scope.values
-        if (is_applied or is_raised) and (not token.subscript or word == "log"):
+        is_raised = following.text == "^" and FUNCTIONS[word] != "exp" and word not in scope.values
+        if (is_applied or is_raised) and (not token.subscript or FUNCTIONS[word] == "log"):
             return replace(token, kind=Kind.FUNCTION, text=FUNCTIONS[word])
         if is_applied and token.kind is Kind.TEXT and word in ("max", "min"):
             return replace(token, kind=Kind.UNKNOWN)  # a maximum over a variable
@@ -114,7 +116,8 @@ def _classified(tokens: list[Token], at: int, scope: Scope) -> Token:
     is_operator = word == "Delta" and following is not None and _is_applied_to_a_formula(tokens, at)
     if (is_unknown_function and token.kind is Kind.WORD and word not in scope.values) or is_operator:
         return replace(token, kind=Kind.UNKNOWN)
-    if word == "x" and token.spaced and at and following and following.spaced and not token.subscript:
+    is_cross = word == "x" or (word == "X" and following is not None and following.text == "10")
+    if is_cross and token.spaced and at and following and following.spaced and not token.subscript:
         is_between_numbers = tokens[at - 1].kind is Kind.NUMBER and following.kind is Kind.NUMBER
         if is_between_numbers:
             return replace(token, kind=Kind.OPERATOR, text="*")
@@ -127,6 +130,15 @@ def _classified(tokens: list[Token], at: int, scope: Scope) -> Token:
     if len(word) > 1 and names.parts(word).accents and names.parts(word).is_letter:
         return replace(token, kind=Kind.NAME)
     return token
+
+
+def _is_function_in_capitals(token: Token, following: Token, scope: Scope) -> bool:
+    """True of EXP(x) and LOG10 x. EXP alone is a name, and the base of LOG(x) differs between programs."""
+    if token.text.lower() not in FUNCTIONS or token.text in scope.values or token.text in FUNCTIONS:
+        return False
+    if token.text == "LOG":
+        return token.subscript in ("10", "2", "e")
+    return following.is_(Kind.OPEN, "(") and not following.spaced
 
 
 def _is_applied_to_a_formula(tokens: list[Token], at: int) -> bool:

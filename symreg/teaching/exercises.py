@@ -190,6 +190,7 @@ def _read_model(
             named = [name for name in ranges if model.form.spelled(name) in model.form.predictors]
             if "~" not in written and 0 < len(named) < len(model.form.predictors):  # a letter with a range, such as k
                 model = Model.of(read_form(written, {}, [*model.form.free, *named], variables))
+            model = Model.of(replace(model.form, departures=()))  # no question rests on the errors' distribution
     with at_key("units"):
         table = read_table(units)
     for name, unit in table.items():

@@ -73,7 +73,7 @@ def test_the_mean_follows_the_usual_rules(text, mean):
     ],
 )
 def test_a_name_is_one_plain_symbol(text, name):
-    assert Model(f"y = 2 {text} + 3 z").mean == 2 * Symbol(name) + 3 * z
+    assert Model(f"y = 2 ({text} + 3 z)").mean == 2 * (Symbol(name) + 3 * z)
 
 
 @pytest.mark.parametrize(
