@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from symreg.algebra import letters, operators
 from symreg.notation import indices, names, printing, tree
@@ -32,20 +32,37 @@ class Property(Enum):
     DEPENDENT = auto()
     IDENTICAL = auto()  # in distribution
     UNEQUAL = auto()  # in variance
+    EXOGENOUS = auto()  # what holds of an error holds given the predictors
+    UNUSUAL = auto()  # something is said of it that may contradict any default
+    CONSTRAINED = auto()  # something is said of it that a counterexample might break
     NORMAL = auto()
+    BOUNDED = auto()
     BINARY = auto()
     NUMBER = auto()
     VECTOR = auto()
     MATRIX = auto()
     ARRAY = auto()  # a vector or a matrix
+    SQUARE = auto()
+    INVERTIBLE = auto()
     DIAGONAL = auto()
 
 
 # These say what a name is, or deny a default. A proof must respect them, but does not rest on them.
 _DESCRIPTIVE = frozenset(
-    Property[name] for name in ("RANDOM", "ERROR", "PREDICTOR", "PARAMETER", "DEPENDENT", "UNEQUAL", "MATRIX", "ARRAY")
+    {Property.RANDOM, Property.ERROR, Property.PREDICTOR, Property.PARAMETER, Property.MATRIX, Property.ARRAY}
+    | {Property.DEPENDENT, Property.UNEQUAL, Property.UNUSUAL, Property.CONSTRAINED}
 )
-_OF_SHAPE = frozenset(Property[name] for name in ("NUMBER", "VECTOR", "MATRIX", "ARRAY", "DIAGONAL"))
+_OF_SHAPE = frozenset(
+    {
+        Property.NUMBER,
+        Property.VECTOR,
+        Property.MATRIX,
+        Property.ARRAY,
+        Property.SQUARE,
+        Property.INVERTIBLE,
+        Property.DIAGONAL,
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +77,8 @@ class Assumption:
 
     @staticmethod
     def that(relation: Node, source: Source = Source.STATED) -> Assumption:
-        return Assumption(printing.text(relation).replace("`pi`", "pi"), source, relations=(relation,))
+        sentence = printing.text(relation).replace("`pi`", "pi")
+        return Assumption(sentence, source, None, operators.subjects(relation), (relation,))
 
     @staticmethod
     def implied(property: Property, *names: str) -> Assumption:
@@ -73,16 +91,20 @@ class Assumption:
     @cached_property
     def is_about_chance(self) -> bool:
         """Whether it matters only inside E, Var and Cov."""
-        return self.is_about_moments or not (self.relations or self.property in _OF_SHAPE)
+        return self.is_about_moments or not (self.relations or self.property in (*_OF_SHAPE, Property.CONSTRAINED))
 
     @cached_property
     def is_premise(self) -> bool:
         """Whether a proof can rest on it, so that it is worth trying without."""
         return self.source is not Source.IMPLIED and self.property not in _DESCRIPTIVE
 
+    def changed(self, change: Callable[[Node], Node]) -> Assumption:
+        """With each relation changed, and the same sentence."""
+        return replace(self, relations=tuple(map(change, self.relations))) if self.relations else self
+
     def covers(self, name: str) -> bool:
         if self.property in _OF_SHAPE:
-            return name.replace("bm", "") in (own.replace("bm", "") for own in self.names)
+            return letters.unbolded(name) in map(letters.unbolded, self.names)
         return any(covers(own, name) for own in self.names)
 
 
@@ -97,7 +119,7 @@ def family(name: str) -> str:
 @lru_cache(maxsize=4096)
 def covers(subject: str, name: str) -> bool:
     """Whether what is said of one name is said of another. What is said of x or x_i is said of x_1 and x̄."""
-    if subject == ANY_NAME or "bar" in names.parts(subject).accents:
+    if subject == ANY_NAME or letters.is_mean(subject):
         return subject in (ANY_NAME, name)
     own = family(name)
     return family(subject) in (own, replace(names.parts(own), subscript="").id)
@@ -150,7 +172,19 @@ class Assumptions:
     def is_described(self, name: str) -> bool:
         """Whether the author has said what a name is, so that its letter no longer matters."""
         equations = (own for each in self.stated if not each.is_about_moments for own in each.relations)
-        return any(each.covers(name) for each in self.stated) or (name[0].isupper() and name in tree.names(*equations))
+        return any(each.covers(name) and not each.is_about_moments for each in self.stated) or (
+            name[0].isupper() and name in tree.names(*equations)
+        )
+
+    def restated_for(self, variables: Sequence[str]) -> Assumptions:
+        """A range that is stated for x_i, or for all of x, holds for x_1 and x_j too."""
+        found = []
+        for each in (each for each in self.all if len(tree.names(*each.relations)) == 1 and not each.is_about_moments):
+            (subject,) = tree.names(*each.relations)
+            if each.property in (Property.BOUNDED, Property.BINARY) or operators.indices_in(subject):
+                others = (name for name in variables if covers(subject, name) and not letters.is_mean(name))
+                found += [each.changed(partial(tree.substitute, values={subject: tree.Name(name)})) for name in others]
+        return self.plus(found)
 
     def bearing_on(self, *nodes: Node) -> Assumptions:
         """Those about a name in the nodes, or about a name that a relation links to one."""
@@ -181,8 +215,14 @@ def _bears(assumption: Assumption, variables: set[str], is_random: bool) -> bool
         return is_random and not set(map(letters.stem, subjects)).isdisjoint(map(letters.stem, variables))
     if assumption.is_about_chance and not is_random:
         return False
+    if assumption.property is Property.DEPENDENT and ANY_NAME not in assumption.names:
+        return not set(map(letters.stem, assumption.names)).isdisjoint(map(letters.stem, variables))
     is_related = not variables.isdisjoint(tree.names(*assumption.relations))
     return is_related or any(map(assumption.covers, variables))
+
+
+def shown(name: str) -> str:
+    return "observations" if name == ANY_NAME else printing.text(tree.Name(name))
 
 
 NO_ASSUMPTIONS = Assumptions()

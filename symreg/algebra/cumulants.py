@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
 
-from symreg.algebra import moment_facts, observations, operators, products, roles
-from symreg.algebra.assumptions import Assumption, Assumptions, Property, Source, family
+from symreg.algebra import letters, moment_facts, observations, operators, products, roles
+from symreg.algebra.assumptions import ANY_NAME, Assumption, Assumptions, Property, Source, family
 from symreg.algebra.moment_facts import Fact
 from symreg.algebra.operators import Moment
 from symreg.algebra.outcomes import UndecidedError
@@ -24,6 +24,7 @@ from symreg.notation import printing, tree
 from symreg.notation.tree import Node
 
 _MAX_FACTORS = 8
+_ANY_TWO = ("9001", "9002")  # entries of a vector that no fact names
 _MAX_WORK = 20_000  # cumulants
 
 Block = tuple[Node, ...]
@@ -77,16 +78,16 @@ class Cumulants(Randomness):
         if any(tree.contains(argument, tree.Dots, tree.Matrix, tree.Tuple) for argument in node.arguments):
             return node
         given = self.informative(node.given)
-        arguments = [tree.substitute(self.worked(argument), _values_in(given)) for argument in node.arguments]
+        arguments = [_outside_moments(self.worked(argument), _values_in(given)) for argument in node.arguments]
         value = self.of_moment(moment, arguments[0], arguments[-1], given) or node
         return node if value == node else tree.Group(value, span=node.span)
 
     def informative(self, given: Given) -> Given:
         """Nothing is learnt from a fixed variable. Values, as in E(y | x + h, 1), are known only by their order."""
-        own = tuple(map(tree.ungrouped, given))
-        if not all(isinstance(each, tree.Name | tree.Comparison | tree.Dots) for each in own):
+        own = _with_whole_sample(tuple(map(tree.ungrouped, given)))
+        if not all(isinstance(each, tree.Name | tree.Comparison) for each in own):
             return own
-        kept = (each for each in own if isinstance(each, tree.Comparison | tree.Dots) or self.is_random(each))
+        kept = (each for each in own if isinstance(each, tree.Comparison) or self.is_random(each))
         return tuple(sorted(dict.fromkeys(kept), key=printing.text))
 
     def of_moment(self, moment: Moment, first: Node, second: Node, given: Given) -> Node | None:
@@ -213,6 +214,7 @@ class Cumulants(Randomness):
                 or self.by_distribution(ordered, given)
                 or self.by_conditioning(ordered, given)
                 or self.by_entries(ordered, given)
+                or self.by_exogeneity(ordered, given)
                 or call
             )
         return self.values[call]
@@ -223,7 +225,7 @@ class Cumulants(Randomness):
         observed = [k for name in own for k in observations.position(name, is_sampled=self.is_sampled(name))]
         for fact in self.facts:
             is_for_entries = bool(fact.indices) and any(map(self.is_matrix, block))
-            yield from [fact] if is_for_entries else fact.instances(observed)
+            yield from [fact] if is_for_entries else fact.instances(observed, own)
 
     def value_of(self, fact: Fact) -> Node:
         self.use(fact.assumption)
@@ -235,12 +237,8 @@ class Cumulants(Randomness):
 
     def by_fact(self, call: tree.Call, block: Block) -> Node | None:
         is_ordered = any(map(self.is_matrix, block))
-        is_classical = bool(call.given) and self.is_about_predictors(call.given)
         for fact in self.instances(block, call.given):
-            is_of_errors = all(map(self.assumptions.is_error, tree.names(fact.moment)))
-            is_unconditional = is_classical and is_of_errors and fact.assumption.source is Source.DEFAULT
-            wanted = replace(call, given=()) if is_unconditional else call
-            if moment_facts.is_same(fact.moment, wanted, is_ordered=is_ordered):
+            if moment_facts.is_same(fact.moment, call, is_ordered=is_ordered):
                 value = self.value_of(fact)
                 return self.off_the_diagonal(value, block, call.given) if fact.leaves_out_variances else value
         return None
@@ -260,14 +258,24 @@ class Cumulants(Randomness):
         if len(block) > 1 and not given and self.are_apart(block):
             return tree.ZERO
         positions = [self.position(factor) for factor in block]
-        if len(set(positions)) < 2 or len(set(map(len, positions))) > 1 or not self.is_about_predictors(given):
+        if len(set(positions)) < 2 or len(set(map(len, positions))) > 1 or given:
             return None
         sample = self.sample_of(block)
-        if sample is None or (given and not all(map(self.assumptions.is_error, tree.names(*block)))):
+        if sample is None:
             return None
         self.use(sample)
         same, moved = observations.at_one(block, positions)
         return same if same == tree.ZERO else product([same, self.cumulant(tuple(moved), given)])
+
+    def by_exogeneity(self, block: Block, given: Given) -> Node | None:
+        """What is known of the errors is still so once the predictors are given."""
+        said = [self.assumptions.saying(name, Property.EXOGENOUS) for name in tree.names(*block)]
+        if not given or not said or None in said or not self.is_about_predictors(given):
+            return None
+        if operators.has_moments(value := self.cumulant(block, ())):
+            return None
+        self.used.update((each, None) for each in said if each)
+        return value
 
     def by_distribution(self, block: Block, given: Given) -> Node | None:
         """What follows for one variable from its being normal, or distributed as another is."""
@@ -280,7 +288,10 @@ class Cumulants(Randomness):
             self.use(normal)
             return tree.ZERO
         identical = self.assumptions.saying(name, Property.IDENTICAL)
-        if identical and name != (first := family(identical.names[0])) and "bar" not in name:
+        if identical is None or letters.is_mean(name):
+            return None
+        subjects = identical.names if identical.names != (ANY_NAME,) else (name,)
+        if name != (first := family(subjects[0])):
             self.use(identical)
             return self.cumulant(tuple(tree.substitute(own, {name: tree.Name(first)}) for own in block), ())
         return None
@@ -335,7 +346,7 @@ class Cumulants(Randomness):
         vector = block[0]
         if not isinstance(vector, tree.Name) or vector.id not in self.matrices or set(block) != {vector}:
             return None
-        first, second = (tree.Name(entry_of(vector.id, k)) for k in "12")
+        first, second = (tree.Name(entry_of(vector.id, k)) for k in _ANY_TWO)
         own = [self.cumulant((entry,) * len(block), given) for entry in (first, second)]
         if own[0] != own[1] or operators.has_moments(own[0]) or self.is_matrix(own[0]):
             return None
@@ -348,6 +359,24 @@ class Cumulants(Randomness):
 def _is_finer(condition: Given, given: Given) -> bool:
     """Whether one list of variables holds all of another, and more."""
     return set(given) < set(condition) and not any(isinstance(each, tree.Comparison) for each in condition)
+
+
+def _outside_moments(node: Node, values: dict[str, Node]) -> Node:
+    if not operators.has_moments(node):
+        return tree.substitute(node, values)
+    return node if operators.moment_of(node) else node.map(lambda child: _outside_moments(child, values))
+
+
+def _with_whole_sample(given: Given) -> Given:
+    """x_1, ..., x_n is x. Any other list with dots is known only by how it is written."""
+    match given:
+        case (tree.Name(first), *_, tree.Dots(), tree.Name(last)):
+            whole = letters.letter(first)
+            if (first, last) == (f"{whole}_1", f"{whole}_n") and set(map(letters.letter, tree.names(*given))) == {
+                whole
+            }:
+                return (tree.Name(whole),)
+    return given
 
 
 def _values_in(given: Given) -> dict[str, Node]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.algebra import defaults, estimates, identities, intervals, matrices, powers, roles, samples, shapes
+from symreg.algebra import defaults, estimates, identities, intervals, letters, matrices, powers, roles, samples, shapes
 from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions
 from symreg.algebra.evaluation import evaluate
 from symreg.algebra.factoring import FactoringNormalForms
@@ -28,7 +28,16 @@ def decide(left: Node, right: Node, stated: Assumptions = NO_ASSUMPTIONS) -> Out
     outcome = _decided(left, right, assumptions)
     if signs and isinstance(outcome, Undecided) and outcome.reason == identities.NO_VALUES:
         return _with_premises(_decided(left, right, stated), left, right, stated, [])
+    if stated.conditions and isinstance(outcome, Undecided) and _is_stuck(outcome):  # on a condition, perhaps
+        plain = stated.where(lambda each: not each.relations)
+        if _holds(left, right, plain):
+            return _with_premises(Proved(), left, right, plain, [])
     return _with_premises(outcome, left, right, assumptions, signs)
+
+
+def _is_stuck(outcome: Undecided) -> bool:
+    """Whether a proof stopped at something that it does not understand."""
+    return outcome.case is None and not outcome.reason.startswith((identities.NO_VALUE, identities.NO_VALUES))
 
 
 def is_proved(left: Node, right: Node, assumptions: Assumptions = NO_ASSUMPTIONS) -> bool:
@@ -123,7 +132,7 @@ def _on_data(left: Node, right: Node, conditions: Sequence[Node]) -> Refuted | U
     """Look for a small data set on which the sides differ."""
     if any(tree.contains(side, tree.Call, tree.Derivative, tree.Dots) for side in (left, right)):
         return None
-    if any(map(samples.is_mean, indices.free_names(tree.Tuple((left, right))))):
+    if any(map(letters.is_mean, indices.free_names(tree.Tuple((left, right))))):
         return Undecided("it is not known what a mean in it is the mean of")
     for size in (3, 2, 4):
         sizes: dict[str, Fraction] = {}

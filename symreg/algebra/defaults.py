@@ -6,16 +6,25 @@ A proof is tried without them first, and names those that it needs.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
+from itertools import pairwise
 
-from symreg.algebra import letters, moment_facts, operators
-from symreg.algebra.assumptions import Assumption, Assumptions, Property, Source, covers, family
-from symreg.algebra.moment_facts import Fact
+from symreg.algebra import letters, operators
+from symreg.algebra.assumptions import ANY_NAME, Assumption, Assumptions, Property, Source, covers, family, shown
 from symreg.algebra.operators import Moment
 from symreg.algebra.randomness import is_constant_letter
+from symreg.algebra.said import Said
 from symreg.notation import indices, names, printing, tree
 from symreg.notation.tree import Node
 
 SIGMA_SQUARED = tree.Power(tree.Name("sigma"), tree.TWO)
+_OF_CHANCE = (
+    Property.INDEPENDENT,
+    Property.SAMPLE,
+    Property.DEPENDENT,
+    Property.IDENTICAL,
+    Property.NORMAL,
+    Property.UNUSUAL,
+)
 _SIGN_FUNCTIONS = ("sqrt", "abs", "max", "min")
 
 
@@ -25,7 +34,7 @@ def positive(node: Node, source: Source = Source.DEFAULT) -> Assumption:
 
 def signs(sides: Sequence[Node], stated: Assumptions) -> list[Assumption]:
     """Sizes, spreads and degrees of freedom are positive. That matters only under a root, between bars and the like."""
-    parts = [own for side in sides for part in _sensitive_to_sign(side) for own in _without_limits(part)]
+    parts = [own for side in sides for part in sensitive_to_sign(side) for own in _without_limits(part)]
     spreads = (part for part in parts if isinstance(part, tree.Name) and letters.is_positive(part.id))
     found = dict.fromkeys((*spreads, *filter(_counts_freedom, map(tree.ungrouped, parts))))
     free = indices.free_names(tree.Tuple(tuple(sides))) if found else ()
@@ -36,7 +45,7 @@ def signs(sides: Sequence[Node], stated: Assumptions) -> list[Assumption]:
     ]
 
 
-def _sensitive_to_sign(node: Node) -> Iterator[Node]:
+def sensitive_to_sign(node: Node) -> Iterator[Node]:
     match node:
         case tree.Function(name) if name in _SIGN_FUNCTIONS:
             yield node
@@ -44,7 +53,7 @@ def _sensitive_to_sign(node: Node) -> Iterator[Node]:
             yield base
         case _ if tree.contains(node, tree.Function, tree.Power):
             for child in node.children:
-                yield from _sensitive_to_sign(child)
+                yield from sensitive_to_sign(child)
 
 
 def _without_limits(node: Node) -> Iterator[Node]:
@@ -56,15 +65,23 @@ def _without_limits(node: Node) -> Iterator[Node]:
 def _counts_freedom(node: Node) -> bool:
     """Whether a node is like n - 2 or n - k - 1."""
     size, *lost = tree.terms_of(node)
-    counts = (tree.ONE, tree.TWO, tree.Name("k"), tree.Name("p"))
+    counts = (tree.ONE, tree.TWO, *map(tree.Name, letters.LOST_FREEDOM))
     return size == tree.Name("n") and bool(lost) and all(tree.negated(term) in counts for term in lost)
 
 
 def _has_own_range(name: str, stated: Assumptions) -> bool:
-    """Whether the author lets a name be negative, as in 'σ < 0' and 'σ is a real number'."""
-    ranges = (each for each in stated.conditions if tree.names(each) == (name,) and each.children)
-    bounds = (tree.rational(side) for each in ranges if "≠" not in printing.text(each) for side in each.children)
-    return stated.has(name, Property.NUMBER) or any(bound is not None and bound <= 0 for bound in bounds)
+    """Whether the author lets a name be negative, as 'σ < a', 'σ > -1' and 'σ is real' do, and 'σ < 5' does not."""
+    for condition in (each for each in stated.conditions if isinstance(each, tree.Comparison)):
+        for (first, second), sign in zip(pairwise(map(tree.bare, condition.sides)), condition.relations, strict=True):
+            low, high = (second, first) if sign in (">", "≥") else (first, second)
+            is_high_positive = (tree.rational(high) or 0) > 0 or (
+                isinstance(high, tree.Name) and letters.is_positive(high.id)
+            )
+            if sign != "≠" and low == tree.Name(name) and not is_high_positive:
+                return True
+            if sign != "≠" and high == tree.Name(name) and (bound := tree.rational(low)) is not None and bound <= 0:
+                return True
+    return stated.has(name, Property.NUMBER, Property.CONSTRAINED)
 
 
 def roles(step: Sequence[Node], stated: Assumptions, matrices: Set[str]) -> Assumptions:
@@ -79,15 +96,18 @@ def roles(step: Sequence[Node], stated: Assumptions, matrices: Set[str]) -> Assu
         known = known.plus(Assumption.implied(property, name) for name in unsaid)
     inside = operators.subjects(*step, *facts)
     has_errors = any(map(stated.is_error, inside))
-    usual = (name for name in inside if _is_usually_fixed(name, stated, matrices, has_errors=has_errors))
-    unsaid = [family(name) for name in usual if not known.has(name, Property.RANDOM, Property.FIXED)]
-    return known.plus(
-        Assumption(f"{_shown(name)} is fixed", Source.DEFAULT, Property.FIXED, (name,)) for name in unsaid
-    )
+    usual = [name for name in inside if _is_usually_fixed(name, stated, matrices, has_errors=has_errors)]
+    lone = _lone_constants(step, matrices)
+    unsaid = [family(name) for name in (*usual, *lone) if not known.has(name, Property.RANDOM, Property.FIXED)]
+    known = known.plus(Assumption.implied(Property.RANDOM, name) for name in lone if family(name) in unsaid)
+    return known.plus(Assumption(f"{shown(name)} is fixed", Source.DEFAULT, Property.FIXED, (name,)) for name in unsaid)
 
 
-def _shown(name: str) -> str:
-    return printing.text(tree.Name(name))
+def _lone_constants(step: Sequence[Node], matrices: Set[str]) -> list[str]:
+    """The θ of Var(2θ). That it is a constant is then worth saying."""
+    spreads = (call for call in operators.moments_in(*step) if operators.moment_of(call) is not Moment.MEAN)
+    inside = (tree.names(argument) for call in spreads for argument in call.arguments)
+    return [name for own in inside if all(is_constant_letter(name, matrices) for name in own) for name in own]
 
 
 def _is_usually_fixed(name: str, stated: Assumptions, matrices: Set[str], *, has_errors: bool) -> bool:
@@ -102,7 +122,11 @@ def _is_usually_fixed(name: str, stated: Assumptions, matrices: Set[str], *, has
 
 def _designs(matrices: Set[str]) -> frozenset[str]:
     """Beside a response, X is a design matrix. On its own it is a random vector."""
-    return letters.DESIGNS if any(letters.letter(name) == "y" for name in matrices) else frozenset()
+    return (
+        letters.DESIGNS
+        if any(letters.letter(name) in letters.RESPONSES and name[0].islower() for name in matrices)
+        else frozenset()
+    )
 
 
 def _shown_fixed(step: Sequence[Node], facts: Sequence[Node]) -> list[str]:
@@ -113,6 +137,20 @@ def _shown_fixed(step: Sequence[Node], facts: Sequence[Node]) -> list[str]:
     limits = tree.names(*(limit for part in series for limit in (part.lower, part.upper) if limit))
     alone = {name for call in operators.moments_in(*step, *facts) for name in _alone(call)}
     return sorted(values | {*limits, *(part.index for part in series if part.index)} - alone)
+
+
+def _is_classical(fact: Node, stated: Assumptions) -> bool:
+    """E(ε | x) = 0 is also said of fixed predictors, but not so E(y | x) = 2x, or E(ε_t | x_t) = 0 in a time series."""
+    is_of_series = any(letters.TIME in operators.indices_in(name) for name in tree.names(fact))
+    return any(map(stated.is_error, operators.subjects(fact))) and not is_of_series
+
+
+def _said_to_vary(assumption: Assumption, matrices: Set[str]) -> list[str]:
+    """Nobody says of a constant that it is normal or independent, or gives E(xε) or E(N)."""
+    if assumption.is_about_moments:
+        is_alone = len(assumption.names) == 1
+        return [name for name in assumption.names if is_alone or not is_constant_letter(name, matrices)]
+    return [name for name in assumption.names if name != ANY_NAME] if assumption.property in _OF_CHANCE else []
 
 
 def _alone(call: tree.Call) -> list[str]:
@@ -134,7 +172,8 @@ def _shown_random(step: Sequence[Node], facts: Sequence[Node], stated: Assumptio
             found += inside
         elif is_mean:
             found += [name for name in _alone(call) if not (name in outside and is_constant_letter(name, matrices))]
-    regressions = (fact for fact in facts if not any(map(stated.is_error, operators.subjects(fact))))
+    found += (name for each in stated if each.source is not Source.IMPLIED for name in _said_to_vary(each, matrices))
+    regressions = (fact for fact in facts if not _is_classical(fact, stated))
     conditions = (each for call in operators.moments_in(*step, *regressions) for each in call.given)
     found += tree.names(*(each.sides[0] if isinstance(each, tree.Comparison) else each for each in conditions))
     return [
@@ -145,28 +184,31 @@ def _shown_random(step: Sequence[Node], facts: Sequence[Node], stated: Assumptio
     ]
 
 
-def classical(
-    random: Sequence[str], step: Sequence[Node], stated: Assumptions, facts: Sequence[Fact]
-) -> list[Assumption]:
+def classical(random: Sequence[str], step: Sequence[Node], stated: Assumptions, said: Said) -> list[Assumption]:
     """Errors are independent, with mean 0 and variance σ², and so are the observations of a sample independent."""
-    found = []
     errors = list(dict.fromkeys(letters.stem(name) for name in random if stated.is_error(name)))
-    for error in errors:
-        who, each = "the errors" if len(errors) == 1 else f"the {_shown(error + '_i')}", tree.Name(f"{error}_i")
-        if not _is_stated(error, 1, [fact for fact in facts if tree.bare(fact.value) != tree.ZERO]):
-            found.append(_fact(f"{who} have mean 0", Moment.MEAN, each, tree.ZERO))
-        spread = _symbol_for("sigma", each.id, step) or ("sigma" if len(errors) == 1 else None)
-        is_denied = stated.has(error, Property.UNEQUAL) and not operators.indices_in(spread or "")
-        if spread and not is_denied and not _is_stated(error, 2, facts):
-            variance = tree.Power(tree.Name(spread), tree.TWO)
-            found.append(_fact(f"{who} have variance {printing.text(variance)}", Moment.VARIANCE, each, variance))
-        if _may_be_independent(error, stated, facts):
-            found.append(Assumption(f"{who} are independent", Source.DEFAULT, Property.SAMPLE, (each.id,)))
+    found = [each for error in errors if said.is_ordinary(error) for each in _of_error(error, errors, step, said)]
     observed = (name for name in tree.names(*step) if _is_observation(name) and not stated.is_error(name))
     samples = dict.fromkeys(family(name) for name in observed if any(covers(name, own) for own in random))
-    if own := tuple(names.with_subscript(name, "i") for name in samples if _may_be_independent(name, stated, facts)):
+    if own := tuple(names.with_subscript(name, "i") for name in samples if said.may_be_independent(name)):
         found.append(Assumption("the observations are independent", Source.DEFAULT, Property.SAMPLE, own))
     return found
+
+
+def _of_error(error: str, errors: Sequence[str], step: Sequence[Node], said: Said) -> Iterator[Assumption]:
+    each = tree.Name(f"{error}_i")
+    who = "the errors" if len(errors) == 1 else f"the {shown(each.id)}"
+    if not said.gives(error, order=1, other_than=tree.ZERO):
+        yield _fact(f"{who} have mean 0", Moment.MEAN, each, tree.ZERO)
+    spread = _symbol_for("sigma", each.id, step) or ("sigma" if len(errors) == 1 else None)
+    is_denied = said.assumptions.has(error, Property.UNEQUAL) and not operators.indices_in(spread or "")
+    if spread and not is_denied and not said.gives(error, order=2):
+        variance = tree.Power(tree.Name(spread), tree.TWO)
+        yield _fact(f"{who} have variance {printing.text(variance)}", Moment.VARIANCE, each, variance)
+    if said.may_be_independent(error):
+        yield Assumption(f"{who} are independent", Source.DEFAULT, Property.SAMPLE, (each.id,))
+    if said.may_be_exogenous(error):
+        yield Assumption(f"{who} are exogenous", Source.DEFAULT, Property.EXOGENOUS, (each.id,))
 
 
 def _fact(sentence: str, moment: Moment, variable: Node, value: Node) -> Assumption:
@@ -177,31 +219,9 @@ def _fact(sentence: str, moment: Moment, variable: Node, value: Node) -> Assumpt
 def _is_observation(name: str) -> bool:
     """A time series, an estimate and a residual are not drawn afresh each time."""
     counted = operators.indices_in(name)
-    is_derived = letters.is_estimated(name) or letters.letter(name) in letters.RESIDUALS or "bar" in name
-    return bool(counted) and "t" not in counted and not is_derived
-
-
-def _about(variable: str, facts: Sequence[Fact]) -> list[Fact]:
-    """The facts about one variable and no other."""
-    stem = letters.letter(variable)
-    return [fact for fact in facts if set(map(letters.letter, tree.names(*fact.moment.arguments))) == {stem}]
-
-
-def _is_stated(variable: str, order: int, facts: Sequence[Fact]) -> bool:
-    own = (fact for fact in _about(variable, facts) if moment_facts.order_of(fact.moment) == order)
-    return any(
-        not fact.is_across_observations or (len(fact.indices) == 2 and not fact.leaves_out_variances) for fact in own
-    )
-
-
-def _may_be_independent(variable: str, stated: Assumptions, facts: Sequence[Fact]) -> bool:
-    """Not if a covariance between observations is stated, be it in a matrix."""
-    for fact in _about(variable, facts):
-        is_matrix = any(name[0].isupper() and letters.stem(name) != "I" for name in tree.names(fact.value))
-        is_of_vector = is_matrix and not fact.indices and moment_facts.order_of(fact.moment) == 2
-        if is_of_vector or (fact.is_across_observations and tree.bare(fact.value) != tree.ZERO):
-            return False
-    return not stated.has(variable, Property.DEPENDENT, Property.SAMPLE)
+    is_derived = letters.is_estimated(name) or letters.letter(name) in letters.RESIDUALS or letters.is_mean(name)
+    is_derived = is_derived or "(" in indices.pieces(name)  # an order statistic
+    return bool(counted) and letters.TIME not in counted and not is_derived
 
 
 def _symbol_for(stem: str, variable: str, step: Sequence[Node]) -> str | None:
@@ -214,28 +234,28 @@ def _symbol_for(stem: str, variable: str, step: Sequence[Node]) -> str | None:
     return next((name for name in present if names.parts(name).subscript.lower() in subscripts), None)
 
 
-def named_moments(random: Sequence[str], step: Sequence[Node], facts: Sequence[Fact]) -> list[Assumption]:
+def named_moments(random: Sequence[str], step: Sequence[Node], said: Said) -> list[Assumption]:
     """μ_X and σ_X are the mean and the standard deviation of X, and so are μ and σ where it is the only variable.
 
     The X_i of a sample have one distribution.
     """
     variables = list(dict.fromkeys(_any_observation(name) for name in random))
     found = []
-    for variable in variables:
+    for variable in filter(said.is_ordinary, variables):
         for stem, moment, order in (("mu", Moment.MEAN, 1), ("sigma", Moment.VARIANCE, 2)):
             symbol = _symbol_for(stem, variable, step) or (stem if len(variables) == 1 else None)
             if symbol is None or not any(covers(symbol, name) for name in tree.names(*step)):
                 continue
-            if not (_is_stated(variable, order, facts) or _builds_on(stem, step)):
+            if not (said.gives(variable, order=order) or _builds_on(stem, step)):
                 value = tree.Name(symbol) if order == 1 else tree.Power(tree.Name(symbol), tree.TWO)
-                sentence = f"{_shown(variable)} has {moment.name.lower()} {printing.text(value)}"
+                sentence = f"{shown(variable)} has {moment.name.lower()} {printing.text(value)}"
                 found.append(_fact(sentence, moment, tree.Name(variable), value))
         if (
             operators.indices_in(variable)
             and letters.stem(variable) not in letters.RESPONSES
-            and not _about(variable, facts)
+            and not said.about(variable)
         ):
-            sentence = f"the {_shown(variable)} are identically distributed"
+            sentence = f"the {shown(variable)} are identically distributed"
             is_varying = any(
                 operators.indices_in(name) for each in found for name in operators.names_outside(*each.relations)
             )

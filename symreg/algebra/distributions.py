@@ -13,7 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from symreg.algebra import identities, intervals, matrices, moment_facts, operators, roles, samples
+from symreg.algebra import identities, intervals, letters, matrices, moment_facts, operators, roles, samples
 from symreg.algebra.assumptions import Property, Source
 from symreg.algebra.entries import Entries, Rows, ShapeError, shape
 from symreg.algebra.evaluation import evaluate, rounding_places
@@ -26,6 +26,7 @@ from symreg.notation.tree import Node
 
 MAX_SHOCKS = 6
 _ATTEMPTS = 12
+_SIZE = 3  # of a sample
 _ENTRIES = Entries(exact=True)
 
 Point = Mapping[str, Node]
@@ -238,8 +239,8 @@ def refute(reading: Reading) -> Refuted | None:
     conditions = [each for each in stated if not any(map(operators.indices_in, operators.subjects(each)))]
     sizes: dict[str, Fraction] = {}
     try:
-        whole = samples.at_size(tree.Tuple((*reading.sides, *conditions)), 3, sizes)
-        if any(map(samples.is_mean, tree.names(whole))) and sizes:
+        whole = samples.at_size(tree.Tuple((*reading.sides, *_for_each(conditions, reading))), _SIZE, sizes)
+        if any(map(letters.is_mean, tree.names(whole))) and sizes:
             return None
         if sizes and any(map(operators.indices_in, indices.free_names(tree.Tuple(reading.sides)))):
             return None
@@ -248,6 +249,13 @@ def refute(reading: Reading) -> Refuted | None:
     except (UndecidedError, UndefinedError, LimitError):
         return None
     return None if True in found else next((each for each in found if isinstance(each, Refuted)), None)
+
+
+def _for_each(conditions: Sequence[Node], reading: Reading) -> list[Node]:
+    """A condition on X_i, for just the observations that the sums will hold."""
+    if not any(tree.contains(side, tree.Series) for side in reading.sides):
+        return list(conditions)
+    return [indices.at_index(each, "i", tree.number(k + 1)) for each in conditions for k in range(_SIZE)]
 
 
 def _can_be_met(reading: Reading) -> bool:
@@ -330,7 +338,7 @@ def _described(
     point |= {name: tuple(map(matrices.in_fractions, values)) for name, values in random.items()}
     point["probabilities"] = distribution.probabilities
     places = [f"{name} = {numbers.brief(value)}" for name, value in sizes.items()]
-    places += [f"{name.replace('bm', '')} = {printing.text(value)}" for name, value in fixed.items()]
+    places += [f"{letters.unbolded(name)} = {printing.text(value)}" for name, value in fixed.items()]
     if len(distribution.outcomes) > 4 or is_matrix or not random:
         places.append(f"a distribution of {len(distribution.outcomes)} outcomes")
     else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +14,7 @@ from symreg.algebra.cumulants import Cumulants
 from symreg.algebra.operators import Moment
 from symreg.algebra.outcomes import Proved, UndecidedError, UndefinedError
 from symreg.algebra.randomness import Randomness
+from symreg.algebra.said import Said
 from symreg.errors import LimitError
 from symreg.notation import tree
 from symreg.notation.tree import Node
@@ -86,7 +87,11 @@ class Reading:
         has_sums = any(tree.contains(side, tree.Series) for side in self.reduced)
         for moment, value in known.items():
             own = tree.bare(value)
-            if self.cumulants.is_matrix(moment) or (any(map(operators.indices_in, tree.names(value))) and has_sums):
+            if (
+                any(map(operators.is_private, "".join(tree.names(value))))
+                or self.cumulants.is_matrix(moment)
+                or (any(map(operators.indices_in, tree.names(value))) and has_sums)
+            ):
                 continue
             if operators.moment_of(moment) is Moment.VARIANCE and not isinstance(own, tree.Power):
                 yield tree.Comparison((own, tree.ZERO), (">",))
@@ -130,20 +135,23 @@ def _roles(left: Node, right: Node, stated: Assumptions) -> roles.Roles:
     alone = {own.id for call in calls for own in call.arguments if isinstance(own, tree.Name)}
     small = {name for name in found.all if not roles.is_capital(name) and stated.is_error(name)}
     columns = (shapes.vectors(found, left, right) | alone | small) & found.all
-    return roles.Roles(found.matrices | columns, found.unclear - columns, frozenset(columns), found.tables)
+    return roles.Roles(
+        found.matrices | columns, found.unclear - columns, frozenset(columns), found.tables, found.squares
+    )
 
 
 def strongest(
-    left: Node, right: Node, stated: Assumptions, chain: Sequence[Node] = ()
+    left: Node, right: Node, stated: Assumptions, chain: Sequence[Node], expand: Callable[[Node], Node]
 ) -> tuple[Reading, list[Assumption]]:
     """The reading with every default that nothing contradicts, and those defaults that only give names to moments."""
     step = (*chain, left, right)
     found = _roles(left, right, stated)
     reading = Reading((left, right), defaults.roles(step, stated, found.all), found)
-    facts, random = reading.cumulants.facts, reading.random
+    said, random = Said(reading.assumptions, reading.cumulants.facts, reading.cumulants.unsolved), reading.random
     others = [name for name in random if not stated.is_error(name)]
-    named = defaults.named_moments(others, step, facts) if len(others) == len(random) else []
-    classical = defaults.classical(random, step, reading.assumptions, facts)
+    named = defaults.named_moments(others, step, said) if len(others) == len(random) else []
+    classical = defaults.classical(random, step, reading.assumptions, said)
+    named, classical = ([each.changed(expand) for each in own] for own in (named, classical))
     return reading.under(reading.assumptions.plus([*classical, *named])), named
 
 

@@ -1,4 +1,4 @@
-"""What each letter usually stands for. Every guess that the checker makes from a name comes from this file.
+"""The tables of what each letter usually stands for.
 
 These are defaults: whatever an author states in ``Assumptions`` wins. A table holds stems, so 'x' covers x_i and x̄.
 """
@@ -6,33 +6,40 @@ These are defaults: whatever an author states in ``Assumptions`` wins. A table h
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from symreg.notation import indices, names
 
 # Random or fixed
 ERROR = "epsilon"
-CONSTANTS = frozenset("abckmnNij") | (frozenset(filter(str.islower, names.GREEK)) - {ERROR, "eta", "xi", "zeta"})
+DISTURBANCES = frozenset({ERROR, "u", "e", "eta", "xi", "zeta"})  # no predictors, even within a model
+CONSTANTS = frozenset("abckmnij") | (frozenset(filter(str.islower, names.GREEK)) - DISTURBANCES)
 CONSTANT_MATRICES = frozenset({"A", "B", "C", "I", "1", "Sigma", "Omega", "Lambda", "Psi"})
 PREDICTORS = frozenset("xz")
 PREDICTORS_BESIDE_ERRORS = frozenset("XZD")  # elsewhere these are the usual names of random variables
-USUALLY_FIXED = frozenset("wtdhpqrsl")
+USUALLY_FIXED = frozenset("wtdhpqrlN")
 USUALLY_FIXED_MATRICES = frozenset("HMPQRLWVDJK")
 FIXED_FUNCTIONS = frozenset({"f", "g", "h", "m", "mu", "phi", "Phi", "Gamma", "B", "tr", "trace", "Tr", "det"})
 MOMENT_NAMES = frozenset({"mu", "sigma", "rho", "m", "s"})  # may stand for a mean, a spread or a correlation
+CORRELATION = "rho"
+INDICES, TIME = frozenset("ijklst"), "t"  # in a subscript
 NEW_OBSERVATIONS = frozenset({"0", "new", "*", "n+1"})  # subscripts of an observation outside the sample
 
 # Operators act on a variable as a whole, so what is said of one argument says nothing of another.
 MEANS, VARIANCES, COVARIANCES = ("E",), ("Var", "var", "V", "Cov", "cov"), ("Cov", "cov")
-DEVIATIONS, CORRELATIONS = ("SD", "sd"), ("Corr", "corr", "Cor", "cor")
+DEVIATIONS, CORRELATIONS = ("SD", "sd", "sigma"), ("Corr", "corr", "Cor", "cor")
 OPERATORS = frozenset(
     {*MEANS, *VARIANCES, *DEVIATIONS, *CORRELATIONS, "P", "Pr", "p", "SE", "se", "tr", "mean", "median", "mode"}
 )
-ALSO_FUNCTIONS = frozenset({"P", "p", "V"})  # a profit, a polynomial or a volume
+NEVER_NAMES = frozenset({"Var", "Cov", "Corr", "var", "cov"})
+ALSO_FUNCTIONS = frozenset({"P", "p", "V", "sigma"})  # a profit, a polynomial, a volume or a sigmoid
 ARGUMENTS = frozenset("xtz")  # f(x) = 3 defines a function, whereas f(a) = 3 gives one of its values
 
 # Signs and values
 POSITIVE = frozenset({"sigma", "n", "N", "df"})
 _SPREADS = re.compile(r"(?:SS|MS)_?[A-Za-z]|[A-Z](?:SS|MS)|SE|SD|S{1,2}_?([a-zA-Z])\1|s_[A-Za-z]+")
+LOST_FREEDOM = ("k", "p")  # in n - k - 1
+SIGNED = frozenset({"n", "N", "i", "j", "rho"})  # under a root in prose, not taken to be positive
 WHOLE = frozenset("nNmkij")
 ZERO_OR_ONE = frozenset("DHMPQW")  # indicators and projections
 IMAGINARY = ("i", "j")
@@ -45,6 +52,7 @@ SQUARE = frozenset("ARV") | COVARIANCE_MATRICES  # whose bars may be a determina
 SYMMETRIC = frozenset("VWSDKRQ") | COVARIANCE_MATRICES
 PROJECTIONS = frozenset("HPM")
 DESIGNS = frozenset("XZ")
+JOINED = frozenset("ABHMPQWXZbeuvxy")  # written side by side for a product, as in HX and Xb
 ONES = frozenset("J")
 ORDERS = frozenset("nNpkm")  # the number of a matrix's rows or columns
 
@@ -71,6 +79,20 @@ def letter(name: str) -> str:
     """A name without its subscript and its bold face: 'betahat' for a bold β̂₁."""
     own = names.parts(name)
     return own.stem + "".join(accent for accent in own.accents if accent != "bm")
+
+
+def unbolded(name: str) -> str:
+    own = names.parts(name)
+    return replace(own, accents=tuple(accent for accent in own.accents if accent != "bm")).id
+
+
+def is_mean(name: str) -> bool:
+    return "bar" in names.parts(name).accents
+
+
+def looks_random(name: str) -> bool:
+    """Whether V(name) is a variance, and σ{name} a standard deviation."""
+    return name[0].isupper() or is_estimated(name) or stem(name) in (*RESPONSES, ERROR, "u", "e")
 
 
 def is_estimated(name: str) -> bool:

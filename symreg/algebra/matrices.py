@@ -31,13 +31,15 @@ _ENTRIES = Entries(exact=True)
 
 def _shapes_of(name: str, found: roles.Roles, stated: Assumptions) -> list[Shape]:
     stem = letters.stem(name)
+    if name in found.squares:
+        return [(2, 2), (_SIZE, _SIZE)]
     if name in found.tables:
         return [(2, 2), (_SIZE, 2), (2, _SIZE), (_SIZE, _SIZE)]
-    if roles.is_ones(name) or not roles.is_capital(name) or stem == "Y" or name in found.vectors:
+    if roles.is_ones(name) or not roles.is_capital(name) or stem in letters.RESPONSES or name in found.vectors:
         return [(_SIZE, 1)] if roles.is_ones(name) else [(_SIZE, 1), (2, 1)]
     if stem in letters.SYMMETRIC | letters.PROJECTIONS and not _equations_of(name, stated):
         return [(_SIZE, _SIZE), (2, 2)]
-    return [(_SIZE, 2), (2, 2), (2, _SIZE), (_SIZE, _SIZE), *([(_SIZE, 1)] if stem == "X" else [])]
+    return [(_SIZE, 2), (2, 2), (2, _SIZE), (_SIZE, _SIZE), *([(_SIZE, 1)] if stem in letters.DESIGNS else [])]
 
 
 def _equations_of(name: str, stated: Assumptions) -> list[Node]:
@@ -94,7 +96,8 @@ def _sample(name: str, size: Shape, found: roles.Roles, stated: Assumptions, gen
     ]
     for kind in _kinds(name, size, found, stated):
         matrix = tree.Matrix(tuple(tree.number(entry) for row in kind(rows) for entry in row), width)
-        if all(_is_met(equation, {name: matrix}) for equation in _equations_of(name, stated)):
+        is_regular = not stated.has(name, Property.INVERTIBLE) or _ENTRIES.determinant(_ENTRIES.of(matrix)) != tree.ZERO
+        if is_regular and all(_is_met(equation, {name: matrix}) for equation in _equations_of(name, stated)):
             return matrix
     raise ShapeError("no matrix of this shape meets the conditions")
 
@@ -192,7 +195,7 @@ def _under(
     conforming, unlike = 0, None
     for point, values in _values_at_points(nodes, found, stated):
         shown = {name: value for name, value in point.items() if not roles.is_identity(name)}
-        texts = {**sizes, **{name.replace("bm", ""): printing.text(value) for name, value in shown.items()}}
+        texts = {**sizes, **{letters.unbolded(name): printing.text(value) for name, value in shown.items()}}
         place = ", ".join(f"{name} = {text}" for name, text in texts.items())
         numbers = {**sizes, **{name: in_fractions(value) for name, value in shown.items()}}
         try:

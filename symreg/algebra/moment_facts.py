@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symreg.algebra import identities, letters, observations, operators, products
-from symreg.algebra.assumptions import Assumption, Assumptions, family
+from symreg.algebra.assumptions import Assumption, Assumptions
 from symreg.algebra.normal_form import NormalForms
 from symreg.algebra.operators import Moment
 from symreg.algebra.outcomes import Proved
@@ -37,21 +37,33 @@ class Fact:
     def is_across_observations(self) -> bool:
         """Whether it is about two observations of one variable, as Cov(ε_i, ε_j) = 0 is."""
         own = tree.names(*self.moment.arguments)
-        return len(own) == 2 and family(own[0]) == family(own[1])
+        return len(own) == 2 and letters.letter(own[0]) == letters.letter(own[1])
+
+    @property
+    def covers_one_observation(self) -> bool:
+        return not self.is_across_observations or (len(self.indices) == 2 and not self.leaves_out_variances)
 
     def as_meant(self) -> Fact:
         """Cov(ε_i, ε_j) = ρ is meant for i ≠ j, whereas Cov(ε_i, ε_j) = σ_ij may cover i = j."""
-        is_general = all(any(indices.has_index(name, k) for name in tree.names(self.value)) for k in self.indices)
+        is_general = all(
+            any(indices.has_index(name, k) for name in operators.names_outside(self.value)) for k in self.indices
+        )
         is_for_pairs = self.is_across_observations and len(self.indices) == 2
         return replace(self, leaves_out_variances=is_for_pairs and not is_general)
 
-    def instances(self, observed: Sequence[Node]) -> Iterator[Fact]:
-        """The fact as it stands, and for each of some observations. With none, it is for the variable as such."""
+    def instances(self, observed: Sequence[Node], whole: Sequence[str]) -> Iterator[Fact]:
+        """The fact as it stands, and for each of some observations. With none, it is for the variable as such.
+
+        ``observed`` holds the indices of the names in ``whole``.
+        """
         yield self
         own = self.indices
         if not observed and len(own) == 1:
             yield self.changed(lambda node: _without_index(node, own[0]))
         elif own and len(own) <= 2:
+            if len(own) == 1 and len(observed) > 1 and not any(map(operators.indices_in, tree.names(self.value))):
+                subscripts = (names.parts(name).subscript for name in whole)
+                observed = [*observed, *map(tree.Name, subscripts)]  # what holds for ε_i holds for ε_it
             for chosen in itertools.product(dict.fromkeys(observed), repeat=len(own)):
                 yield self.changed(lambda node: observations.renamed(node, dict(zip(own, chosen, strict=True))))  # noqa: B023
         elif not own and len(set(observed)) == 1 and not any(map(_is_whole, tree.names(self.moment, self.value))):
@@ -92,8 +104,7 @@ def is_same(first: tree.Call, second: tree.Call, *, is_ordered: bool) -> bool:
 
 
 def _plain(node: Node) -> Node:
-    bold = {name: tree.Name(name.replace("bm", "")) for name in tree.names(node) if "bm" in name}
-    return tree.substitute(node, bold)
+    return tree.substitute(node, {name: tree.Name(letters.unbolded(name)) for name in tree.names(node)})
 
 
 def solved(assumptions: Assumptions, reduced: Callable[[Node], Node]) -> tuple[list[Fact], list[Assumption]]:

@@ -66,7 +66,7 @@ def at_one(factors: Sequence[Node], positions: Sequence[Position]) -> tuple[Node
 
 def renamed(node: Node, new: Mapping[str, Node]) -> Node:
     """A node with other indices, put in all at once."""
-    spare = {old: operators.private_index(6399 - at) for at, old in enumerate(new)}
+    spare = {old: operators.private_index(-1 - at) for at, old in enumerate(new)}
     for old, stand_in in spare.items():
         node = indices.at_index(node, old, tree.Name(stand_in))
     for old, stand_in in spare.items():
@@ -123,7 +123,9 @@ class Collapser:
         elif is_whole_sample and _is_new(other):
             return tree.ZERO
         else:
-            is_inside = is_whole_sample and not isinstance(other, tree.Sum)
+            is_inside = is_whole_sample and (
+                _is_letter(other) or isinstance(other, tree.Number) or other == series.upper
+            )
         if not is_inside:
             raise UndecidedError("it is not known which observations two sums share")
         return self.collapsed(indices.at_index(body, index.id, other), ranges)

@@ -11,8 +11,7 @@ from symreg.notation import indices, tree
 from symreg.notation.tree import Node
 
 CUMULANT = "κ"  # the head of a joint cumulant of three or more variables, which nobody writes
-_INDICES = frozenset("ijklt")
-_PRIVATE = 0xE000  # from here on, characters serve as indices that cannot clash with an author's
+_PRIVATE = range(0xE000, 0xF900)  # characters that serve as indices, and cannot clash with an author's
 
 
 class Moment(Enum):
@@ -42,13 +41,9 @@ def moment_of(node: Node) -> Moment | None:
         return None
     if any(isinstance(argument, tree.Comparison) for argument in node.arguments):
         return None
-    if node.head == "V" and not any(map(_looks_random, tree.names(*node.arguments))):
+    if node.head in letters.ALSO_FUNCTIONS and not any(map(letters.looks_random, tree.names(*node.arguments))):
         return None  # V(2r) is a volume
     return Moment.HIGHER if node.head == CUMULANT else _MOMENTS.get((node.head, len(node.arguments)))
-
-
-def _looks_random(name: str) -> bool:
-    return name[0].isupper() or letters.is_estimated(name) or letters.stem(name) in (*letters.DATA, letters.ERROR)
 
 
 def moments_in(*nodes: Node) -> list[tree.Call]:
@@ -85,14 +80,14 @@ def names_outside(*nodes: Node) -> set[str]:
 
 
 def private_index(number: int) -> str:
-    return chr(_PRIVATE + number)
+    return chr(_PRIVATE[number])
 
 
 def is_private(piece: str) -> bool:
-    return len(piece) == 1 and _PRIVATE <= ord(piece) < _PRIVATE + 6400
+    return len(piece) == 1 and ord(piece) in _PRIVATE
 
 
 @lru_cache(maxsize=4096)
 def indices_in(name: str) -> frozenset[str]:
     """The letters in a name's subscript that count observations."""
-    return frozenset(piece for piece in indices.pieces(name) if piece in _INDICES or is_private(piece))
+    return frozenset(piece for piece in indices.pieces(name) if piece in letters.INDICES or is_private(piece))

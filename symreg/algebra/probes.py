@@ -257,7 +257,7 @@ def _vectors(sides: tuple[Node, ...], parts: list[Node]) -> set[str]:
         found |= {name for name in matrices if names.parts(name).stem in letters.OBSERVED_VECTORS}
     inverted = [part for part in parts if roles.is_inverse(part) and tree.contains(part, tree.Transpose)]
     if any(names.parts(name).stem == "X" for name in tree.names(*inverted)):
-        data = (name for name in present if names.parts(name).stem in ("X", "Y", "y") and not samples.is_mean(name))
+        data = (name for name in present if names.parts(name).stem in ("X", "Y", "y") and not letters.is_mean(name))
         found |= {name for name in data if set(indices.pieces(name)).isdisjoint("ij")}
     return found
 

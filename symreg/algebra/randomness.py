@@ -79,6 +79,9 @@ class Randomness:
         for assumption in (each for each in self.assumptions if each.property is Property.INDEPENDENT):
             members = [_members(own, assumption) for own in sources]
             found = [own for own in members if own is not None]
+            is_within_one = all(map(operators.indices_in, assumption.names)) and _has_one_subscript(assumption.names)
+            if is_within_one and not _has_one_subscript([name for own in sources for name in own or ()]):
+                continue  # that x_t is independent of u_t says nothing of x_{t+1}
             if len(found) == len(members) and _is_split(found):
                 self.use(assumption)
                 return True
@@ -96,7 +99,7 @@ class Randomness:
     def position(self, node: Node) -> Position:
         """The one observation that a node varies with, or () if there is no such."""
         sources = None if tree.contains(node, tree.Series) else self.sources(node)
-        if not sources or any(name in self.matrices or "bar" in names.parts(name).accents for name in sources):
+        if not sources or any(name in self.matrices or letters.is_mean(name) for name in sources):
             return ()
         found = {observations.position(name, is_sampled=self.is_sampled(name)) for name in sources}
         return found.pop() if len(found) == 1 else ()
@@ -119,14 +122,11 @@ def _is_fixed_function(call: tree.Call) -> bool:
 
 
 def _is_known(node: Node, given: Given) -> bool:
-    """Given x, or x_1, ..., x_n, every x_i is known. Given x_i, only that one is."""
-    if node in given:
-        return True
-    if not isinstance(node, tree.Name):
-        return False
-    listed = [each.id for each in given if isinstance(each, tree.Name)]
-    wholes = [letters.letter(name) for name in listed if tree.Dots() in given or not names.parts(name).subscript]
-    is_observation = bool(operators.indices_in(node.id)) or "bar" in names.parts(node.id).accents
+    """Given x, every x_i is known. Given x_i, only that one is."""
+    if node in given or not isinstance(node, tree.Name):
+        return node in given
+    wholes = [each.id for each in given if isinstance(each, tree.Name) and not names.parts(each.id).subscript]
+    is_observation = bool(operators.indices_in(node.id)) or letters.is_mean(node.id)
     return is_observation and any(covers(whole, node.id) for whole in wholes)
 
 
@@ -139,6 +139,10 @@ def _members(sources: frozenset[str] | None, assumption: Assumption) -> set[str]
 def _belongs(name: str, subject: str, assumption: Assumption) -> bool:
     """In 'X_i and X_j are independent' each name stands for itself alone."""
     return name == subject or (name not in assumption.names and covers(subject, name))
+
+
+def _has_one_subscript(variables: Sequence[str]) -> bool:
+    return len({observations.position(name, is_sampled=True) for name in variables}) == 1
 
 
 def _is_split(members: list[set[str]]) -> bool:

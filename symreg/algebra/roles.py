@@ -125,6 +125,7 @@ class Roles:
     unclear: frozenset[str]
     vectors: frozenset[str] = frozenset()  # known to be columns, whatever their letters
     tables: frozenset[str] = frozenset()  # stated to be matrices, whatever their letters
+    squares: frozenset[str] = frozenset()
 
     @property
     def all(self) -> frozenset[str]:
@@ -145,6 +146,7 @@ def roles_in(left: Node, right: Node, assumptions: Assumptions = NO_ASSUMPTIONS)
         frozenset(name for name in present if firm.has(name, own)) if firm.all else frozenset()
         for own in (Property.VECTOR, Property.MATRIX, Property.ARRAY)
     )
+    squares = frozenset(name for name in tables if firm.has(name, Property.SQUARE, Property.INVERTIBLE))
     stated_numbers = {name for name in present if assumptions.has(name, Property.NUMBER)}
     matrices = (certain_matrices(left, right, *equations) & present | vectors | tables | arrays) - stated_numbers
     if matrices:  # a name whose entries are summed is a vector
@@ -156,7 +158,7 @@ def roles_in(left: Node, right: Node, assumptions: Assumptions = NO_ASSUMPTIONS)
     others = {name for name in present - numbers if not is_number(name)} | mentioned
     others -= matrices | _stated_numbers(assumptions)
     if matrices:
-        return Roles(frozenset(matrices | (others & {"I"})), frozenset(others - {"I"}), vectors, tables)
+        return Roles(frozenset(matrices | (others & {"I"})), frozenset(others - {"I"}), vectors, tables, squares)
     capitals = set(filter(is_capital, others))
     is_inverted = any(
         is_inverse(part) and capitals & set(tree.names(part)) for side in (left, right) for part in tree.walk(side)

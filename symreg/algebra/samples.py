@@ -8,6 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from symreg.algebra import intervals, letters
+from symreg.algebra.letters import is_mean
 from symreg.algebra.outcomes import Refuted
 from symreg.notation import indices, names, numbers, tree
 from symreg.notation.tree import Node
@@ -52,10 +53,6 @@ def common_size(*nodes: Node) -> Node:
 def centred_letters(name: str) -> tuple[str, str] | None:
     match = _CENTRED.fullmatch(name)
     return (match[1] or match[3], match[2] or match[4]) if match else None
-
-
-def is_mean(name: str) -> bool:
-    return "bar" in names.parts(name).accents
 
 
 def are_related(variables: tuple[str, ...]) -> bool:

@@ -70,6 +70,6 @@ def why_undefined(found: roles.Roles, left: Node, right: Node) -> str | None:
         elif isinstance(part, tree.Power) and tree.unsigned(part.exponent)[0] < 0:
             base = tree.bare(part.base)
             base = tree.bare(base.operand) if isinstance(base, tree.Transpose) else base
-            if isinstance(base, tree.Name) and base.id in found.matrices - found.tables and _is_design(base.id):
+            if isinstance(base, tree.Name) and base.id in found.matrices - found.squares and _is_design(base.id):
                 return f"{base.id} has an inverse only if it is square, which a design matrix seldom is"
     return None

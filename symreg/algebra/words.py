@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from symreg.algebra import operators, roles, samples, shapes
+from symreg.algebra import letters, operators, roles, samples, shapes
 from symreg.algebra.evaluation import describe
 from symreg.algebra.field import ONE, Ratio
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
@@ -66,9 +66,9 @@ class MatrixForms(SummingForms):
         parts = [part for side in sides for part in tree.walk(side)]
         inverted = (tree.bare(part.base) for part in parts if isinstance(part, tree.Power) and roles.is_inverse(part))
         bases = (tree.bare(base.operand) if isinstance(base, tree.Transpose) else base for base in inverted)
-        self.squares = {base.id for base in bases if isinstance(base, tree.Name)}
+        self.squares = {base.id for base in bases if isinstance(base, tree.Name)} | found.squares
         self.orders = {names.parts(name).subscript for name in self.matrices if roles.is_identity(name)}
-        self.symmetric = {name.replace("bm", "") for name in _symmetric(equations)}
+        self.symmetric = {letters.unbolded(name) for name in _symmetric(equations)}
         self.rules: dict[Word, Words] = {}
         self.vectors: set[str] = set()  # none as yet, so that the uᵀu of an equation stays a word
         for equation in equations:
@@ -83,6 +83,8 @@ class MatrixForms(SummingForms):
         if (word := max(zero, key=_complexity, default=())) and not zero[word].powers:
             factor = Ratio(-1 / zero[word].content)
             self.rules[word] = {own: self.product([scale, factor]) for own, scale in zero.items() if own != word}
+            if self.rules[word] == {(): ONE} and len(word) == 2 and {own.name for own in word} <= self.squares:
+                self.rules[word[::-1]] = {(): ONE}  # a square matrix's left inverse is its right inverse
 
     def rewritten(self, word: Word, scale: Ratio) -> list[tuple[Word, Ratio]]:
         """A word after every rule that applies to it."""
@@ -100,7 +102,7 @@ class MatrixForms(SummingForms):
         def flipped(letter: Letter) -> Letter:
             if letter.inverted is not None:
                 return Letter(inverted=frozenset((self.transposed(inner), scale) for inner, scale in letter.inverted))
-            is_symmetric = letter.name.replace("bm", "") in self.symmetric
+            is_symmetric = letters.unbolded(letter.name) in self.symmetric
             return letter if is_symmetric else replace(letter, is_transposed=not letter.is_transposed)
 
         return tuple(map(flipped, reversed(word)))
@@ -179,7 +181,7 @@ class MatrixForms(SummingForms):
         """Such as Var(y), which is symmetric, or E(y), which is a column if y is."""
         name, moment = str(self.of(call)), operators.moment_of(call)
         if moment is operators.Moment.VARIANCE:
-            self.symmetric.add(name.replace("bm", ""))
+            self.symmetric.add(letters.unbolded(name))
         elif moment is operators.Moment.MEAN and call.arguments[0] in [tree.Name(own) for own in self.vectors]:
             self.vectors.add(name)
         return Letter(name)

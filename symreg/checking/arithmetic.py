@@ -75,7 +75,11 @@ def judge_numbers(left: Node, right: Node, sign: str, unit: str = "") -> Finding
     if order is None:
         return unchecked("the sides agree to 70 digits, but no proof was found")
     if rounds_piece_by_piece(left, right, sign):
-        return Finding(Verdict.ROUNDED, "the right side rounds each piece of the left correctly")
+        message = "the right side rounds each piece of the left correctly"
+        if intervals.are_close(*values):
+            return Finding(Verdict.ROUNDED, message)
+        message += f", but that makes it {shown(values[1])}{unit}, where the left side is {shown(values[0])}{unit}"
+        return Finding(Verdict.LOOSE, message, shown(values[0]) + unit, is_coarse=True)
     gap, size = (abs(intervals.middle(value)) for value in (values[0] - values[1], max(values, key=_size)))
     if sign == "≈" and (gap < size * _ROUGH or not all(map(_size, values))):
         return unchecked("this approximation is no rounding")

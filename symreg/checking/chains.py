@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 
-from symreg.algebra import functions, operators, roles, samples
+from symreg.algebra import functions, letters, operators, roles, samples
 from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions, Property, Source
 from symreg.algebra.evaluation import holds
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
-from symreg.checking import causes, conventions, dimensions, labels, slips
+from symreg.checking import causes, conventions, dimensions, habits, labels, slips
 from symreg.checking.arithmetic import as_printed
 from symreg.checking.conditions import bindings
 from symreg.checking.context import Context, Definition, with_pi_as_name
@@ -79,7 +79,12 @@ class Link:
 
     def admits(self, point: Mapping[str, Fraction]) -> bool:
         """Whether a test point is sure to meet the assumptions. It gives moments arbitrary values."""
-        stated = self.moments.reading.assumptions.stated if self.moments else ()
+        known = self.moments.reading.assumptions if self.moments else self.assumptions
+        stated = known.stated
+        if conventions.constrained(self.left, self.right, self.written, known):
+            return False
+        if self.moments and Source.PROSE in self.moments.sources:
+            return False
         if operators.moments_in(self.left, self.right) and any(each.is_premise for each in stated):
             return False
         with suppress(UndecidedError, UndefinedError):
@@ -128,21 +133,20 @@ class Chain:
         while True:  # x̄ and Sxx stay plain names unless there turns out to be a sum to compare them with
             expand = Expander(self.context, self.written, with_names, age, sample, frozenset(self.matrices))
             bound, assumptions = bindings(stated, expand)
-            left, right = (expand(side, bound.values) for side in sides)
+            left, right = (expand(bound.in_subscripts(side), bound.values) for side in sides)
             if sample or not _is_about_sample(left, right, sides, stated):
                 break
             sample = (*self.sides, left, right)
         used = tuple(expand.used)
-        assumptions = _bearing_on(
-            (left, right), sides, assumptions, lambda relation: expand.in_relation(relation, bound.values)
-        )
+        in_relation = partial(expand.in_relation, bound=bound.values)
+        assumptions = _bearing_on((left, right), sides, assumptions, in_relation)
         matrices = self.matrices | roles.certain_matrices(*(each.formula for each in used))
         assumptions = assumptions.plus(Assumption.implied(Property.ARRAY, name) for name in sorted(matrices))
-        premises = bound.used_by(set(tree.names(*sides, *(each.formula for each in used))))
+        premises = bound.used_by(tree.names(*sides, *(each.formula for each in used)))
         premises += tuple(each.assumption for each in used if each.assumption)
         moments = None
         if operators.moments_in(left, right):
-            moments = MomentClaim.of((left, right), sides, assumptions, self.sides)
+            moments = MomentClaim.of((left, right), sides, assumptions, self.sides, in_relation)
             (left, right), assumptions = moments.reading.reduced, moments.reading.for_the_prover
             premises += moments.reading.used
         if start is None and tree.contains(right, tree.Quantity) and not tree.contains(left, tree.Quantity):
@@ -231,6 +235,8 @@ class Chain:
         for side in self.sides[at : at + 2]:
             if isinstance(side, tree.Unreadable):
                 return unchecked(side.error.problem)
+        if operator := habits.bare_operator(*self.sides[at : at + 2]):
+            return unchecked(f"put brackets around what {operator} applies to")
         try:
             scores = judge_scores(*self.sides[at : at + 2]) if relation.sign == "=" else None
             return scores or self.judged(at)
@@ -256,7 +262,7 @@ class Chain:
                     mended = type(self)(replace(self.statement, sides=sides), self.context)
                     if (found := mended.guarded(at)) and found.verdict.passes:
                         self.used = mended.used
-                        return slips.Slip(repair, written, link.admits(dict(repair.point)))
+                        return slips.Slip(repair, written, link.admits(dict(repair.point)), found.assumptions)
         self.used = used
         return None
 
@@ -287,7 +293,7 @@ class Chain:
                 finding = self.against_unrounded(finding, unrounded, at)
             if finding.verdict is Verdict.WRONG and unrounded is not None:
                 finding = self.from_unrounded(finding, unrounded, at)
-            if finding.verdict is Verdict.ROUNDED:
+            if finding.verdict is Verdict.ROUNDED or finding.is_coarse:
                 unrounded = at if unrounded is None else unrounded
             elif finding.verdict is not Verdict.EXACT or relation.sign not in ("=", "≈"):
                 unrounded = None
@@ -326,7 +332,8 @@ class Chain:
             formula = self.sides[-1] if is_numeric(self.sides[-1]) else formula
         if not self.is_firm and len(self.sides) == 3 and _fills_in_coefficients(*self.sides[1:]):
             formula = self.sides[2]
-        if self.defines(formula):
+        is_derived = bool(operators.moment_of(label)) and 0 in self.sound and self.link(0).is_defined
+        if not is_derived and self.defines(formula):
             base = Definition(formula, span=self.statement.span, is_firm=self.is_firm)
             indexed, own = self.statement.sides[:2]
             if isinstance(indexed, tree.Name) and indexed != label and own and not self.is_firm:
@@ -376,6 +383,8 @@ def _index_free(sides: list[Node], context: Context) -> list[Node]:
     """Drop the index from a statement about a model that was defined without it, or with another."""
     if not context.definitions or any(tree.contains(side, tree.Series) for side in sides):
         return sides
+    if len({equations.indices_of(tree.Name(name)) for name in tree.names(*sides)} - {frozenset()}) > 1:
+        return sides
     renaming = equations.index_free_names(tree.names(*sides), equations.indices_of(*sides))
     known = context.scope().values
     is_known = [name in known for name in renaming]
@@ -390,16 +399,14 @@ def _bearing_on(
 ) -> Assumptions:
     """The assumptions that matter to two sides, with their definitions put in."""
     is_random = bool(operators.moments_in(*sides))
+    stated = stated.restated_for(tree.names(*sides))
     near = stated.bearing_on(*sides, *written).all
     kept = (
         each
         for each in stated
         if each in near or (is_random and each.source is not Source.PROSE) or not each.is_about_chance
     )
-    expanded = (
-        replace(each, relations=tuple(map(expand, each.relations))) if each.relations else each for each in kept
-    )
-    return replace(stated, all=tuple(expanded)).bearing_on(*sides)
+    return replace(stated, all=tuple(each.changed(expand) for each in kept)).bearing_on(*sides)
 
 
 def _is_about_sample(left: Node, right: Node, written: tuple[Node, Node], stated: Assumptions) -> bool:
@@ -409,7 +416,7 @@ def _is_about_sample(left: Node, right: Node, written: tuple[Node, Node], stated
     had_sums = any(tree.contains(side, tree.Series) for side in written)  # those with numbers as limits are gone
     if has_sums or samples.are_related(own):
         return True
-    statistics = {name for name in own if samples.is_mean(name) or samples.centred_letters(name)}
+    statistics = {name for name in own if letters.is_mean(name) or samples.centred_letters(name)}
     if had_sums or not statistics:
         return bool(statistics)
     firm = stated.where(lambda each: each.source is Source.STATED)

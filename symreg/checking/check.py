@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from symreg.checking.chains import Chain
 from symreg.checking.context import Context
-from symreg.checking.given import add_given
+from symreg.checking.given import add_given, factors_in, texts_of
 from symreg.checking.verdicts import CheckedStep, Report, Verdict, doubted
 from symreg.errors import Span, UnsupportedNotationError
 from symreg.notation import tree
@@ -37,7 +37,8 @@ def check(formula: str, *, given: Given = None) -> Report:
 
 
 def _steps(span: Span, given: Given, *, letters: bool) -> list[CheckedStep]:
-    context = Context()
+    texts = texts_of(given)
+    context = Context(factors=factors_in(span.text, *texts) if texts else frozenset())
     add_given(given, context)
     statements = read_statements(span, replace(context.scope(), letters=letters))
     for side in (side for statement in statements for side in statement.sides):

@@ -24,12 +24,13 @@ from symreg.notation.tree import Node
 
 _EQUALS = ("=", "≈")
 _OTHER_SCALE = 50  # a result that is off by such a factor may be in thousands, or in percent
+_NEXT_SENTENCE = 20  # characters between a fact about a moment and a step that it can fault
 _SENTENCE = 40  # characters within which a stated value belongs to a formula
 
 
 def _is_statistic(node: Node) -> bool:
     own = tree.names(node)
-    return tree.contains(node, tree.Series) or any(samples.is_mean(n) or samples.centred_letters(n) for n in own)
+    return tree.contains(node, tree.Series) or any(letters.is_mean(n) or samples.centred_letters(n) for n in own)
 
 
 def _data(*nodes: Node) -> frozenset[str]:
@@ -155,6 +156,8 @@ class ProseChain(Chain):
             if (finding := doubts.judged_kindly(link)).verdict.passes:
                 return finding
         assert link.moments is not None
+        if self.follows_its_facts(link):
+            return replace(link, moments=None).judged()
         is_given = bool(link.used) or Source.STATED in link.moments.sources
         is_settled = is_given and link.moments.is_claim and not operators.moments_in(link.left, link.right)
         if not is_settled or not operators.has_moments(self.sides[at]):
@@ -165,6 +168,18 @@ class ProseChain(Chain):
         is_estimate = any(map(letters.is_estimated, tree.names(self.sides[at])))
         is_in_its_terms = set(tree.names(link.right)) <= set(tree.names(link.left)) and not is_numeric(link.right)
         return link.judged() if is_unique and is_estimate and is_in_its_terms else None
+
+    def follows_its_facts(self, link: Link) -> bool:
+        """As in 'Let Var(X) = s². Then Var(2X) = 4s²', where the facts are too near to be about another X."""
+        if link.moments is None or link.moments.is_about_bare_variables or link.used:
+            return False
+        places = [self.context.assumptions.get(each) for each in link.premises]
+        is_near = bool(places) and all(
+            place is not None and self.context.place - place <= _NEXT_SENTENCE for place in places
+        )
+        is_in_its_terms = set(tree.names(link.right)) <= set(tree.names(link.left))
+        is_plain = not operators.moments_in(link.left, link.right) and not habits.why_misread(*link.written)
+        return is_near and is_in_its_terms and is_plain
 
     def of_numbers(self, at: int) -> Finding | None:
         sides = self.sides[at : at + 2]

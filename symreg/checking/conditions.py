@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 
-from symreg.algebra import identities, roles
+from symreg.algebra import identities, letters, roles
 from symreg.algebra.assumptions import Assumption, Assumptions
 from symreg.checking.expansion import Expander
-from symreg.notation import tree
+from symreg.notation import indices, tree
 from symreg.notation.tree import Node
 
 
@@ -17,8 +17,20 @@ class Bindings:
     values: dict[str, Node] = field(default_factory=dict)
     sources: dict[str, Assumption] = field(default_factory=dict)  # the equation that gave each value
 
-    def used_by(self, variables: Set[str]) -> tuple[Assumption, ...]:
-        return tuple(dict.fromkeys(source for name, source in self.sources.items() if name in variables))
+    def used_by(self, variables: Sequence[str]) -> tuple[Assumption, ...]:
+        used = (own for index, own in self.sources.items() if any(indices.has_index(name, index) for name in variables))
+        return tuple(dict.fromkeys(used))
+
+    def in_subscripts(self, node: Node) -> Node:
+        """Where i = j, x_i is x_j."""
+        for index, value in self.values.items():
+            if (
+                index in letters.INDICES
+                and isinstance(other := tree.bare(value), tree.Name)
+                and other.id in letters.INDICES
+            ):
+                node = indices.at_index(node, index, other)
+        return node
 
 
 def bindings(stated: Assumptions, expand: Expander) -> tuple[Bindings, Assumptions]:
@@ -46,7 +58,9 @@ def bindings(stated: Assumptions, expand: Expander) -> tuple[Bindings, Assumptio
 
 def _is_equation_of_numbers(assumption: Assumption, stated: Assumptions, matrices: Set[str]) -> bool:
     match assumption.relations:
-        case [tree.Comparison((first, *_, last) as sides, signs)] if set(signs) == {"="} and not assumption.names:
+        case [tree.Comparison((first, *_, last) as sides, signs)] if (
+            set(signs) == {"="} and not assumption.property and not assumption.names
+        ):
             if isinstance(first, tree.Name) and first.id not in tree.names(last):
                 return True
             others = stated.where(lambda each: not each.relations)

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from symreg.algebra import letters, operators, samples
 from symreg.algebra.assumptions import Assumption, Property, Source
+from symreg.checking import consequences
 from symreg.errors import Span
 from symreg.notation import equations, names, tree
 from symreg.notation.equations import Equation
@@ -28,7 +29,8 @@ class Definition:
     unit: Unit | None = None
     units: Mapping[str, Unit] = field(default_factory=dict)
     place: int = 0
-    assumption: Assumption | None = None  # set if it is a fact about a conditional mean
+    assumption: Assumption | None = field(default=None, compare=False)  # set if it is a fact about a conditional mean
+    error: str | None = field(default=None, compare=False)  # a model's, which its mean leaves out
 
 
 def with_pi_as_name(node: Node) -> Node:
@@ -52,6 +54,7 @@ class Context:
     indices: frozenset[str] = frozenset()
     place: int = 0
     constraints: tuple[tuple[int, frozenset[str]], ...] = ()  # where the prose gave a value to a sum, and of what
+    factors: frozenset[str] = frozenset()  # letters that are known to be names, so that HX is a product
     results: dict[Fraction, tuple[int, Node]] = field(default_factory=dict)  # where and how each was worked out
     in_sentence: Callable[[], Mapping[str, Node]] = dict  # the values that plainly go with the present formula
 
@@ -70,10 +73,10 @@ class Context:
         return list(dict.fromkeys(own)) or [letters.ERROR]
 
     def state_moment(self, moment: Node, value: Node, source: Source) -> Assumption:
-        """Record a fact such as Var(X) = s², in place of any that the prose gave for that moment before."""
+        """Record a fact such as Var(X) = s², in place of any earlier one for that moment."""
         moment = tree.ungrouped(moment)
-        for old in [each for each in self.assumptions if each.source is Source.PROSE and each.relations]:
-            if old.relations[0].children[0] == moment:
+        for old in [each for each in self.assumptions if each.source in (Source.PROSE, source) and each.relations]:
+            if old.relations[0].children[0] == moment and getattr(old.relations[0], "relations", ()) == ("=",):
                 del self.assumptions[old]
         self.assume(fact := Assumption.that(tree.Comparison((moment, value), ("=",)), source))
         return fact
@@ -90,6 +93,7 @@ class Context:
         if operators.moment_of(tree.bare(label)):
             fact = self.state_moment(label, formula, Source.STATED if base.is_firm else Source.PROSE)
             base = replace(base, assumption=fact)
+        self.assume(*consequences.of_definition(label, formula, Source.IMPLIED if base.is_firm else Source.PROSE))
         equation = equations.take_apart(label, formula)
         is_general = isinstance(label, tree.Call) and bool(equation.parameters)
         if not is_general or (base.is_firm and not _is_function(equation, is_firm=True)):
@@ -107,7 +111,8 @@ class Context:
         self.indices |= equation.indices
         if equation.error is not None and base.is_firm:
             meanings = (known.formula for name in tree.names(equation.mean) if (known := self.find(tree.Name(name))))
-            for name in tree.names(equation.mean, *meanings):
+            random = letters.DISTURBANCES.union(map(letters.letter, tree.names(left)))  # and a lagged response
+            for name in (name for name in tree.names(equation.mean, *meanings) if letters.letter(name) not in random):
                 is_parameter = names.looks_like_coefficient(name) and name not in predictors
                 self.assume(Assumption.implied(Property.PARAMETER if is_parameter else Property.PREDICTOR, name))
             self.assume(Assumption.implied(Property.ERROR, *tree.names(equation.error)))
@@ -119,7 +124,8 @@ class Context:
             whole = equation.mean if equation.error is None else tree.Sum((equation.mean, equation.error))
             self.record(tree.ungrouped(left), replace(mean, formula=whole))
         if equation.response is not None and not isinstance(left, tree.Derivative):
-            self.record(mean_key(equation.response), mean)
+            error = equation.error.id if isinstance(equation.error, tree.Name) else None
+            self.record(mean_key(equation.response), replace(mean, error=error))
 
     def copy(self) -> Context:
         return replace(
@@ -176,7 +182,7 @@ class Context:
         for key, known in self.definitions.items():
             if isinstance(key, tree.Name) and known[0].is_firm:
                 functions.discard(key.id)
-        return Scope(frozenset(values - functions), frozenset(functions), latex=latex)
+        return Scope(frozenset((values | self.factors) - functions), frozenset(functions), latex=latex)
 
 
 def _is_function(equation: Equation, *, is_firm: bool) -> bool:
@@ -187,7 +193,7 @@ def _is_function(equation: Equation, *, is_firm: bool) -> bool:
     if equations.is_expectation(left):
         return True
     used = set(equation.parameters) & set(tree.names(equation.mean))
-    if left.head in letters.OPERATORS:
+    if left.head in letters.OPERATORS and (is_firm or left.head != "sigma"):
         return (
             is_firm and left.head in letters.ALSO_FUNCTIONS and bool(used) and not operators.has_moments(equation.mean)
         )

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symreg.algebra import estimates, letters, operators, roles, samples
-from symreg.algebra.assumptions import Assumptions
+from symreg.algebra import defaults, estimates, letters, operators, roles, samples
+from symreg.algebra.assumptions import Assumptions, Property, shown
 from symreg.algebra.letters import letter
 from symreg.checking import habits
 from symreg.notation import indices, names, tree
@@ -19,6 +19,8 @@ def why_not_free(left: Node, right: Node, written: Sequence[Node], stated: Assum
     """``written`` holds the two sides as they were before definitions were put in."""
     if written and (misreading := habits.why_misread(*written)):
         return misreading
+    if name := constrained(left, right, written, stated):
+        return f"it may rest on something else that is said of {shown(name)}"
     both, whole = tree.Tuple((left, right)), tree.Tuple((left, right, *written))
     found = roles.roles_in(left, right, stated)
     has_matrices = found is not None and bool(found.matrices)
@@ -39,6 +41,18 @@ def why_not_free(left: Node, right: Node, written: Sequence[Node], stated: Assum
     in_facts = tree.names(*(relation for each in stated.stated if each.is_about_moments for relation in each.relations))
     suspects = [name for name in suspects if not stated.is_described(name) and name not in in_facts]
     return f"it may rest on what {suspects[0]} stands for; give its definition" if suspects else None
+
+
+def constrained(left: Node, right: Node, written: Sequence[Node], stated: Assumptions) -> str | None:
+    """A name of which more is said than a counterexample can respect, where that could matter."""
+    found = next((name for name in tree.names(left, right, *written) if stated.has(name, Property.CONSTRAINED)), None)
+    if found is None:
+        return None
+    whole = tree.Tuple((left, right, *written))
+    is_plain = not (
+        tree.contains(whole, tree.Series, tree.Transpose, tree.Call) or any(defaults.sensitive_to_sign(whole))
+    )
+    return None if is_plain else found
 
 
 def _is_data(name: str) -> bool:
@@ -62,7 +76,7 @@ def _in_sums(both: Node, own: list[str], *, is_random: bool) -> list[str]:
     return [
         name
         for name in own
-        if samples.is_mean(name)
+        if letters.is_mean(name)
         or samples.centred_letters(name)
         or "(" in indices.pieces(name)
         or name in letters.SIZES
@@ -92,7 +106,7 @@ def _in_matrices(both: Node, own: list[str], found: roles.Roles) -> list[str]:
         name for name in own if letter(name) in letters.ONES or not (names.parts(name).is_letter or _is_data(name))
     ]
     suspects += [name for name in own if "hat" in names.parts(name).accents and letter(name) not in map(letter, fitted)]
-    suspects += [name for name in own if samples.is_mean(name) or name == "T"]
+    suspects += [name for name in own if letters.is_mean(name) or name == "T"]
     # Rows, entries and blocks of a matrix, as the x_i of X'X = Σ x_i x_i' are.
     capitals = {letter(name).lower(): name for name in sorted(found.all) if roles.is_capital(name)}
     suspects += [

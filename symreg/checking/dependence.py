@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symreg.algebra import roles, samples
+from symreg.algebra import letters, roles, samples
 from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
 
@@ -30,7 +30,7 @@ def _has_other_name(function: Node, variable: str) -> bool:
             if terms and not is_outside and (own.subscript or variable not in present):
                 return True
     if own.subscript not in ("", "0") and any(
-        (samples.is_mean(name) and names.parts(name).stem == own.stem and name != variable)
+        (letters.is_mean(name) and names.parts(name).stem == own.stem and name != variable)
         or own.stem in (samples.centred_letters(name) or ())
         for name in present
     ):

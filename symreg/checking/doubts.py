@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeGuard
 
 from symreg.algebra import decisions, defaults, intervals, letters, polynomials, powers, roles
-from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions, Source
+from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions, Property, Source
 from symreg.algebra.intervals import Value
 from symreg.checking import labels
 from symreg.checking.chains import Link
@@ -50,8 +50,12 @@ def judged_kindly(link: Link) -> Finding:
     if not finding.counterexample:
         return finding
     roots = [part for side in (link.left, link.right) for part in tree.walk(side) if _is_root(part)]
-    signed = {"n", "N", "i", "j", "rho"} | powers.between_bars(link.left, link.right)
-    variables = [tree.Name(name) for name in tree.names(*roots) if name not in signed]
+    signed = letters.SIGNED | powers.between_bars(link.left, link.right)
+    variables = [
+        tree.Name(name)
+        for name in tree.names(*roots)
+        if name not in signed and not link.assumptions.has(name, Property.CONSTRAINED, Property.NUMBER)
+    ]
     if not variables:
         return finding
     positive = link.assumptions.plus(map(defaults.positive, variables))

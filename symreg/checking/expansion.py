@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from symreg.algebra import operators, samples
+from symreg.algebra import letters, operators, samples
+from symreg.algebra.assumptions import Assumption, Source
 from symreg.algebra.calculus import differentiate
 from symreg.algebra.outcomes import UndecidedError
-from symreg.checking import dependence, dimensions
+from symreg.checking import consequences, dependence, dimensions
 from symreg.checking.context import Context, Definition, function_key, mean_key
 from symreg.errors import LimitError
 from symreg.notation import equations, indices, names, tree
@@ -190,6 +191,8 @@ class Expander:
                 (definition.is_fitted and fitted in self.written) or (node.head != "hat" and not arguments)
             ):
                 definition = None  # E(Y), with nothing given, averages over the predictors too
+            if definition and node.head != "hat":
+                definition = self.as_mean(definition)
         else:
             key, arguments = function_key(node.head), node.arguments
             if self.context.find(key) is None and ("hat" in names.parts(node.head).accents or node.primes):
@@ -203,6 +206,19 @@ class Expander:
         if len(definition.parameters) != 1:
             return None
         return self.slope(key, definition, definition.parameters * node.primes, {**bound, **point})
+
+    def as_mean(self, definition: Definition) -> Definition | None:
+        """A model without its error is its conditional mean, unless more is said of that error."""
+        if any(letters.letter(name) == letters.ERROR for name in tree.names(definition.formula)):
+            return None
+        if definition.error is None:
+            return definition
+        if consequences.may_shift_the_mean(definition.error, self.context.assumptions):
+            return None
+        mean = tree.Call("E", (tree.Name(definition.error),), tuple(map(tree.Name, definition.parameters)))
+        default = Assumption.that(tree.Comparison((mean, tree.ZERO), ("=",)), Source.DEFAULT)
+        same = (each for each in self.context.assumptions if each.sentence == default.sentence)
+        return replace(definition, assumption=next(same, default))
 
     def point(self, parameters: tuple[str, ...], arguments: tuple[Node, ...], bound: Bound) -> dict[str, Node] | None:
         """Match arguments with parameters: by name where they are named, and otherwise by position."""
@@ -254,7 +270,7 @@ class Expander:
         slope, unit, point = measured.number, measured.unit, {}
         defined = (self.context.find(tree.Name(name)) for name in tree.names(function))
         inside = (set(tree.names(each.formula)) for each in defined if each)
-        if any(own & set(variables) and not any(name.startswith("epsilon") for name in own) for own in inside):
+        if any(own & set(variables) and letters.ERROR not in map(letters.stem, own) for own in inside):
             return None  # after μ = e^η, μ is no constant, though the prose may have moved on
         for variable in variables:
             if dependence.is_hidden(measured.number, variable, stand_ins[variable], has_matrices=bool(self.matrices)):

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from symreg.algebra import operators, roles
+from symreg.algebra import letters, operators, roles, samples
 from symreg.algebra.assumptions import Assumption
-from symreg.checking import labels, properties
+from symreg.checking import consequences, labels, properties
 from symreg.checking.context import Context, Definition, with_pi_as_name
 from symreg.errors import NotationError, Span
 from symreg.notation import numbers, tree
@@ -38,8 +38,22 @@ def add_given(given: Given, context: Context) -> None:
         _add_model(given, context)
 
 
+def factors_in(*texts: str) -> frozenset[str]:
+    """The letters of words such as HX and Xb, where each is a usual matrix or vector that also stands alone."""
+    words = set(re.findall(r"(?<![\\\w])[A-Za-z]{1,3}(?![A-Za-z])", " ".join(texts)))
+    products = (word for word in words if len(word) > 1 and word[0].isupper() and set(word) <= letters.JOINED)
+    return frozenset(letter for word in products if set(word) - letters.DESIGNS <= words for letter in word)
+
+
+def texts_of(given: Given) -> list[str]:
+    if isinstance(given, list | tuple):
+        return [text for each in given for text in texts_of(each)]
+    return [given] if isinstance(given, str) else []
+
+
 def add_text(span: Span, context: Context, *, latex: bool = False) -> None:
     """Formulas, or sentences. Where there is a sentence, semicolons part it from the rest."""
+    context.factors |= factors_in(span.text)
     parts = [Span(span.source, *part.span()) for part in _PART.finditer(span.source, span.start, span.end)]
     has_sentence = any(properties.is_sentence(part.text) for part in parts)
     for part in parts if has_sentence else [span]:
@@ -68,16 +82,20 @@ def _add_statement(statement: Statement, context: Context) -> None:
         pairs = [(side, sides[-1]) for side in sides[:-1]]  # a = b = 0
     else:
         pairs = [(sides[0], sides[1])] if is_equation and labels.is_simple(sides[0]) else []
-    if not pairs or _is_circular(*sides[:2]) or isinstance(sides[0], tree.Quotient):
+    if not pairs or _is_condition(*sides[:2]):
         signs = tuple("=" if sign == ":=" else sign for sign in signs)
-        return context.assume(Assumption.that(tree.Comparison(sides, signs, span=statement.span)))
+        relation = samples.with_limits(tree.Comparison(sides, signs, span=statement.span))
+        return context.assume(Assumption.that(relation), *consequences.of_condition(relation))
     for label, formula in pairs:
         context.define(label, formula, Definition(formula, span=statement.span))
     return None
 
 
-def _is_circular(label: Node, formula: Node) -> bool:
-    """As x = 2x - 3, Hᵀ = H and H² = H are: they constrain a name, and do not define it."""
+def _is_condition(label: Node, formula: Node) -> bool:
+    """As x = 2x - 3, 1/y = 2, i = j, Hᵀ = H and H² = H are: they constrain a name, not define it."""
+    is_of_indices = all(isinstance(own, tree.Name) and own.id in letters.INDICES for own in (label, formula))
+    if isinstance(label, tree.Quotient) or is_of_indices:
+        return True
     is_about_name = isinstance(label, tree.Name | tree.Transpose) or (
         isinstance(label, tree.Power) and roles.is_capital(tree.names(label)[0])
     )

@@ -24,6 +24,14 @@ def why_misread(left: Node, right: Node) -> str | None:
         name.lower() in ("const", "constant", "constants") for name in tree.names(left, right)
     ):
         return "a constant or an order symbol may have absorbed the difference"
+    if any(_may_hold_its_power(part) for part in parts):
+        return "the power may belong inside the mean; write E[(...)^2] or [E(...)]^2"
+    if any(
+        first == tree.Name("E") and _looks_like_operand(second)
+        for part in parts
+        for first, second in itertools.pairwise(tree.factors_of(part))
+    ):
+        return "E may be an operator; put brackets around what it applies to"
     counters = {part.index for part in parts if isinstance(part, tree.Series)}
     in_exponents = tree.names(*filter(None, map(_of_e, parts)))
     if "i" not in counters and any(re.fullmatch("i[a-z]?", name) for name in in_exponents):
@@ -33,6 +41,25 @@ def why_misread(left: Node, right: Node) -> str | None:
         if is_free and tree.Name(name) in parts and _may_hold_if_imaginary(left, right, name):
             return f"{name} may be the imaginary unit"
     return None
+
+
+def _may_hold_its_power(node: Node) -> bool:
+    """Many books write E(X - μ)² for the mean of a square."""
+    is_mean = isinstance(node, tree.Power) and operators.moment_of(node.base) is operators.Moment.MEAN
+    return (
+        is_mean and isinstance(tree.bare(node.children[0].children[0]), tree.Sum) and node.children[0].span is not None
+    )
+
+
+def _looks_like_operand(node: Node) -> bool:
+    return isinstance(node, tree.Function) or any(map(letters.looks_random, tree.names(node)))
+
+
+def bare_operator(*sides: Node) -> str | None:
+    """The Var of Var X, which has been read as a factor."""
+    products = (part for side in sides for part in tree.walk(side) if isinstance(part, tree.Product))
+    factors = (factor for product in products for factor in product.factors[:-1] if isinstance(factor, tree.Name))
+    return next((own.id for own in factors if own.id in letters.NEVER_NAMES), None)
 
 
 def _may_hold_if_imaginary(left: Node, right: Node, name: str) -> bool:
@@ -92,7 +119,9 @@ def _variances_of_errors(side: Node) -> list[Node]:
     return [
         call
         for call in calls
-        if call.head != "E" and isinstance(own := call.arguments[0], tree.Name) and own.id.startswith("epsilon")
+        if call.head != "E"
+        and isinstance(own := call.arguments[0], tree.Name)
+        and letters.stem(own.id) == letters.ERROR
     ]
 
 

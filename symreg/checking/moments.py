@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from symreg.algebra import distributions, expectations, letters, operators
-from symreg.algebra.assumptions import Assumption, Assumptions, Property, Source, family
+from symreg.algebra.assumptions import Assumption, Assumptions, Property, Source, family, shown
 from symreg.algebra.expectations import Reading
 from symreg.algebra.randomness import is_constant_letter
-from symreg.checking import labels
+from symreg.checking import habits, labels
 from symreg.checking.verdicts import Finding, Verdict, doubted, unchecked
 from symreg.notation import names, printing, tree
 from symreg.notation.tree import Node
@@ -26,9 +26,13 @@ class MomentClaim:
 
     @staticmethod
     def of(
-        sides: tuple[Node, Node], written: tuple[Node, Node], stated: Assumptions, chain: Sequence[Node]
+        sides: tuple[Node, Node],
+        written: tuple[Node, Node],
+        stated: Assumptions,
+        chain: Sequence[Node],
+        expand: Callable[[Node], Node],
     ) -> MomentClaim:
-        strongest, named = expectations.strongest(*sides, stated, chain)
+        strongest, named = expectations.strongest(*sides, stated, chain, expand)
         claim = MomentClaim(expectations.weakest(strongest), tuple(named), written)
         is_naming = all(map(labels.is_simple, written)) and not all(map(operators.has_moments, written))
         is_naming = is_naming and (claim.is_about_bare_variables or not operators.has_moments(written[0]))
@@ -91,7 +95,9 @@ class MomentClaim:
         """As Var(y_i) = σ²/w_i does: it varies with the observation, and so denies the default of a common one."""
         left, right = tree.bare(self.written[0]), self.reading.sides[1]
         is_of_one_name = bool(operators.moment_of(left)) and all(isinstance(own, tree.Name) for own in left.children)
-        is_observed = not any(map(letters.is_estimated, tree.names(left))) and "bar" not in "".join(tree.names(left))
+        is_observed = not any(map(letters.is_estimated, tree.names(left))) and not any(
+            map(letters.is_mean, tree.names(left))
+        )
         varies = any(
             operators.indices_in(name) or self.reading.assumptions.has(name, Property.PREDICTOR) or name[0].isupper()
             for name in tree.names(right)
@@ -129,14 +135,16 @@ class MomentClaim:
         reading = self.reading
         if Source.PROSE in {each.source for each in reading.used}:
             yield "it fails under what the text said before, which may no longer hold"
+        if misreading := habits.why_misread(*self.written):
+            yield misreading
         for name in self.undefined():
-            yield f"it may rest on what {_shown(name)} stands for; give its definition"
+            yield f"it may rest on what {shown(name)} stands for; give its definition"
         gives_a_value = not all(map(operators.has_moments, reading.sides)) and Source.STATED not in self.sources
         for moment in operators.moments_in(*reading.reduced) if gives_a_value else ():
             yield f"it may rest on the value of {printing.text(tree.ungrouped(moment))}; give it"
         if not any(call.given for call in operators.moments_in(*reading.sides)):
             for name in sorted(operators.names_outside(*reading.sides) & set(reading.random)):
-                yield f"{_shown(name)} stands both inside and outside a moment; give '{_shown(name)} is fixed' if it is"
+                yield f"{shown(name)} stands both inside and outside a moment; give '{shown(name)} is fixed' if it is"
         for reason, unstated in self.usual_cases():
             if unstated and reading.under(reading.assumptions.plus(unstated)).is_proved:
                 yield f"it holds if {reason}, which is not given"
@@ -188,10 +196,6 @@ class MomentClaim:
         constants = [name for name in unsaid if is_constant_letter(name, reading.roles.all)]
         if len(constants) < len(reading.random):
             yield (
-                f"{', '.join(map(_shown, constants))} is a constant",
+                f"{', '.join(map(shown, constants))} is a constant",
                 [Assumption.implied(Property.FIXED, *constants)] * bool(constants),
             )
-
-
-def _shown(name: str) -> str:
-    return printing.text(tree.Name(name))

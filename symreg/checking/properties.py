@@ -7,9 +7,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from symreg.algebra import letters, operators
-from symreg.algebra.assumptions import ANY_NAME, Assumption, Property, Source, family
+from symreg.algebra.assumptions import ANY_NAME, Assumption, Property, Source, family, shown
+from symreg.algebra.defaults import SIGMA_SQUARED
+from symreg.checking import consequences
 from symreg.errors import NotationError, Span
-from symreg.notation import names, printing, tree
+from symreg.notation import names, tree
 from symreg.notation.scope import Scope
 from symreg.notation.statements import read_expression
 from symreg.notation.tree import Node
@@ -23,19 +25,15 @@ _INDEPENDENCE = re.compile(r"⊥+|⫫|\\perp(?:\\!)*(?:\\perp)?")
 _MAX_LENGTH = 500
 _LIST = re.compile(r"\s*(?:,\s*and\b|,(?![^{]*\})|\band\b)\s*")
 _DOTS = re.compile(r"\.\.\.|…|\\[lc]?dots")
-_PARTNER = re.compile(r"\b(?:of|with|on)\s+(.+)", re.DOTALL)
+_PARTNER = re.compile(r"\b(?:of|with|on|to)\s+(.+)", re.DOTALL)
 _MOMENT = re.compile(r"\b(?:(zero) )?(mean|variance|standard deviation)\b\s*(?:of\s+)?")
 _HEADS = {"mean": "E", "variance": "Var", "standard deviation": "SD"}
 _FILLERS = frozenset({"a", "an", "and", "all", "both", "each", "any", "mutually", "variable", "distributed", "common"})
 _IDENTITY = tree.Name("I")
 
 
-def _shown(name: str) -> str:
-    return "observations" if name == ANY_NAME else printing.text(tree.Name(name))
-
-
 def _listed(subjects: Subjects) -> str:
-    *others, last = map(_shown, subjects)
+    *others, last = map(shown, subjects)
     return f"{', '.join(others)} and {last}" if others else f"the {last}"
 
 
@@ -46,7 +44,7 @@ def _each(words: str, property: Property | None, *relations: Callable[[Node], tu
         for name in subjects:
             made = (make(tree.Name(name)) for make in relations)
             own = tuple(tree.Comparison((left, right), (sign,)) for left, sign, right in made)
-            yield Assumption(f"{_shown(name)} is {words}", Source.STATED, property, (name,), own)
+            yield Assumption(f"{shown(name)} is {words}", Source.STATED, property, (name,), own)
 
     return meaning
 
@@ -75,6 +73,17 @@ def _uncorrelated(subjects: Subjects) -> Iterator[Assumption]:
         yield Assumption(f"{_listed(pair)} are uncorrelated", relations=(relation,))
 
 
+def _perpendicular(subjects: Subjects) -> Iterator[Assumption]:
+    for first, second in itertools.combinations(map(tree.Name, subjects), 2):
+        relation = tree.Comparison((tree.Product((tree.Transpose(first), second)), tree.ZERO), ("=",))
+        yield from (Assumption.that(relation), *consequences.of_condition(relation))
+
+
+def _with(kind: str, value: Node) -> Meaning:
+    return lambda subjects: (moment_fact(name, kind, value) for name in subjects)
+
+
+_COMMON = _with("variance", SIGMA_SQUARED)
 _MATRIX = _each("a matrix", Property.MATRIX)
 _SYMMETRIC = (_MATRIX, _each("symmetric", None, lambda m: (tree.Transpose(m), "=", m)))
 _IDEMPOTENT = (_MATRIX, _each("idempotent", None, lambda m: (tree.Product((m, m)), "=", m)))
@@ -90,27 +99,34 @@ _MEANINGS: dict[str, tuple[Meaning, ...]] = {
     "random|stochastic|not fixed|not constant": (_each("random", Property.RANDOM),),
     "fixed|constant|deterministic|not random|not stochastic": (_each("fixed", Property.FIXED),),
     "number|scalar|real": (_each("a number", Property.NUMBER),),
-    "positive": (_each("positive", None, lambda x: (x, ">", tree.ZERO)),),
-    "negative": (_each("negative", None, lambda x: (x, "<", tree.ZERO)),),
-    "not negative": (_each("not negative", None, lambda x: (x, "≥", tree.ZERO)),),
+    "positive": (_each("positive", Property.BOUNDED, lambda x: (x, ">", tree.ZERO)),),
+    "negative": (_each("negative", Property.BOUNDED, lambda x: (x, "<", tree.ZERO)),),
+    "not negative": (_each("not negative", Property.BOUNDED, lambda x: (x, "≥", tree.ZERO)),),
     "binary|indicator|dummy": (_each("binary", Property.BINARY, lambda x: (tree.Product((x, x)), "=", x)),),
     "vector|column": (_each("a vector", Property.VECTOR),),
-    "matrix|matrices|square|invertible|not singular": (_MATRIX,),
+    "matrix|matrices": (_MATRIX,),
+    "square": (_MATRIX, _each("square", Property.SQUARE)),
+    "invertible|not singular": (_MATRIX, _each("invertible", Property.INVERTIBLE)),
     "symmetric|positive definite": _SYMMETRIC,
     "diagonal": (*_SYMMETRIC, _each("diagonal", Property.DIAGONAL)),
     "idempotent": _IDEMPOTENT,
     "projection": (*_SYMMETRIC, *_IDEMPOTENT),
     "orthogonal": (_MATRIX, _ORTHOGONAL),
+    "perpendicular": (_perpendicular,),
     "independent": (_INDEPENDENT,),
     "identically": (_IDENTICAL,),
     "iid": (_INDEPENDENT, _IDENTICAL),
     "uncorrelated|not correlated": (_uncorrelated,),
     "dependent|correlated|autocorrelated|not independent": (_together("dependent", Property.DEPENDENT),),
     "heteroskedastic|heteroscedastic": (_together("heteroskedastic", Property.UNEQUAL),),
+    "homoskedastic|homoscedastic": (_COMMON,),
+    "white noise": (_with("mean", tree.ZERO), _COMMON, _uncorrelated),
+    "exogenous": (_together("exogenous", Property.EXOGENOUS),),
     "normal|normally": (_each("normal", Property.NORMAL),),
+    "standard": (_with("mean", tree.ZERO), _with("variance", tree.ONE)),
 }
 _WORDS = {word: meanings for words, meanings in _MEANINGS.items() for word in words.split("|")}
-_WORD = re.compile(r"(?:not |positive (?=definite))?[^\s,]+")
+_WORD = re.compile(r"(?:not |positive (?=definite)|white )?[^\s,]+")
 _HINT = f"A name may be {', '.join(words.split('|')[0] for words in _MEANINGS)}, or have a mean or a variance."
 
 
@@ -156,7 +172,12 @@ def _subjects(text: str, span: Span, scope: Scope) -> list[str]:
     found = [node.id if isinstance(node, tree.Name) else "pi" if node == tree.Constant("pi") else "" for node in nodes]
     if not found or "" in found:
         raise NotationError("only a name can be given a property", span, "Write it as 'A and B are matrices'.")
-    return [f"{letters.stem(found[0])}_i"] if len(found) < len(parts) else found
+    if len(found) == len(parts):
+        return found
+    stem = letters.letter(found[0])
+    if set(map(letters.letter, found)) != {stem} or not names.parts(found[-1]).subscript.isalpha():
+        raise NotationError("symreg does not follow this list", span, "Write X_1, ..., X_n alone, or list every name.")
+    return [f"{stem}_i"]
 
 
 def _properties(subjects: Subjects, text: str, span: Span, scope: Scope) -> Iterator[Assumption]:
@@ -164,15 +185,31 @@ def _properties(subjects: Subjects, text: str, span: Span, scope: Scope) -> Iter
     others = _subjects(partner[1], span, scope) if partner and partner[1].strip() != "each other" else []
     text = re.sub(r"\bnon-?", "not ", text[: partner.start() if partner else None].lower()).replace(".", "")
     words = [word for word in _WORD.findall(text) if word.removesuffix("s") not in _FILLERS]
+    if "orthogonal" in words:
+        words = _without_orthogonal(words, span, is_between=bool(others) or len(subjects) > 1)
     for word in words:
         meanings = _WORDS.get(word) or _WORDS.get(word.removesuffix("s"))
         if meanings is None:
             raise NotationError(f"symreg does not know the property '{word}'", span, _HINT)
         is_relation = bool(others) and word is words[-1]
-        if is_relation and not word.endswith(("dependent", "correlated")):
+        if is_relation and not word.endswith(("dependent", "correlated", "perpendicular")):
             raise NotationError(f"symreg does not know the relation '{word} {partner and partner[0]}'", span, _HINT)
         pairs = list(itertools.product(subjects, others)) if is_relation else [subjects]
         yield from (each for meaning in meanings for own in pairs for each in meaning(own))
+
+
+def _without_orthogonal(words: list[str], span: Span, *, is_between: bool) -> list[str]:
+    """A matrix, a projection and a pair of vectors are each orthogonal in another sense."""
+    rest = [word for word in words if word != "orthogonal"]
+    nouns = {word.removesuffix("s") for word in rest}
+    if "projection" in nouns:
+        return rest
+    if "vector" in nouns or " to " in span.text:
+        return [*rest, "perpendicular"]
+    if is_between and not nouns & {"matrix", "matrice"}:
+        hint = "Write 'A, B are orthogonal matrices', or 'A^T B = 0'."
+        raise NotationError("each could be an orthogonal matrix, or they could be orthogonal to each other", span, hint)
+    return words
 
 
 def of_distribution(variable: Node, law: Node, span: Span) -> list[Assumption]:
@@ -184,7 +221,7 @@ def of_distribution(variable: Node, law: Node, span: Span) -> list[Assumption]:
     mean, spread = law.children
     has_square = any(isinstance(part, tree.Power) and part.exponent == tree.TWO for part in tree.walk(spread))
     if not (has_square or spread == tree.ONE or any(name[0].isupper() for name in tree.names(spread))):
-        hint = f"Give 'Var({_shown(variable.id)}) = ...' or 'SD({_shown(variable.id)}) = ...', or write a square."
+        hint = f"Give 'Var({shown(variable.id)}) = ...' or 'SD({shown(variable.id)}) = ...', or write a square."
         raise NotationError("this could be the variance or the standard deviation", spread.span or span, hint)
     facts = [moment_fact(variable.id, "mean", mean), moment_fact(variable.id, "variance", spread)]
     return [*facts, *_WORDS["normal"][0]([variable.id])]

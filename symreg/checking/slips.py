@@ -13,7 +13,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from symreg.algebra import operators, roles, samples
+from symreg.algebra import letters, operators, roles
+from symreg.algebra.assumptions import Assumption
 from symreg.algebra.evaluation import describe
 from symreg.checking import habits, labels
 from symreg.checking.verdicts import Finding, Verdict
@@ -112,7 +113,7 @@ class Suspect:
         terms = [term for term in terms if term.span and tree.names(term)]
         exponents = (part.exponent for part, _ in self.parents if isinstance(part, tree.Power))
         wholes = [part for part in (*self.written, *exponents) if part.span and tree.names(part)]
-        crossed = [term for term in terms if len(own := tree.names(term)) > 1 and not any(map(samples.is_mean, own))]
+        crossed = [term for term in terms if len(own := tree.names(term)) > 1 and not any(map(letters.is_mean, own))]
         found = mismatch.repairs(printed, [*terms, *wholes], crossed, self.factors())
         if not all(map(self.leaves_a_rewriting, found)):
             return []  # nothing is rewritten in E(X) = -E(X), so it says what it means
@@ -164,6 +165,7 @@ class Slip:
     repair: Repair
     written: tuple[Node, Node]
     refutes: bool = True  # its test point meets the assumptions; otherwise it only names a cause
+    assumptions: tuple[Assumption, ...] = ()  # under which the changed step holds
 
     @property
     def side(self) -> int:
@@ -191,7 +193,7 @@ class Slip:
         is_lost = (
             isinstance(self.repair.new, tree.Power | tree.Product) and self.repair.part in self.repair.new.children
         )
-        first, second = (set(filter(samples.is_mean, tree.names(side))) for side in self.written)
+        first, second = (set(filter(letters.is_mean, tree.names(side))) for side in self.written)
         return is_stray or is_lost or first != second
 
     def finding(self) -> Finding:
@@ -202,7 +204,15 @@ class Slip:
             message = "at {} the left side is about {:.6g} and the right is about {:.6g}".format(place, *values)
         expected = printing.text(applied(self.repair, self.written[1])) if self.side else None
         message += f"; likely cause: {self.cause()}"
-        return Finding(Verdict.WRONG, message, expected, point, self.written, is_slip=not self.may_be_special)
+        return Finding(
+            Verdict.WRONG,
+            message,
+            expected,
+            point,
+            self.written,
+            is_slip=not self.may_be_special,
+            assumptions=self.assumptions,
+        )
 
 
 def is_long(*sides: Node) -> bool:
@@ -212,7 +222,7 @@ def is_long(*sides: Node) -> bool:
 def _is_plain(side: Node) -> bool:
     """Whether a side only names a quantity, as σ² and Var(ε) do, and E[(X - μ)²] and E(x̄) do not."""
     if isinstance(side, tree.Call):
-        return all(map(labels.is_simple, side.arguments)) and not any(map(samples.is_mean, tree.names(side)))
+        return all(map(labels.is_simple, side.arguments)) and not any(map(letters.is_mean, tree.names(side)))
     return labels.is_simple(side) and not isinstance(side, tree.Function)
 
 

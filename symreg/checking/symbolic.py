@@ -39,7 +39,10 @@ def _judge_mismatch(left: Node, right: Node, sign: str, outcome: Refuted, condit
         return finding if sign == "=" else unchecked("this approximation is no rounding")
     rounding = _judge_coefficients(left, right, sign)
     if rounding is Verdict.ROUNDED or arithmetic.rounds_piece_by_piece(left, right, sign):
-        return Finding(Verdict.ROUNDED, "the right side rounds each coefficient correctly")
+        message = "the right side rounds each coefficient correctly"
+        if rounding is Verdict.ROUNDED or _is_mostly_close(left, right, conditions):
+            return Finding(Verdict.ROUNDED, message)
+        return Finding(Verdict.LOOSE, f"{message}, but {describe(outcome)}", is_coarse=True)
     if sign == "≈" and not _have_like_terms(left, right):
         return unchecked("this approximation is no rounding")
     candidates = iter([outcome.point, *identities.points(tuple(outcome.point))])

@@ -47,6 +47,7 @@ class Finding:
     sides: tuple[Node, Node] | None = field(default=None, compare=False)  # as judged, to look for a cause
     is_about_units: bool = False
     is_slip: bool = False  # one change would make the step an identity, so it was meant as one
+    is_coarse: bool = False  # each piece is rounded correctly, but the whole moves far
     assumptions: tuple[Assumption, ...] = ()
 
     def assuming(self, assumptions: Iterable[Assumption]) -> Finding:

@@ -57,7 +57,7 @@ _TWO_VALUED = re.compile(
 _PROPERTY = re.compile(  # of data or of matrices, under which more identities hold
     r"(?<!\\)\b(?:cent(?:e?r)(?:ed|ing)|de-?meaned|standardi[sz](?:ed|ing)|deviations? (?:form|from)|from their means?"
     r"|(?:sums?|adds? up) to\W{1,3}(?:[01]|zero|one)|unit (?:vector|length|norm)s?|(?:length|norm) (?:one|1)"
-    r"|mean zero|zero mean|symmetric|diagonal|orthonormal|orthogonal matri\w+|commut\w+)\b|\\perp\b",
+    r"|mean zero|zero mean|symmetric|diagonal|orthonormal|perpendicular|orthogonal matri\w+|commut\w+)\b|\\perp\b",
     re.IGNORECASE,
 )
 _LICENCE = re.compile(  # to write '=' between sides that differ

@@ -155,7 +155,7 @@ def _wording(
 def _confirm(solution: Solution) -> None:
     for steps in solution.working:
         for step in check(latex_of(steps), given=solution.given).steps:
-            if not step.verdict.passes:
+            if not (step.verdict.passes or step.finding.is_coarse):
                 raise _UnsuitableError(f"the checker does not confirm {step.left} {step.relation} {step.right}")
 
 

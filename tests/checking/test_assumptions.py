@@ -51,6 +51,14 @@ INDEPENDENT = "the errors are independent"
         ("(D + 1)^2", "3D + 1", "2D + 1", ["D is binary"]),
         ("sqrt(σ^2)", "-σ", "σ", ["σ < 0"]),
         ("Σ |x_i|", "Σ x_i", "-Σ x_i", ["x_i > 0"]),
+        ("E(y | x)", "β0 + (β1 + γ) x", "β0 + β1 x", ["y = β0 + β1 x + ε", "E(ε | x) = γ x"]),
+        ("Var(Xbar)", "(σ^2/n)(1 + (n - 1) ρ)", "ρ σ^2", ["Corr(X_i, X_j) = ρ", "Var(X_i) = σ^2"]),
+        ("Var(ε_i + ε_j)", "4σ^2", "2σ^2", ["i = j"]),
+        ("Var(2ε)", "16", "8", ["σ = 2"]),
+        ("Var(2X)", "8", "4", ["Var(X) = 1", "Var(X) = 2"]),
+        ("Q Q^T", "I", "2I", ["Q^T Q = I", "Q is square"]),
+        ("D_i^2", "D_i", "2 D_i", ["D is binary"]),
+        ("sqrt(x_1^2)", "x_1", "-x_1", ["the x_i are positive"]),
         ("π/(1 - π)", "0.25", "4", ["π = 0.2"]),
         ("|π - 1|", "1 - π", "π - 1", ["0 < π < 1"]),
     ],
@@ -76,6 +84,9 @@ def test_what_is_stated_decides_a_claim(left, right, slip, facts):
         ("sqrt(SSE^2/(n - 2)^2) = SSE/(n - 2)", [], ["SSE > 0", "n > 0", "n - 2 > 0"]),
         ("(a^m)^n = a^(m n)", [], ["a > 0"]),
         ("sqrt(s^2) + y = s + y", ["s > 0", "y > 0"], ["s > 0"]),
+        ("Var(2θ) = 0", [], ["theta is fixed"]),
+        ("Var(2ε | X) = 4σ^2", [], [COMMON, "the errors are exogenous"]),
+        ("(I - H) X = 0", ["HX = X"], ["H X = X"]),
         ("p^2 + p q = p", ["p + q = 1"], ["p + q = 1"]),
     ],
 )
@@ -103,6 +114,27 @@ def test_a_step_names_just_the_assumptions_that_it_needs(formula, facts, needed)
         ("2 P(B) = 0.6", ["P(A) = 0.3"]),
         ("2 SE(b_2) = 4", ["SE(b_1) = 2"]),
         ("g(b) + 1 = 1", ["g(a) = 0"]),
+        ("E(x ε) = 0", ["x is correlated with ε"]),
+        ("E(2ε | x) = 0", ["Cov(x, ε) = 1"]),
+        ("E(y | D = 1) - E(y | D = 0) = β1", ["y = β0 + β1 D + ε", "Cov(D, ε) = 1"]),
+        ("Var(y) = σ^2", ["y = β0 + β1 x + ε", "x is normal"]),
+        ("E(2ε) = 0", ["ε > 0"]),
+        ("Var(Σ ε_i) = n σ^2", ["Cov(ε_i, ε_j) > 0"]),
+        ("Var(Σ ε_i) = n σ^2", ["ε_1 is correlated with ε_2"]),
+        ("Var(Σ ε_i) = n σ^2", [r"\sigma^2\{ε_i\} = σ^2 x_i"]),
+        ("Var(Σ_{t=1}^T ε_t) = T σ^2", ["ε_t = ρ ε_{t-1} + u_t"]),
+        ("E(ε_t^2 ε_{t-1}^2) = σ^4", ["the errors are uncorrelated"]),
+        ("E(2 y_{t-1} ε_{t-1}) = 0", ["y_t = φ y_{t-1} + ε_t"]),
+        ("Var(2 y_t | y_{t-1}, y_{t-2}, ...) = 0", []),
+        ("Cov(u_t, 2 x_{t+1}) = 0", ["x_t is independent of u_t"]),
+        ("Cov(ε_n, Σ_{i=1}^m ε_i) = σ^2", []),
+        ("E(2y) = 0", ["y is a random vector", "E(y_1) = 0", "E(y_2) = 0"]),
+        ("E(X + Y) = 2 E(X)", ["the observations are iid"]),
+        ("P y = y", ["P is an orthogonal projection"]),
+        ("x^T x = 1", ["x, y are orthogonal vectors"]),
+        ("sqrt(σ^2) = σ", ["σ < a", "a < 0"]),
+        ("log(x^2) = 2 log(x)", ["x < 0"]),
+        ("Var 2X = 2 Var X", []),
         ("Corr(a X, Y) = Corr(X, Y)", ["Var(X) = s^2"]),
     ],
 )
@@ -136,6 +168,11 @@ def test_giving_a_moment_its_value_is_no_step(formula, facts):
         ("Var(μ + σ Z) = σ^2", []),
         ("Var(X + b) = Var(X) + Var(b)", []),
         ("Cov(z, y) = β1 Cov(z, x)", [LINE]),
+        ("E(X - E(X))^2 = Var(X)", []),
+        ("Σ x_i = 5n", ["xbar = 5"]),
+        ("Σ (x_i + y_i)^2 = Σ x_i^2 + Σ y_i^2", ["x^T y = 0"]),
+        ("E(X Y) = E(X) E(Y)", ["ρ_{XY} = 0"]),
+        ("E(X^2) = E(X)", ["P(X = 1) = p", "P(X = 0) = 1 - p"]),
         ("E[(θ̂ - θ)^2] = Var(θ̂)", []),
     ],
 )
@@ -143,10 +180,26 @@ def test_a_claim_that_may_rest_on_something_unstated_is_left_open(formula, facts
     assert [step.verdict for step in check(formula, given=facts).steps] == ["unchecked"]
 
 
-@pytest.mark.parametrize("sentence", ["x is purple", "2x is random", "x is not symmetric", "X ~ N(0, 4)", "y ~ x"])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "x is purple",
+        "2x is random",
+        "X and Z are orthogonal",
+        "X_1, ..., X_n and Y are iid",
+        "x is not symmetric",
+        "X ~ N(0, 4)",
+        "y ~ x",
+    ],
+)
 def test_a_sentence_that_is_not_understood_is_refused(sentence):
     with pytest.raises(NotationError):
         check("x = x", given=sentence)
+
+
+def test_a_model_is_its_conditional_mean_only_if_its_error_has_none():
+    (step,) = check("E(y | x = 2) = β0 + 2 β1", given="y = β0 + β1 x + ε").steps
+    assert (step.verdict, step.assumptions) == ("exact", ("E(epsilon | x) = 0",))
 
 
 WORDS = "x X_i A ε , and is are has the errors not random independent of with mean variance 0 σ^2 matrix iid ; ..."

@@ -20,6 +20,9 @@ FIXED, SQUARE = "$Var(x + y) = Var(y)$", "$(X+Y)^2 = X^2 + 2XY + Y^2$"
         (r"Let $Var(\varepsilon_i) = \sigma^2/w_i$. {}", SUM),
         ("Let Var(ε_i) = σ_i². {}", SUM),
         (r"Suppose $Cov(\varepsilon_i, \varepsilon_j) = \rho$. {}", SUM),
+        (r"Let $\varepsilon_i \sim N(0, 2\sigma^2)$. {}", SUM),
+        ("The errors are not independent. {}", SUM),
+        ("For $x < 0$, {}.", "$v = \\sqrt{x^2} = x$"),
         ("The errors are heteroskedastic. {}", SUM),
         ("For matrices X and Y, {}.", SQUARE),
         (r"Let $X$ and $Y$ be $n \times n$ matrices. Then {}.", SQUARE),
@@ -50,6 +53,7 @@ def test_a_comment_states_an_assumption(verdicts, given, right, slip):
 @pytest.mark.parametrize(
     "text",
     [
+        "Let $Var(X) = s^2$. Then $Var(2X) = s^2$.",
         r"$$\mathrm{Var}(X) = E(X^2) + E(X)^2$$",
         r"With $y = X\beta + \varepsilon$ and $\hat\beta = (X^T X)^{-1} X^T y$, we get $E(\hat\beta) = 2\beta$.",
     ],

@@ -210,7 +210,12 @@ def samples(draw):
         (var(name("epsilonbar")), sigma**2 / n),
         (over(over(cov(error, at_j(error)), "j")), over(var(error))),
     ]
-    return laws, ["Var(epsilon_i) = sigma_i^2", "x is random", "the errors are correlated"]
+    return laws, [
+        "Var(epsilon_i) = sigma_i^2",
+        "x is random",
+        "the errors are correlated",
+        "x is correlated with epsilon",
+    ]
 
 
 def vectors(draw):
