@@ -77,13 +77,18 @@ class Link:
         one = {"I": tree.ONE} if found and "I" in found.matrices else {}
         return tree.substitute(self.left, one), tree.substitute(self.right, one)
 
+    @property
+    def rests_on_prose(self) -> bool:
+        """Whether a moment has the value that the text gave it earlier, which may no longer hold."""
+        return self.moments is not None and Source.PROSE in self.moments.sources
+
     def admits(self, point: Mapping[str, Fraction]) -> bool:
         """Whether a test point is sure to meet the assumptions. It gives moments arbitrary values."""
         known = self.moments.reading.assumptions if self.moments else self.assumptions
         stated = known.stated
         if conventions.constrained(self.left, self.right, self.written, known):
             return False
-        if self.moments and Source.PROSE in self.moments.sources:
+        if self.rests_on_prose:
             return False
         if operators.moments_in(self.left, self.right) and any(each.is_premise for each in stated):
             return False
@@ -255,7 +260,8 @@ class Chain:
             return None
         used = self.used
         with suppress(UndecidedError, UnitError, LimitError):
-            for link in dict.fromkeys(() if all(map(is_numeric, written)) else self.readings(at)):
+            links = dict.fromkeys(() if all(map(is_numeric, written)) else self.readings(at))
+            for link in sorted(links, key=lambda link: link.rests_on_prose):
                 suspect = slips.Suspect(written, link.with_identity_as_one(), bool(link.used), len(self.sides) == 2)
                 for repair in suspect.repairs()[:_MAX_REPAIRS] if suspect.is_worth_trying() else ():
                     sides = tuple(slips.applied(repair, side) for side in self.sides)
