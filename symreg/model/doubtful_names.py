@@ -1,6 +1,6 @@
 """Refuse a name whose role is in doubt: a predictor that may be the error, a coefficient, a function or a formula.
 
-Quoting a name, or giving it a unit, a range or a column, declares it, and a declared name is never in doubt.
+Quoting a name, or giving it a unit or a column, declares it, and a declared name is never in doubt.
 """
 
 from __future__ import annotations
@@ -137,7 +137,7 @@ def of_coefficients(form: Form) -> list[Doubt]:
 def require_plain(
     form: Form, left: Node | None, right: Node, declared: frozenset[str], *, is_listed: bool, has_data: bool
 ) -> None:
-    """``is_listed`` says whether the coefficients were listed, and ``has_data`` whether columns or ranges are known."""
+    """``is_listed`` says whether the coefficients were listed, and ``has_data`` whether the columns are known."""
     written = [part for side in filter(None, (left, right)) for part in tree.walk(side) if isinstance(part, tree.Name)]
     places = {part.id: part.span for part in written}
     for doubt in of_predictors(form):

@@ -21,7 +21,7 @@ _EXP = re.compile(r"(?<![A-Za-z])(exp|Exp|EXP)(?: ?-(?! )| ?[-*·×] ?\()")
 
 
 def require_plain(form: Form, left: Node | None, right: Node, *, declared: Set[str], vouched: Set[str]) -> None:
-    """``vouched`` holds the names that have data or ranges, and ``declared`` also those that are quoted."""
+    """``vouched`` holds the names that have data, and ``declared`` also those that are quoted."""
     _require_products(form, left, right, declared)
     if right.span is None:
         return
@@ -94,7 +94,7 @@ def _require_products(form: Form, left: Node | None, right: Node, declared: Set[
 
 
 def _lost_exponents(side: Node) -> Iterator[tuple[Node, Node]]:
-    """Each base and decimal that a minus sign joins with no space, as in 12.3x-0.45, though other signs have space."""
+    """Each base and decimal that a minus sign joins with no space, as in Excel's 12.345x-0.452 and in 1 + 2x-0.45."""
     if side.span is None or not re.search(r"\s[-+−=×*]\s", side.span.source):
         return
     for earlier, later in pairwise(tree.terms_of(side)):
@@ -106,8 +106,8 @@ def _lost_exponents(side: Node) -> Iterator[tuple[Node, Node]]:
             continue
         if number.span.start - base.span.end != 1 or not isinstance(tree.bare(base), tree.Name):
             continue
-        has_decimal_factor = isinstance(before[0], tree.Number) and bool(before[0].places)
+        is_like_trendline = isinstance(before[0], tree.Number) and min(before[0].places or 0, number.places) >= 3
         has_spaced_sign = re.search(r"\s[-+−×*]\s", side.span.text) is not None
         is_coefficient = len(after) > 1 and pasted.gap_between(number, after[1]) is not None
-        if not is_coefficient and (has_decimal_factor or has_spaced_sign or isinstance(base, tree.Group)):
+        if not is_coefficient and (is_like_trendline or has_spaced_sign or isinstance(base, tree.Group)):
             yield base, number

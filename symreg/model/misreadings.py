@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from symreg.errors import NotationError, UnitError
-from symreg.model import doubtful_names, pasted
+from symreg.model import doubtful_names
 from symreg.model.form import Form
 from symreg.model.labels import Labels
 from symreg.notation import names, tree
@@ -25,8 +25,6 @@ def in_statement(statement: Statement) -> None:
             if not set(tree.names(condition)) <= set("ijtnNT"):
                 hint = "Write the condition as an indicator, such as I(x > 3), or give every case."
                 raise NotationError("a model cannot hold only under a condition", condition.span, hint)
-    for side in filter(None, statement.sides):
-        pasted.in_side(side)
 
 
 def joined_words(form: Form) -> frozenset[str]:

@@ -34,8 +34,14 @@ def read_form(
     units: Mapping[object, object],
     coefficients: Iterable[object] | None,
     variables: Set[str] | None = None,
+    *,
+    is_exercise: bool = False,
 ) -> Form:
-    """``variables`` holds the names that have data or ranges. They settle whether x2 is a name, and π a constant."""
+    """``variables`` holds the names that have data. They settle whether x2 is a name, and π a constant.
+
+    An exercise's equation is read as it stands. It is typed and not pasted, its sheets show how it was read, and
+    a file that has been handed out must go on opening.
+    """
     if isinstance(coefficients, str):
         coefficients = re.split(r"[,\s]+", coefficients.strip())
     if not isinstance(units, Mapping):
@@ -48,22 +54,31 @@ def read_form(
             raise ModelError("a categorical predictor's levels come from data", hint=hint)
         form = form_of_formula(formula)
         for name in set(form.predictors) - measured - (variables or set()):
-            if names.looks_like_coefficient(name) and names.parts(name).subscript == "0" and "`" not in source:
+            if (
+                names.looks_like_coefficient(name)
+                and names.parts(name).subscript == "0"
+                and not (is_exercise or "`" in source)
+            ):
                 hint = "Write an equation with '=', or leave the coefficients out of the formula, as in y ~ x."
                 raise NotationError(f"{name} could be a coefficient, but a formula names only predictors", hint=hint)
     elif isinstance(source, str):
         quoted = frozenset(canonical_name(ticked or word.replace("\\", "")) for ticked, word in _QUOTED.findall(source))
         quoted -= {*(name for name in FUNCTIONS if f"`{name}`" not in source), *(declared or ()), "error", "Error"}
-        left, right, written, asides = _sides_of_text(source, measured | quoted, frozenset(declared or ()))
+        left, right, written, asides = _sides_of_text(
+            source, measured | quoted, frozenset(declared or ()), is_exercise=is_exercise
+        )
         form = _form_of_sides(left, right, declared, measured | quoted)
-        vouched = frozenset(variables or ())
+        vouched = frozenset((*form.measured, *form.predictors) if is_exercise else variables or ())
         settled = measured | quoted | vouched
         misreadings.in_form(form, left, right, settled, lists_coefficients=declared is not None)
-        doubtful_names.require_plain(form, left, right, settled, is_listed=declared is not None, has_data=bool(vouched))
-        flattened.require_plain(form, left, right, declared=settled.union(declared or ()), vouched=vouched)
-        form = replace(form, departures=stated_errors.departures(asides))
-        if variables is None or not vouched.isdisjoint(("pi", "e")):
-            misreadings.in_constants(form, right, lists_coefficients=declared is not None)
+        if not is_exercise:
+            doubtful_names.require_plain(
+                form, left, right, settled, is_listed=declared is not None, has_data=bool(vouched)
+            )
+            flattened.require_plain(form, left, right, declared=settled.union(declared or ()), vouched=vouched)
+            form = replace(form, departures=stated_errors.departures(asides))
+            if variables is None or not vouched.isdisjoint(("pi", "e")):
+                misreadings.in_constants(form, right, lists_coefficients=declared is not None)
         units = {**_units_of_numbers(form, written), **units}
     elif isinstance(source, sympy.Eq):
         form = _form_of_sides(from_sympy(source.lhs), _written_order(source.rhs, declared), declared, measured)
@@ -127,11 +142,14 @@ def _written_order(expr: sympy.Expr, declared: tuple[str, ...] | None) -> Node:
 
 
 def _sides_of_text(
-    text: str, values: frozenset[str], declared: frozenset[str]
+    text: str, values: frozenset[str], declared: frozenset[str], *, is_exercise: bool
 ) -> tuple[Node | None, Node, list[Unit | None], list[Statement]]:
-    scope = Scope(values | declared, coefficients=declared, units=_WRITTEN_UNIT.search(text) is not None)
+    scope = Scope(
+        values | declared, coefficients=declared, units=_WRITTEN_UNIT.search(text) is not None, literal=is_exercise
+    )
     statements = read_statements(whole(text), scope)
-    pasted.in_text(text)
+    if not is_exercise:
+        pasted.in_text(text)
     if not statements:
         raise NotationError("the model is empty", hint=_EXAMPLE)
     first, *others = statements
@@ -151,6 +169,8 @@ def _sides_of_text(
         if relation.sign not in ("=", "≈", ":="):
             raise NotationError("a model is an equation", relation.span, _EXAMPLE)
     misreadings.in_statement(first)
+    for side in () if is_exercise else filter(None, first.sides):
+        pasted.in_side(side)
     *lefts, right = first.sides
     if lefts and isinstance(primed := lefts[0], tree.Transpose) and isinstance(primed.operand, tree.Name):
         lefts[0] = tree.Name(names.with_accent(primed.operand.id, "hat"))  # Y', as psychologists write a fitted value

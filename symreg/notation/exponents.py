@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from symreg.errors import NotationError
 from symreg.notation import tree
+from symreg.notation.scope import Scope
 from symreg.notation.tree import Node
 
 _E = tree.Constant("e")
 
 
-def require_clear(power: Node, following: Node, *, is_latex: bool, is_divisor: bool = False) -> None:
+def require_clear(power: Node, following: Node, scope: Scope, *, is_divisor: bool = False) -> None:
     """``following`` is the factor or the divisor that comes next after ``power``."""
     power = power.operand if isinstance(power, tree.Negative) else power
-    if not (isinstance(power, tree.Power) and power.span and following.span):
+    if scope.literal or not (isinstance(power, tree.Power) and power.span and following.span):
         return
     source, written = power.span.source, power.span.text
     if not written[-1:].isalnum() or "^" not in written.replace("**", "^"):
         return  # the exponent has brackets, or is raised
     gap = source[power.span.end : following.span.start]
-    if _may_divide(power, following, gap) if is_divisor else _may_multiply(power, following, gap, is_latex=is_latex):
+    if _may_divide(power, following, gap) if is_divisor else _may_multiply(power, following, gap, is_latex=scope.latex):
         base, _, exponent = written.replace("**", "^").rpartition("^")
         rest = gap + following.span.text
         hint = f"Write {base}^({exponent}{rest}) or {base}^({exponent}){rest}."

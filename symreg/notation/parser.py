@@ -188,14 +188,14 @@ class _Parser:
         while True:
             if self.accept(Kind.OPERATOR, "*"):
                 factors.append(self.signed(self.power))
-                exponents.require_clear(*factors[-2:], is_latex=self.scope.latex)
+                exponents.require_clear(factors[-2], factors[-1], self.scope)
             elif self.token.is_(Kind.OPERATOR, "/"):
                 self.descend()
                 numerator = tree.Product(tuple(factors), span=self.since(start)) if len(factors) > 1 else factors[0]
                 slash = self.take()
                 divisor = self.signed(self.power)
                 if self.setting.is_statement:
-                    exponents.require_clear(factors[-1], divisor, is_latex=self.scope.latex, is_divisor=True)
+                    exponents.require_clear(factors[-1], divisor, self.scope, is_divisor=True)
                 if slash.span.text != "/" and self.token.span.text == "/" and self.accept(Kind.OPERATOR, "/"):
                     divisor = tree.Quotient(divisor, self.power())  # 1/4 ÷ 1/2
                 factors = [tree.Quotient(numerator, divisor, span=self.since(start))]
@@ -225,7 +225,7 @@ class _Parser:
             raise NotationError("two numbers stand side by side", span, "Put a sign between them, or join them.")
         is_second_amount = isinstance(previous, tree.Quantity) and self.token.kind is Kind.NUMBER
         factor = self.power()
-        exponents.require_clear(previous, factor, is_latex=self.scope.latex)
+        exponents.require_clear(previous, factor, self.scope)
         if is_second_amount:
             raise UnsupportedNotationError(
                 "two amounts stand side by side", self.since(start), "Put + or × between them."

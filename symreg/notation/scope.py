@@ -15,3 +15,4 @@ class Scope:
     latex: bool = False  # certainly LaTeX, even if it holds no backslash
     units: bool = True  # whether words after a number may be its unit
     letters: bool = False  # read every word as a product of its letters, as TeX would set it
+    literal: bool = False  # an exponent without brackets ends where a calculator would end it

@@ -16,7 +16,6 @@ from symreg.files import read_text
 from symreg.model import Model, terms
 from symreg.model.form import listing
 from symreg.model.reading import read_form
-from symreg.notation.statements import canonical_name
 from symreg.teaching import drawing
 from symreg.teaching.questions import Question
 from symreg.teaching.ranges import Source, at_key, read_sources, read_table
@@ -74,7 +73,7 @@ class Exercise:
             raise DataError(f"digits: expected a whole number from 1 to 12, but got {digits}")
         self.digits = digits
         ranges = read_sources({} if coefficients is None else coefficients, "coefficients")
-        self.model = _read_model(model, {} if units is None else units, indicators, ranges, _variables(inputs, data))
+        self.model = _read_model(model, {} if units is None else units, indicators, ranges)
         self.data = None if data is None else read_data(data, self.model.form)
         self.coefficients = self._coefficients(ranges)
         self.inputs = self._inputs(read_sources({} if inputs is None else inputs, "inputs"), "inputs")
@@ -175,22 +174,14 @@ def _decimal(text: str) -> Decimal | float:
     return Decimal(text) if re.fullmatch(r"[-+]?[\d_.]{1,40}", text) else float(text)
 
 
-def _variables(*tables: object) -> set[str]:
-    """The names that an exercise gives values to."""
-    return {canonical_name(str(key)) for table in tables if isinstance(table, Mapping) for key in table}
-
-
-def _read_model(
-    model: object, units: object, indicators: object, ranges: Mapping[str, Source], variables: set[str]
-) -> Model:
+def _read_model(model: object, units: object, indicators: object, ranges: Mapping[str, Source]) -> Model:
     with at_key("model"):
         if not isinstance(model, Model):
             written = read_words(model)
-            model = Model.of(read_form(written, {}, None, variables))
+            model = Model.of(read_form(written, {}, None, is_exercise=True))
             named = [name for name in ranges if model.form.spelled(name) in model.form.predictors]
             if "~" not in written and 0 < len(named) < len(model.form.predictors):  # a letter with a range, such as k
-                model = Model.of(read_form(written, {}, [*model.form.free, *named], variables))
-            model = Model.of(replace(model.form, departures=()))  # no question rests on the errors' distribution
+                model = Model.of(read_form(written, {}, [*model.form.free, *named], is_exercise=True))
     with at_key("units"):
         table = read_table(units)
     for name, unit in table.items():

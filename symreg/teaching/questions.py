@@ -151,7 +151,7 @@ def _restriction(question: Question, model: Model) -> Solution:
         if question.given:
             gaps = restrictions.read_restrictions(form, [question.given])
         else:
-            small = Model.of(read_form(question.gives or "", {}, None, set(form.predictors)))
+            small = Model.of(read_form(question.gives or "", {}, None, is_exercise=True))
             nesting = small.is_nested_in(general)
             if not nesting.restrictions:
                 raise ModelError(f"this is no special case of the model: {nesting.reason or 'it is the model itself'}")

@@ -71,7 +71,7 @@ def test_one_reading(written, meant):
         ("Yit = α + β Xit + uit", "Y_it = α + β X_it + u_it"),
         ("Y = β0 + β1X + μ", "Y = β0 + β1X + ε"),
         ("y = 2 + 3 Age - 0.1 age^2", "y = 2 + 3 Age - 0.1 `age`^2"),
-        ("y = 12.3x-0.45", "y = 12.3x - 0.45"),
+        ("y = 12.345x-0.452", "y = 12.345x - 0.452"),
         ("y = 175 × (Scr)-1.154", "y = 175 × (Scr)^(-1.154)"),
         ("y ~ b0 + b1*x", "y = b0 + b1*x"),
     ],
@@ -83,9 +83,9 @@ def test_two_readings(written, cured):
 
 
 @pytest.mark.parametrize(
-    ("written", "name"), [("y = 1 + 2x + U", "U"), ("y = 12.3x-0.45", "x"), ("y = 2 x t + 3 x d", "x")]
+    ("written", "name"), [("y = 1 + 2x + U", "U"), ("y = 12.345x-0.452", "x"), ("y = 2 x t + 3 x d", "x")]
 )
-def test_a_range_or_a_column_settles_a_name(written, name):
+def test_a_column_settles_a_name(written, name):
     assert name in read_form(written, {}, None, {name}).predictors
 
 

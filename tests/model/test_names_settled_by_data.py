@@ -20,6 +20,10 @@ def test_a_column_settles_a_name():
     assert fit("y = b0 + b1 x + b2 x2", DATA).coefficient("b2").expr == 3
 
 
+def test_a_line_typed_without_spaces_is_a_line():
+    assert float(Model("y = 3.2x-1.5").predict(x=1)) == pytest.approx(1.7)
+
+
 def test_without_that_column_the_doubt_remains():
     with pytest.raises(NotationError, match="superscript"):
         fit("y = b0 + b1 x + b2 x2", {"x": DATA["x"], "y": DATA["y"]})
@@ -30,6 +34,9 @@ def test_without_that_column_the_doubt_remains():
     [
         ("y = 2 + 3x + 4x2", "x = 1, x2 = 5", 25),
         ("y = 1 + 2 educ + 3 educ female", "educ = 10, female = 1", 51),
+        ("y = 2 + ln x/10", "x = 1", 2),
+        ("y = 12.345x-0.452", "x = 1", 11.893),
+        ("y = 1 + 2^3x", "x = 2", 17),
         ("y = 2 π + 3x", "x = 1", 2 * math.pi + 3),
     ],
 )
