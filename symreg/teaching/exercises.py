@@ -70,7 +70,7 @@ class Exercise:
         with at_key("text"):
             self.text = read_words(text)
         if type(digits) is not int or not 1 <= digits <= 12:
-            raise DataError(f"digits: expected a whole number from 1 to 12, but got {digits}")
+            raise DataError(f"digits: expected a whole number from 1 to 12, without quotes, but got {digits}")
         self.digits = digits
         ranges = read_sources({} if coefficients is None else coefficients, "coefficients")
         self.model = _read_model(model, {} if units is None else units, indicators, ranges)

@@ -94,7 +94,7 @@ def _read_value(key: str, value: object) -> object:
     if key == "step":
         return read_source(value)
     if key == "order" and (type(value) is not int or not 1 <= value <= 4):
-        raise DataError(f"expected a whole number from 1 to 4, but got {value}")
+        raise DataError(f"expected a whole number from 1 to 4, without quotes, but got {value}")
     if key in ("choices", "formula") and not isinstance(value, bool):
         raise DataError(f"expected true or false, but got {value}")
     if key in ("of", "given", "gives") and not read_words(value):
