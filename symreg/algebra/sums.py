@@ -189,7 +189,8 @@ class SummingForms(NormalForms):
         if not self.is_indexed(ratio):
             return super().is_positive(ratio)
         unknown = [f for f, k in ratio.powers if k % 2 and f not in self.logarithms and self.keys[f] != "pi"]
-        if len(unknown) == 1 and self.placeholders_of(unknown[0]) and ratio.content > 0:
+        may_vanish = [f for f, k in ratio.powers if k > 0 and f not in self.positive and self.keys[f] != "pi"]
+        if len(unknown) == 1 and self.placeholders_of(unknown[0]) and ratio.content > 0 and {*may_vanish} <= {*unknown}:
             self.positive.add(unknown[0])
         return True
 

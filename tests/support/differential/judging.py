@@ -28,7 +28,7 @@ _EQUATIONS = {
     "A is symmetric": (A.T, A),
     "B is symmetric": (B.T, B),
     "A is idempotent": (A * A, A),
-    "B is orthogonal": (B.T * B, identity),
+    "B is orthogonal": (B.T, claims.inverse(B)),
     "A B = B A": (A * B, B * A),
     "X is binary": (X * X, X),
     "E(X) = mu": (claims.mean(X), name("mu")),
