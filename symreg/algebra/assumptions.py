@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property, lru_cache, partial
 
-from symreg.algebra import letters, operators
+from symreg.algebra import letters, operators, samples
 from symreg.notation import indices, names, printing, tree
 from symreg.notation.tree import Node
 
@@ -35,6 +35,7 @@ class Property(Enum):
     EXOGENOUS = auto()  # what holds of an error holds given the predictors
     UNUSUAL = auto()  # something is said of it that may contradict any default
     CONSTRAINED = auto()  # something is said of it that a counterexample might break
+    IMPLICIT = auto()  # it follows from what is given, as r does from r², in a way that test points miss
     NORMAL = auto()
     BOUNDED = auto()
     BINARY = auto()
@@ -50,7 +51,7 @@ class Property(Enum):
 # These say what a name is, or deny a default. A proof must respect them, but does not rest on them.
 _DESCRIPTIVE = frozenset(
     {Property.RANDOM, Property.ERROR, Property.PREDICTOR, Property.PARAMETER, Property.MATRIX, Property.ARRAY}
-    | {Property.DEPENDENT, Property.UNEQUAL, Property.UNUSUAL, Property.CONSTRAINED}
+    | {Property.DEPENDENT, Property.UNEQUAL, Property.UNUSUAL, Property.CONSTRAINED, Property.IMPLICIT}
 )
 _OF_SHAPE = frozenset(
     {
@@ -91,7 +92,8 @@ class Assumption:
     @cached_property
     def is_about_chance(self) -> bool:
         """Whether it matters only inside E, Var and Cov."""
-        return self.is_about_moments or not (self.relations or self.property in (*_OF_SHAPE, Property.CONSTRAINED))
+        of_values = (*_OF_SHAPE, Property.CONSTRAINED, Property.IMPLICIT)
+        return self.is_about_moments or not (self.relations or self.property in of_values)
 
     @cached_property
     def is_premise(self) -> bool:
@@ -105,6 +107,10 @@ class Assumption:
     def covers(self, name: str) -> bool:
         if self.property in _OF_SHAPE:
             return letters.unbolded(name) in map(letters.unbolded, self.names)
+        if self.property is Property.IMPLICIT:
+            return name in self.names
+        if self.property is Property.CONSTRAINED and (pair := samples.centred_letters(name)):
+            return any(covers(own, each) for own in self.names for each in (name, *pair))
         return any(covers(own, name) for own in self.names)
 
 

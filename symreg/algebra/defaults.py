@@ -98,6 +98,9 @@ def roles(step: Sequence[Node], stated: Assumptions, matrices: Set[str]) -> Assu
     has_errors = any(map(stated.is_error, inside))
     usual = [name for name in inside if _is_usually_fixed(name, stated, matrices, has_errors=has_errors)]
     lone = _lone_constants(step, matrices)
+    constants = [name for name in inside if is_constant_letter(name, matrices)]
+    if any(known.has(name, Property.RANDOM) for name in constants):  # beside Var(a), b may be random too
+        lone += constants
     unsaid = [family(name) for name in (*usual, *lone) if not known.has(name, Property.RANDOM, Property.FIXED)]
     known = known.plus(Assumption.implied(Property.RANDOM, name) for name in lone if family(name) in unsaid)
     return known.plus(Assumption(f"{shown(name)} is fixed", Source.DEFAULT, Property.FIXED, (name,)) for name in unsaid)
@@ -242,8 +245,9 @@ def named_moments(random: Sequence[str], step: Sequence[Node], said: Said) -> li
     variables = list(dict.fromkeys(_any_observation(name) for name in random))
     found = []
     for variable in filter(said.is_ordinary, variables):
+        is_the_variable = len(variables) == 1 and not letters.is_estimated(variable)
         for stem, moment, order in (("mu", Moment.MEAN, 1), ("sigma", Moment.VARIANCE, 2)):
-            symbol = _symbol_for(stem, variable, step) or (stem if len(variables) == 1 else None)
+            symbol = _symbol_for(stem, variable, step) or (stem if is_the_variable else None)
             if symbol is None or not any(covers(symbol, name) for name in tree.names(*step)):
                 continue
             if not (said.gives(variable, order=order) or _builds_on(stem, step)):

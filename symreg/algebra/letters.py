@@ -61,6 +61,7 @@ DATA = frozenset("xyzuvXYZ")
 SUMMED = DATA | {"w", "e"}  # data, where a sum shows no index
 UNCONSTRAINED = frozenset({*"xyzXYZeu", ERROR})  # summed letters that are no weights or probabilities
 RESPONSES = frozenset("yY")
+LAGS = frozenset("LB")  # operators, beside y_{t-1}
 OBSERVED_VECTORS = frozenset({"x", "y", "e", ERROR})
 ARBITRARY = frozenset("ABCc")
 WEIGHTS = frozenset({"w", "f", "p", "h", "n", "pi"})

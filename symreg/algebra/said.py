@@ -56,7 +56,8 @@ class Said:
             if is_of_vector or fact.is_across_observations:
                 return False
         is_dependent = any(len(group) == 1 for group in self.dependences(variable))
-        return self.is_ordinary(variable) and not is_dependent and not self.assumptions.has(variable, Property.SAMPLE)
+        is_settled = self.assumptions.has(variable, Property.SAMPLE, Property.CONSTRAINED)
+        return self.is_ordinary(variable) and not is_dependent and not is_settled
 
     def may_be_exogenous(self, error: str) -> bool:
         """Not if anything is said of how it goes with another variable, except that its conditional mean is 0."""

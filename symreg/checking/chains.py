@@ -240,7 +240,7 @@ class Chain:
         for side in self.sides[at : at + 2]:
             if isinstance(side, tree.Unreadable):
                 return unchecked(side.error.problem)
-        if operator := habits.bare_operator(*self.sides[at : at + 2]):
+        if operator := habits.of_unclear_reach(*self.sides[at : at + 2]):
             return unchecked(f"put brackets around what {operator} applies to")
         try:
             scores = judge_scores(*self.sides[at : at + 2]) if relation.sign == "=" else None

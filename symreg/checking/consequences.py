@@ -21,6 +21,12 @@ _HARMLESS = (
 
 def of_definition(label: Node, formula: Node, source: Source) -> Iterator[Assumption]:
     """x̄ = 0, σ_XY = 0 and P(X = 1) = p constrain x, X and Y. A recursion, or a formula for ε, makes it unusual."""
+    if source is not Source.PROSE and isinstance(tree.bare(label), tree.Power | tree.Function):
+        yield Assumption("", source, Property.IMPLICIT, tree.names(label))
+    if isinstance(label, tree.Name) and source is Source.PROSE and (tree.rational(formula) or 0) < 0:
+        yield Assumption("", source, Property.NUMBER, (label.id,))  # so that it is not taken to be positive
+    if isinstance(label, tree.Name) and source is not Source.PROSE and names.parts(label.id).subscript.isdecimal():
+        yield Assumption("", source, Property.IMPLICIT, (names.with_accent(letters.letter(label.id), "bar"),))
     label = tree.bare(label.base if isinstance(label, tree.Power) else label)
     if isinstance(label, tree.Name):
         is_recursive = any(name != label.id and family(name) == family(label.id) for name in tree.names(formula))
@@ -59,9 +65,8 @@ def _measured(label: Node, formula: Node) -> tuple[str, ...]:
 def of_condition(relation: Node) -> Iterator[Assumption]:
     """xᵀy = 0 constrains the x_i and the y_i too."""
     if tree.contains(relation, tree.Transpose, tree.Series) and not operators.has_moments(relation):
-        own = tuple(
-            family(name) for name in tree.names(relation) if letters.stem(name) in letters.SUMMED and name[0].islower()
-        )
+        data = (name for name in tree.names(relation) if letters.stem(name) in (*letters.SUMMED, letters.ERROR))
+        own = tuple(family(name) for name in data if name[0].islower() or operators.indices_in(name))
         yield from [Assumption.implied(Property.CONSTRAINED, *own)] * bool(own)
 
 

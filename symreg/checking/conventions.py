@@ -45,6 +45,16 @@ def why_not_free(left: Node, right: Node, written: Sequence[Node], stated: Assum
 
 def constrained(left: Node, right: Node, written: Sequence[Node], stated: Assumptions) -> str | None:
     """A name of which more is said than a counterexample can respect, where that could matter."""
+    own = tree.names(left, right)
+    for name in own:
+        is_statistic = letters.is_mean(name) or samples.centred_letters(name)
+        members = [each for each in own if names.parts(each).subscript.isdecimal() and letter(each) + "bar" == name]
+        if (
+            stated.has(name, Property.IMPLICIT)
+            or (is_statistic and stated.has(name, Property.CONSTRAINED))
+            or members[1:]
+        ):
+            return name
     found = next((name for name in tree.names(left, right, *written) if stated.has(name, Property.CONSTRAINED)), None)
     if found is None:
         return None

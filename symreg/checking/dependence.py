@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from symreg.algebra import letters, roles, samples
+from symreg.algebra.assumptions import Property
+from symreg.checking.context import Context
 from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
 
@@ -12,6 +14,28 @@ def is_hidden(function: Node, variable: str, stand_in: str, *, has_matrices: boo
     function = tree.substitute(function, {stand_in: tree.Name(variable)})
     has_matrices = has_matrices or bool(roles.certain_matrices(function, tree.Name(variable)))
     return _has_other_name(function, variable) or (has_matrices and _needs_matrix_calculus(function, variable))
+
+
+def may_vary_with(operand: Node, variables: tuple[str, ...], context: Context) -> bool:
+    """Whether a name that the rules would hold constant may not be, as in d(y²)/dx, or in d(pq)/dp where p + q = 1."""
+    others = {name for name in tree.names(operand) if name not in variables and not context.find(tree.Name(name))}
+    for each in context.assumptions:
+        if each.property is Property.IMPLICIT and not others.isdisjoint(each.names):
+            known = (own[0].formula for key, own in context.definitions.items() if tree.names(key) == each.names)
+            if not set(variables).isdisjoint(tree.names(*known)):
+                return True
+        for relation in each.relations if not each.is_about_moments else ():
+            linked = set(tree.names(relation)) if "=" in getattr(relation, "relations", ()) else set()
+            if linked & others and linked.intersection(variables):
+                return True
+    is_absent = others == set(tree.names(operand)) and not tree.contains(operand, tree.Call, tree.Derivative)
+    meanings = (found.formula for name in variables if (found := context.find(tree.Name(name))))
+    constants = set(filter(_looks_constant, others)).difference(tree.names(*meanings))
+    return is_absent and others != constants
+
+
+def _looks_constant(name: str) -> bool:
+    return letters.stem(name) != letters.ERROR and (names.looks_like_coefficient(name) or name in letters.CONSTANTS)
 
 
 def _has_other_name(function: Node, variable: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from symreg.algebra import letters, operators, samples
+from symreg.algebra import defaults, letters, operators, samples
 from symreg.algebra.assumptions import Assumption, Source
 from symreg.algebra.calculus import differentiate
 from symreg.algebra.outcomes import UndecidedError
@@ -81,6 +81,7 @@ class Expander:
                     bound.get(name)
                     or self.name(node, bound)
                     or self.observation(node, bound)
+                    or self.root(node, bound)
                     or self.usual(node, bound)
                 )
             case tree.Constant("pi") if self.context.find(tree.Name("pi")):
@@ -119,6 +120,18 @@ class Expander:
         if mean is None or response in self.written or any(map(names.looks_like_coefficient, tree.names(mean.formula))):
             return None
         return self.apply(mean_key(response), mean, bound) if mean.is_firm or self.with_names else None
+
+    def root(self, node: tree.Name, bound: Bound) -> Node | None:
+        """A standard deviation whose square is given, and of whose sign nothing is said."""
+        square = tree.Power(node, tree.TWO)
+        known = self.find(square) if letters.is_positive(node.id) else None
+        if known is None or not known.is_firm:
+            return None
+        stated = (each for each in self.context.assumptions if each.source is Source.STATED)
+        if any(node.id in (*each.names, *tree.names(*each.relations)) and not each.is_about_moments for each in stated):
+            return None
+        root = replace(known, formula=tree.Function("sqrt", (known.formula,)), assumption=defaults.positive(node))
+        return self.apply(square, root, bound)
 
     def observation(self, node: tree.Name, bound: Bound) -> Node | None:
         """The j-th value of what was defined for the i-th, or for no observation in particular."""
@@ -254,6 +267,8 @@ class Expander:
             return None
         if isinstance(operand, tree.Function) and not set(variables) & set(tree.names(operand)):
             return None  # d log(wage)/dx, where wage is not defined
+        if dependence.may_vary_with(operand, variables, self.context):
+            return None
         units = next((d.units for known in self.context.definitions.values() for d in known if d.units), {})
         return self.slope(operand, Definition(operand, units=units), variables, bound)
 

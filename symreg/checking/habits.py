@@ -32,6 +32,15 @@ def why_misread(left: Node, right: Node) -> str | None:
         for first, second in itertools.pairwise(tree.factors_of(part))
     ):
         return "E may be an operator; put brackets around what it applies to"
+    if word := next(filter(None, map(_word_between_numbers, parts)), None):
+        return f"'{word}' may be a word and not a name"
+    closing = (tree.factors_of(part)[1:][-2:-1] for part in parts)
+    if _operands(left, "d") and _operands(right, "d") and (tree.Name("d"),) in map(tuple, closing):
+        return "it may hold differentials"
+    own = set(tree.names(left)), set(tree.names(right))
+    is_lagged = any("-" in names.parts(name).subscript for name in own[0] | own[1])
+    if is_lagged and (lag := min((own[0] ^ own[1]) & letters.LAGS, default=None)):
+        return f"{lag} may be the lag operator"
     counters = {part.index for part in parts if isinstance(part, tree.Series)}
     in_exponents = tree.names(*filter(None, map(_of_e, parts)))
     if "i" not in counters and any(re.fullmatch("i[a-z]?", name) for name in in_exponents):
@@ -40,6 +49,16 @@ def why_misread(left: Node, right: Node) -> str | None:
         is_free = name not in counters and not any(name in indices.pieces(own) for own in tree.names(left, right))
         if is_free and tree.Name(name) in parts and _may_hold_if_imaginary(left, right, name):
             return f"{name} may be the imaginary unit"
+    return None
+
+
+def _word_between_numbers(node: Node) -> str | None:
+    """The 'of' of 20% of 50. A variable is not written before a number without a sign."""
+    for word, number in itertools.pairwise(tree.factors_of(node)[1:]):
+        if isinstance(word, tree.Name) and not names.parts(word.id).is_letter and word.span and number.span:
+            is_adjacent = word.span.source[word.span.end : number.span.start].isspace()
+            if is_adjacent and isinstance(number, tree.Number):
+                return word.id
     return None
 
 
@@ -55,11 +74,24 @@ def _looks_like_operand(node: Node) -> bool:
     return isinstance(node, tree.Function) or any(map(letters.looks_random, tree.names(node)))
 
 
-def bare_operator(*sides: Node) -> str | None:
-    """The Var of Var X, which has been read as a factor."""
-    products = (part for side in sides for part in tree.walk(side) if isinstance(part, tree.Product))
-    factors = (factor for product in products for factor in product.factors[:-1] if isinstance(factor, tree.Name))
-    return next((own.id for own in factors if own.id in letters.NEVER_NAMES), None)
+def of_unclear_reach(*sides: Node) -> str | None:
+    """The Var of Var X, which has been read as a factor, and the bar of x² + x |_{x=3}, read as the last term's."""
+    for side in sides:
+        for part in tree.walk(side):
+            if isinstance(part, tree.At) and not set(part.variables).isdisjoint(_outside_bars(side)):
+                return "the bar"
+            for factor in part.factors[:-1] if isinstance(part, tree.Product) else ():
+                if isinstance(factor, tree.Name) and factor.id in letters.NEVER_NAMES:
+                    return factor.id
+    return None
+
+
+def _outside_bars(node: Node) -> set[str]:
+    if isinstance(node, tree.At):
+        return set()
+    if isinstance(node, tree.Name):
+        return {node.id}
+    return set().union(*map(_outside_bars, node.children))
 
 
 def _may_hold_if_imaginary(left: Node, right: Node, name: str) -> bool:

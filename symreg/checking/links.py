@@ -100,7 +100,9 @@ def _judge_quantities(left: Node, right: Node, sign: str, assumptions: Assumptio
     except UnitError as error:
         units = [part.unit for side in (left, right) for part in tree.walk(side) if isinstance(part, tree.Quantity)]
         message = f"it adds quantities of different kinds: {error.problem}"
-        return Finding(Verdict.WRONG, message) if all(unit.is_familiar for unit in units) else unchecked(message)
+        is_algebra = all(len(str(unit)) == 1 for unit in units) and isinstance(right, tree.Sum)  # 2 m + 3 h = 3 h + 2 m
+        is_clear = all(unit.is_familiar for unit in units) and not is_algebra
+        return Finding(Verdict.WRONG, message) if is_clear else unchecked(message)
     doubts = [side.doubt for side in (first, second) if side.doubt]
     doubt = next((reason for reason in doubts if reason != dimensions.PARTIAL), None)
     unit = f" {second.unit or first.unit or ''}".rstrip()
@@ -112,6 +114,8 @@ def _judge_quantities(left: Node, right: Node, sign: str, assumptions: Assumptio
         if second.unit is not None and (size := _size_of_base(unit)):
             rate = _judge_plain(tree.Product((tree.Group(first.number), size)), second.number, sign, assumptions, unit)
             return doubted(rate if _is_share(first.number, size) else best([finding, rate]), doubt)
+        if known is first and known.unit is not None and known.unit.is_unconverted and not known.is_reading:
+            finding = unchecked(f"the left side is in {known.unit}; give the unit of the right side")
         if not finding.verdict.passes and known.unit is not None and known.unit.is_dimensionless:
             pure = known.unit**0  # 0.5 = 50 percentage points, and 1,234,567 ≈ 1.2 million
             scaled = dimensions.Measured(first.number, pure).to(known.unit) if known is second else first.to(pure)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import itertools
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from symreg.algebra import polynomials
-from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumptions
+from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions
+from symreg.algebra.evaluation import holds
+from symreg.algebra.outcomes import UndecidedError, UndefinedError
 from symreg.checking import dimensions
 from symreg.checking.links import is_numeric, judge
-from symreg.checking.verdicts import Finding, Verdict, best
+from symreg.checking.verdicts import Finding, Verdict, best, unchecked
 from symreg.errors import UnitError
 from symreg.notation import names, printing, tree
 from symreg.notation.tree import Node
@@ -162,17 +165,9 @@ def judge_evaluation(
         findings = []
         for values in itertools.islice(itertools.product(*match.values.values()), _MAX_ATTEMPTS):
             point = dict(zip(match.values, values, strict=True))
-            findings.append(
-                _at(
-                    point,
-                    judge(
-                        tree.substitute(formula, {n: tree.Group(v) for n, v in point.items()}),
-                        working,
-                        sign,
-                        assumptions,
-                    ),
-                )
-            )
+            finding = judge(tree.substitute(formula, tree.bracketed(point)), working, sign, assumptions)
+            broken = next((each for each in assumptions.stated if _is_broken(each, point)), None)
+            findings.append(_at(point, unchecked(f"it is not true that {broken.sentence}") if broken else finding))
         finding = best(findings) if any(each.verdict.passes for each in findings) else findings[0]
         evaluations.append(
             Evaluation(finding, match.agreements, match.disagreements, match.is_whole, match.is_mirrored)
@@ -180,6 +175,13 @@ def judge_evaluation(
         if finding.verdict.passes:
             return evaluations[-1]
     return max(evaluations, key=lambda each: each.agreements - each.disagreements, default=None)
+
+
+def _is_broken(assumption: Assumption, point: dict[str, Node]) -> bool:
+    with suppress(UndecidedError, UndefinedError):
+        at_point = (tree.substitute(relation, tree.bracketed(point)) for relation in assumption.relations)
+        return not all(holds(relation, {}) for relation in at_point if is_numeric(relation))
+    return False
 
 
 def _at(point: dict[str, Node], finding: Finding) -> Finding:

@@ -55,6 +55,17 @@ def parse(tokens: list[Token], setting: Setting, place: Span) -> Node:
     return node
 
 
+def _without_bar(node: Node) -> tuple[Node, tree.At | None]:
+    """A term without the evaluation bar that closes it, and that bar."""
+    if isinstance(node, tree.At):
+        return node.operand, node
+    if isinstance(node, tree.Product | tree.Quotient | tree.Function):
+        last, bar = _without_bar(node.children[-1])
+        if bar and node.span and bar.span and node.span.end == bar.span.end:
+            return tree.with_children(node, [*node.children[:-1], last]), bar
+    return node, None
+
+
 def _with_ones(first: Node, second: Node) -> list[Node]:
     """Two factors side by side, where the 1 of 1'x or x'1 is a vector of ones."""
     ones = tree.Name("1bm")
@@ -672,7 +683,9 @@ class _Parser:
         if opener:
             self.require(Kind.CLOSE, CLOSERS[opener.text])
         if operand is None:
-            operand = self.power() if self.token.kind is Kind.OPEN else self.product()
+            operand, bar = _without_bar(self.power() if self.token.kind is Kind.OPEN else self.product())
+            if bar:  # the value is put in after differentiating
+                return replace(bar, operand=tree.Derivative(tree.bare(operand), tuple(variables)))
         return tree.Derivative(tree.bare(operand), tuple(variables))
 
     def series(self, kind: str) -> Node:

@@ -256,7 +256,8 @@ def _starts_with_d(token: Token, scope: Scope) -> bool:
 def _is_differential(tokens: list[Token], at: int, words: frozenset[str]) -> bool:
     rest = tokens[at].text[1:]
     if not rest:
-        return at + 1 < len(tokens) and (tokens[at + 1].kind in _LETTERS or tokens[at + 1].is_(Kind.OPEN, "("))
+        operands = (*_LETTERS, Kind.FUNCTION)
+        return at + 1 < len(tokens) and (tokens[at + 1].kind in operands or tokens[at + 1].is_(Kind.OPEN, "("))
     return rest != "f" and (len(rest) == 1 or rest[0].isupper() or rest in words or rest in names.GREEK)
 
 

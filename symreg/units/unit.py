@@ -139,6 +139,16 @@ class Unit:
         return not self._meaning.atoms or not pint_units.reduced(self._meaning).atoms
 
     @property
+    def is_unconverted(self) -> bool:
+        """Whether it measures one thing in two ways, as 'km/h × minutes' and 'millions per thousand' do."""
+        kinds = [
+            frozenset(base for base, _ in pint_units.reduced(Meaning(atoms=((atom, Fraction(1)),))).atoms)
+            for atom, _ in self._meaning.atoms
+        ]
+        scales = {phrase.meaning.scale for phrase, _ in self._factors} - {1}
+        return len(set(kinds)) < len(kinds) or len(scales) > 1
+
+    @property
     def is_physical(self) -> bool:
         """Whether it is made only of physical units, so that its dimension is beyond doubt."""
         return all(atom in vocabulary.PHYSICAL for atom, _ in self._meaning.atoms)
