@@ -10,7 +10,7 @@ from functools import cached_property
 
 from symreg.data.notes import TRANSFORMATION
 from symreg.errors import NotationError, SymregError
-from symreg.notation import names, tree
+from symreg.notation import names, printing, tree
 from symreg.notation.contrasts import Term
 from symreg.notation.formula_variables import read_arithmetic
 from symreg.notation.statements import canonical_name, whole
@@ -26,6 +26,7 @@ INTERCEPT = re.compile(
 )
 _PERHAPS_INTERCEPT = re.compile(
     r"[Cca]|\\?alpha|α|\([^\W\d][\w ']*\)|(?i:interce\w+|ordonnée.*)|截距|常量|常数|切片|定数"
+    r"|(?i:(?:.*[ _])?(?:intercept|intrcpt\d?)(?:[ _,]+[^ (].*)?)"
 )
 _OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
 _TIMES = re.compile(rf"(?:\s*(?:[:×#·]|\\times|(?<!\*)\*(?!\*))\s*|\s+x\s+){_OUTSIDE_BRACKETS}")
@@ -50,8 +51,9 @@ def _ambiguous(label: str, *readings: str) -> NotationError:
 
 
 def _with_powers(text: str) -> str:
-    text = re.sub(r"(?i)[ _-](squared|cubed)(?=$|\s*[/:×#*(]| x )", lambda m: f"^{2 + (len(m[1]) == 5)}", text)
-    text = text.replace("²", "^2").replace("³", "^3")
+    words = r"(?i)(?:[ _-]|(?<=\w\w))(squared|cubed)(?=$|\s*[/:×#*(]| x )"
+    text = re.sub(words, lambda m: {"squared": "^2", "cubed": "^3"}[m[1].lower()], text)
+    text = text.replace("²", "^2").replace("³", "^3").replace("ˆ", "^")
     return re.sub(r"<sup>(\d+)</sup>|\^\{(\d+)\}|\^(\d+)\^", lambda m: "^" + "".join(filter(None, m.groups())), text)
 
 
@@ -99,6 +101,17 @@ class Labels:
         stems = [match["stem"] if (match := _bracketed(row)) else row for row in self.rows]
         return list(dict.fromkeys([*stems, *self.given.values()]))
 
+    @cached_property
+    def _main_effects(self) -> dict[str, str]:
+        """The rows that name one predictor and no power or product, by their stems."""
+        found = {}
+        for row in self.rows:
+            stem = match["stem"] if (match := _bracketed(row)) else row
+            is_compound = "^" in _with_powers(row) or _TIMES.search(row) or _PERHAPS_TIMES.search(row)
+            if re.fullmatch(_NAME, stem) and not (is_compound or row in self.given or INTERCEPT.fullmatch(row)):
+                found[stem] = row
+        return found
+
     def _has_levels(self, stem: str) -> bool:
         notes = self._notes.get(stem, [])
         return (
@@ -117,6 +130,8 @@ class Labels:
             raise _ambiguous(label, readings)
         pieces = _TIMES.split(text)
         if not is_given:
+            if len(pieces) > 1 and not self._has_row(pieces[-1]):
+                pieces[-1] = re.sub(r"(?i) \(?interaction(?: term| effect)?\)?$", "", pieces[-1])
             self._require_no_intercept(label)
             self._require_no_level(label, pieces)
             pieces = [part for piece in pieces for part in self._crossed(piece, label)]
@@ -132,12 +147,20 @@ class Labels:
             return term
         if len(term) == 1 and isinstance(term[0], tree.Name):
             return () if INTERCEPT.fullmatch(term[0].id) else term
+        if len(term) > 1 or isinstance(term[0], tree.Power):
+            self._require_no_other_name(term, label)
         spelled = {name: tree.Name(self._spelled(name, label)) for name in tree.names(*term)}
         return tuple(tree.substitute(node, spelled) for node in term)
 
     def _readings(self, label: str) -> str | None:
         """What else a row's label may mean, given the labels beside it."""
         text = match["stem"] if (match := _bracketed(label)) else label
+        mains = [stem for stem in self._main_effects if stem != text]
+        if re.fullmatch(r"(?i)interaction(?: term| effect)?", text) and len(mains) > 1:
+            return "*".join(map(names.from_words, mains[:2]))
+        lettered = {stem[0]: stem for stem in mains if re.match(r"[A-Z]-\w", stem)}  # AB, beside A-Time and B-Dose
+        if len(text) > 1 and set(text) <= lettered.keys():
+            return "*".join(f"`{lettered[letter]}`" for letter in text)
         others = [other for other in self._stems if other != text and other.lower() in text.lower()]
         for other in others:
             stem = re.escape(other)
@@ -174,6 +197,19 @@ class Labels:
         if level := re.fullmatch(r"(\d+)(?:bn)?\.([^\W\d]\w*)", text):
             return f"{level[2]}[{level[1]}]"
         return re.sub(r"^[ci]\.(?=[^\W\d])", "", text) if is_product and text not in self.rows else text
+
+    def _require_no_other_name(self, term: Term, label: str) -> None:
+        """A name in a power or a product that has no row may be short for one that has, as Educ is for Education."""
+        used = {name.casefold() for name in tree.names(*term)}
+        for name in (name for name in tree.names(*term) if not self._has_row(name)):
+            for stem, row in self._main_effects.items():
+                is_taken = canonical_name(stem).casefold() in used or self._has_levels(stem)
+                if not is_taken and (_is_short_for(name, row) or _is_short_for(stem, name)):
+                    meant = tree.substitute(tree.multiplied(term), {name: tree.Name(canonical_name(stem))})
+                    raise NotationError(
+                        f"the {name} of {label} could be {row}, or a predictor of its own",
+                        hint=f'Say what it is, as in terms={{"{label}": "{_written(meant)}"}}.',
+                    )
 
     def _spelled(self, name: str, label: str) -> str:
         """The name within a power or a product, as its own row spells it."""
@@ -289,6 +325,20 @@ class Labels:
         is_worded = " x " in label or all(re.match(r"[A-Z][a-z]", piece) for piece in pieces)
         if (is_prose and not all(has_rows)) or (is_worded and not any(has_rows)):
             raise _ambiguous(label, "*".join(pieces))
+
+
+def _is_short_for(short: str, long: str) -> bool:
+    """Whether each word of one label is a word of another, or three letters or more that begin one."""
+    own, others = (re.findall(r"[^\W_]+(?:_\d+)?", text.casefold()) for text in (short, long))
+    return all(
+        any(word == other or (len(word) > 2 and other.isalpha() and other.startswith(word)) for other in others)
+        for word in own
+    )
+
+
+def _written(term: Node) -> str:
+    quoted = frozenset(name for name in tree.names(term) if not name.isidentifier())
+    return "*".join(printing.text(factor, quoted=quoted) for factor in tree.factors_of(term))
 
 
 def _raised(name: str, *powers: str | None) -> Node:

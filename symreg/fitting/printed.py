@@ -29,6 +29,10 @@ _ESTIMATE = re.compile(
 )
 _ERROR = re.compile(r"(?:robust )?(?:s ?e|st(?:d|andard)? ?(?:err|error|errors))(?: ?\(?(?:b|coef)\)?)?")
 _TERM = re.compile(r"(?:terms?|variables?|predictors?|parameters?|covariates?|regressors?)(?: name)?", re.IGNORECASE)
+_MEAN = (  # of the response, which is often printed with its standard deviation
+    r"(?:mean|sd|s d) (?:of )?(?:the )?(?:dep(?:endent)?|outcome|dv|y)(?: var\w*)?"
+    r"|(?:control(?: group)?|dep(?:endent)?(?: var\w*)?|outcome) mean"
+)
 _STATISTIC = re.compile(  # of a label with spaces for its punctuation
     r"n|nobs|(?:(?:num|number|no|n) ?(?:of )?)?(?:obs|observations|groups|clusters)|sample size"
     r"|(?:(?:adj\w*|within|between|overall|pseudo|multiple|marginal|conditional|mcfadden(?:'s)?|nagelkerke) )*"
@@ -38,11 +42,17 @@ _STATISTIC = re.compile(  # of a label with spaces for its punctuation
     r"|aicc?|bic|dic|waic|(?:akaike|bayesian) inf\w* crit\w*|rmse|root mse|mse|sse|rss|ser|sigma|σ|icc"
     r"|residual (?:st\w*|se|sd|df|dev\w*|sum|var\w*)\b.*|s ?e of (?:the )?(?:regression|estimate)"
     r"|(?:2 ?)?(?:log|ln) ?(?:pseudo ?)?lik(?:elihood)?|(?:null )?deviance|durbin watson(?: stat\w*)?"
-    r"|df(?: resid\w*| model)?|degrees of freedom|mean (?:of )?dep\w*(?: var\w*)?"
+    r"|df(?: resid\w*| model)?|degrees of freedom|see|cv(?: %)?|lack of fit|(?:δ|delta|change in) ?r ?[2²]"
+    rf"|{_MEAN}"
 )
 _COUNT = re.compile(r"n|obs|groups|clusters|df", re.IGNORECASE)
-_ALSO_A_VARIABLE = re.compile(rf"{_COUNT.pattern}|f|dic|icc|ser|rss", re.IGNORECASE)  # nitrogen, female, serine
-_DISPERSION = re.compile(r"/\w+|sigma(?:_[eu])?|σ|log\(scale\)|sd_+\S+|var\(.*\)|sd \(.*\)", re.IGNORECASE)
+_ALSO_A_VARIABLE = re.compile(rf"(?i){_COUNT.pattern}|f|dic|icc|ser|rss|see|cv.*")  # nitrogen, female, serine
+_DISPERSION = re.compile(
+    r"/\w+|sigma(?:_[eu])?|σ|log\(scale\)|sd_+\S+|var\(.*\)|sd \(.*\)|residuals?|\w+ (?-i:Var|Cov)", re.IGNORECASE
+)
+_SAMPLED = re.compile(
+    r"(?i)(?:(?:number|no\.?) of )?(?:countries|firms|individuals|subjects|participants|patients|respondents|studies)"
+)
 _REFERENCE = re.compile(
     r"(?:0(?:\.0*)? ?)?[(\[]?(?:ref|referent|reference(?: level| group| category)?|base|baseline|omitted)\.?[)\]]?"
     r"|[-—]+",
@@ -157,9 +167,13 @@ def _body(rows: list[list[str]]) -> tuple[list[_Row], str]:
     return found, header[first]
 
 
-def _is_statistic(label: str) -> bool:
+def _in_words(label: str) -> str:
     plain = re.sub(r"</?sup>|[$^{}\\]", "", label.lower())
-    return bool(_STATISTIC.fullmatch(" ".join(re.sub(r"[-._:(),]", " ", plain).split())))
+    return " ".join(re.sub(r"[-._:(),]", " ", plain).split())
+
+
+def _is_statistic(label: str) -> bool:
+    return bool(_STATISTIC.fullmatch(_in_words(label)))
 
 
 def _has_error(row: _Row) -> bool:
@@ -228,6 +242,10 @@ def _without_footer(rows: list[_Row], given: Mapping[str, str]) -> list[_Row]:
             continue
         elif _DISPERSION.fullmatch(row.label):
             raise refuse(row, "it is named like the spread of the errors")
+        elif re.fullmatch(_MEAN, _in_words(row.label)):
+            raise refuse(row, "it is named like a summary of the response")
+        elif _SAMPLED.fullmatch(row.label) and _whole_number(row) and not _has_error(row):
+            raise refuse(row, "it is named like a count")
         elif has_errors and _CELL.fullmatch(row.estimate) and not any(map(_has_error, rows[at:])):
             raise refuse(row, "it has no standard error")
         if footer and not has_errors and _CELL.fullmatch(row.estimate):

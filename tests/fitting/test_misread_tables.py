@@ -2,7 +2,7 @@
 
 import pytest
 
-from symreg import DataError, ModelError, from_table
+from symreg import DataError, ModelError, NotationError, from_table
 
 SOIL = "term,estimate\n(Intercept),12.1\nP,0.8\nK,0.3\n"
 
@@ -78,3 +78,42 @@ def test_p_values_give_no_standard_error():
 def test_no_standard_error_is_negative():
     with pytest.raises(DataError, match="negative"):
         from_table("term,estimate,SE\nx,-2.5,-12.5")
+
+
+AGE = "term,estimate\nIntercept,10\nAge,2\nSex (male),3\nYears of education,1\n"
+
+
+@pytest.mark.parametrize(("label", "slope"), [("AgeSquared", 42), ("Ageˆ2", 42), ("Age × Sex interaction", 6)])
+def test_a_power_or_a_product_changes_the_slope(label, slope):
+    assert from_table(f"{AGE}{label},4").derivative("Age").at(Age=5, Sex=1).expr == slope
+
+
+@pytest.mark.parametrize("label", ["Age × Male", "Age × Educ", "Education squared", "Interaction"])
+def test_a_term_that_may_use_another_row_is_refused(label):
+    with pytest.raises(NotationError, match="a predictor of its own"):
+        from_table(f"{AGE}{label},4")
+
+
+def test_a_product_of_lettered_factors_is_refused_until_it_is_named():
+    text = "term,estimate\nIntercept,10\nA-Temperature,2\nB-Time,3\nAB,4"
+    with pytest.raises(NotationError, match=r"`A-Temperature`\*`B-Time`"):
+        from_table(text)
+    assert len(from_table(text, terms={"AB": "`A-Temperature`*`B-Time`"}).predictors) == 2
+
+
+@pytest.mark.parametrize("row", ["Control mean,12.3,4.1", "Dep. var. mean,12,4", "Residual,3,1", "Group Var,3,1"])
+def test_a_summary_with_a_spread_is_no_coefficient(row):
+    with pytest.raises(DataError, match="measure of fit"):
+        from_table(f"term,estimate,SE\nIntercept,10,1\nAge,2,0.5\n{row}")
+
+
+@pytest.mark.parametrize("row", ["SEE,3.1", "CV (%),12.1", "Firms,31"])
+def test_a_summary_with_no_spread_is_no_coefficient(row):
+    with pytest.raises(DataError, match="measure of fit"):
+        from_table(SOIL + row)
+
+
+@pytest.mark.parametrize("label", ["b_Intercept", "Intercept γ00", "intrcpt"])
+def test_a_decorated_intercept_is_no_predictor(label):
+    with pytest.raises(NotationError, match="the intercept or a predictor"):
+        from_table(f"term,estimate\n{label},10\nx,2")
