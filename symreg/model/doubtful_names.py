@@ -13,13 +13,15 @@ from dataclasses import dataclass
 from symreg.errors import NotationError, Span
 from symreg.model import pasted
 from symreg.model.form import Form
-from symreg.notation import names, tree
+from symreg.notation import names, printing, tree
 from symreg.notation.statements import canonical_name
 from symreg.notation.tokens import FUNCTIONS
 from symreg.notation.tree import Node
+from symreg.units import is_familiar
 
 _ERROR = re.compile(r"[EUeuvԐԑЄє]|[eu]i[jt]k?|(?i:resid\w*|err(?:ors?|eur|o)?|noise|disturbance|epsilon|fehler)")
-_GREEK_ERRORS = ("mu", "nu", "xi", "eta", "zeta", "upsilon", "omega")
+_GREEK_ERRORS = ("mu", "nu", "xi", "eta", "zeta", "upsilon", "omega", "epsilon")
+_LIKE_GREEK = {"ß": "β", "ɑ": "α", "ɣ": "γ", "ℰ": "ε", "έ": "ε"}
 _COEFFICIENT = re.compile(r"(?i)intercept|const(?:ant)?")
 _LATIN = str.maketrans("АВЕКМНОРСТХаеорсухΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEKMHOPCTXaeopcyxABEZHIKMNOPTX")
 _SET_AS_TEXT = re.compile(r"\\(?:text\w*|math(?:rm|it|sf|tt)|operatorname|mbox)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
@@ -47,7 +49,7 @@ def _unsigned_terms(form: Form) -> list[Node]:
 
 def of_predictors(form: Form) -> list[Doubt]:
     """The predictors that are plain only if they are declared."""
-    found = (*_errors(form), *_coefficients(form), *_functions(form), *_twins(form))
+    found = (*_errors(form), *_coefficients(form), *_functions(form), *_twins(form), *_units(form))
     return [doubt for doubt in found if doubt.name in form.predictors]
 
 
@@ -57,8 +59,29 @@ def _errors(form: Form) -> Iterator[Doubt]:
         own = names.parts(last.id)
         is_indexed_letter = own.stem in ("r", "V") and bool(form.equation.indices)
         is_like_error = is_indexed_letter or _ERROR.fullmatch(own.stem)
-        if is_like_error and not own.subscript.isdigit() and last.id not in tree.names(*others):
+        stems = {names.parts(name).stem for name in tree.names(*others)}
+        is_numbered = own.subscript.isdigit() and (own.stem not in ("e", "u") or own.stem in stems)
+        if is_like_error and not is_numbered and last.id not in tree.names(*others):
             yield Doubt(last.id, "the error", "+ ε")
+    match tree.factors_of(last):
+        case (_, *_, tree.Power(tree.Constant("e"), tree.Name("u")) | tree.Function("exp", (tree.Name("u"),))):
+            if len(form.predictors) > 1 and _uses(form.mean)["u"] == 1:
+                yield Doubt("u", "the error", "the model in logarithms, with + ε,")
+
+
+def _units(form: Form) -> Iterator[Doubt]:
+    """A unit that closes the equation where its intercept would, as in 1.4x + 3.2 cm and (2 + 3x) kg."""
+    *others, last = _unsigned_terms(form)
+    first, *rest = tree.factors_of(last)
+    if others and all(map(tree.names, others)) and not form.free and _opens_with_number(last):
+        words, own = printing.text(last).partition(" ")[2], tree.names(last)
+    elif not others and isinstance(tree.bare(first), tree.Sum) and rest:
+        words, own = printing.text(tree.multiplied(rest)), tree.names(*rest)
+    else:
+        return
+    is_wordy = any(len(name) > 1 for name in own) or words == "m/s"  # one letter is likelier to be a predictor
+    if own and is_wordy and is_familiar(words) and _uses(form.mean)[own[0]] == 1:
+        yield Doubt(own[0], "a unit", "it in units={...} instead")
 
 
 def _coefficients(form: Form) -> Iterator[Doubt]:
@@ -93,6 +116,8 @@ def _twins(form: Form) -> Iterator[Doubt]:
     """Two words that differ only in their capitals, or two names that differ only in their alphabet."""
     seen: dict[str, str] = {}
     for name in form.predictors:
+        if greek := _LIKE_GREEK.get(names.parts(name).stem):
+            yield Doubt(name, "a Greek letter", greek)
         latin = name.translate(_LATIN)
         twin = seen.setdefault(
             latin.lower() if len(names.parts(name).stem) > 2 and not _is_greek(name) else latin, name
@@ -186,6 +211,16 @@ def _require_response(left: Node, right: Node, declared: frozenset[str]) -> None
     for name in set(tree.names(left)) & ({"hat", "Phi"} - declared):
         hint = "Write a fitted value as yhat. symreg does not know the probit function."
         raise NotationError(f"{name} could be a part of the notation, or a variable", left.span, hint)
+    match left:
+        case tree.Power(tree.Name(base), tree.Name(mark)) if mark not in declared and len(mark) == 1:
+            hint = f"Write a label as in {base}_{mark}, or `{mark}` for a variable."
+            raise NotationError("this superscript could be a label or a power", left.span, hint)
+        case tree.Product((first, second, *_)) if pasted.gap_between(first, second):
+            is_fitted = any("hat" in names.parts(name).accents for name in tree.names(second))
+            is_label = isinstance(first, tree.Group) and isinstance(first.inner, tree.Name)
+            if is_label or (isinstance(first, tree.Name) and is_fitted and first.id not in declared):
+                hint = "Remove a word or a label before the response, or write * for a product."
+                raise NotationError("this could be a label, or a factor of the response", first.span, hint)
     if not isinstance(left, tree.Sum | tree.Product):
         return
     if isinstance(right, tree.Name) and isinstance(left, tree.Sum):

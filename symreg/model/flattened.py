@@ -16,13 +16,20 @@ from symreg.notation.tree import Node
 
 _INDICES = frozenset("tijkn")
 _STEP_FUNCTIONS = ("H", "h", "I", "u")
+_LINKS = ("sigma", "Lambda", "F", "G")
 _TIMES_A_NUMBER = re.compile(r"(?<=\d) ?(([xX])10+)(?!\d)")
+_TIMES_A_WORD = re.compile(r"(?<=\d)x[a-z]{3,}\b")
 _EXP = re.compile(r"(?<![A-Za-z])(exp|Exp|EXP)(?: ?-(?! )| ?[-*·×] ?\()")
 
 
 def require_plain(form: Form, left: Node | None, right: Node, *, declared: Set[str], vouched: Set[str]) -> None:
     """``vouched`` holds the names that have data, and ``declared`` also those that are quoted."""
     _require_products(form, left, right, declared)
+    match factors_and_brackets(right):
+        case (tree.Name(link) as head, tree.Group() as bracket) if link in _LINKS and link not in declared:
+            if head.span and pasted.gap_between(head, bracket) == "" and not isinstance(right, tree.Power):
+                hint = f"Write the function out, as in expit(...), or {head.span.text}*(...) for a product."
+                raise NotationError("this could be a function or a factor", head.span, hint)
     if right.span is None:
         return
     source, text = right.span.source, pasted.unquoted(right.span.source)
@@ -32,6 +39,10 @@ def require_plain(form: Form, left: Node | None, right: Node, *, declared: Set[s
         if numbered == [name] and name not in declared:
             hint = f"Write * for a times sign, as in 2.5*10^3, or {name} for a predictor."
             raise NotationError("this could be a times sign or a predictor", Span(source, *found.span(1)), hint)
+    for found in _TIMES_A_WORD.finditer(text):
+        if found[0] in form.predictors and found[0] not in declared:
+            hint = f"Write *{found[0][1:]} for a product, or `{found[0]}` for one name."
+            raise NotationError("this x could be a times sign or a letter", Span(source, *found.span()), hint)
     for found in _EXP.finditer(text):
         if found[1] in form.predictors and found[1] not in declared and text.count(found[1]) == 1:
             hint = f"Write exp(...) for the function, or `{found[1]}` for a predictor."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -176,6 +177,23 @@ class Form:
     @property
     def predictor_units(self) -> dict[str, Unit]:
         return {name: unit for name, unit in self.given_units if name not in self.measured}
+
+    @cached_property
+    def lags(self) -> dict[str, str]:
+        """Each lag or lead, such as x_{t-1}, with the variable that it shifts."""
+        found = {}
+        for name in self.predictors:
+            own = names.parts(name)
+            if shifted := re.fullmatch(r"(.*([ijkntT]))[-+]\w+", own.subscript):
+                present = replace(own, subscript=shifted[1]).id
+                plain = indices.without_index(present, self.equation.indices | {shifted[2]})
+                found[name] = present if present in (*self.measured, *self.predictors) else plain
+        return found
+
+    def units_of_lags(self) -> dict[str, Unit]:
+        """A lag with no unit of its own has its variable's."""
+        units = self.units
+        return {lag: units[name] for lag, name in self.lags.items() if name in units and lag not in units}
 
     @cached_property
     def response_unit(self) -> Unit | None:

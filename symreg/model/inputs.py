@@ -91,7 +91,7 @@ def _number_and_unit(
             raise ModelError(f"{name} must be a real number, but got {value}")
         return from_sympy(value, tuple(known)), None
     if isinstance(value, str):
-        return _of_text(value, unit, known)
+        return _of_text(value, unit, known, reading=reading)
     exact = numbers.exact(value.item() if type(value).__name__ == "bool" and hasattr(value, "item") else value)
     if exact is None:
         hint = "Give a number, a symbol or text such as '3 hours'. For many values, use fitted() or table()."
@@ -99,12 +99,15 @@ def _number_and_unit(
     return numeral(exact), None
 
 
-def _of_text(text: str, unit: Unit | None, known: frozenset[str]) -> tuple[Node, Unit | None]:
+def _of_text(text: str, unit: Unit | None, known: frozenset[str], *, reading: bool) -> tuple[Node, Unit | None]:
     scope = Scope(known, units=False)
     match = _MEASUREMENT.fullmatch(text) if len(text) < 500 else None
     letter = match["unit"] if match and re.search(r"\d", match["number"]) and match["unit"] not in known else None
     if match and letter in ("F", "C") and unit is not None and unit.is_temperature:
         return read_expression(match["sign"] + match["number"], scope), Unit(f"°{letter}")
+    if match and letter and len(letter) == 1 and match["gap"] and reading and unit is None and is_familiar(letter):
+        hint = f"Give the variable's unit in units=, or write '{match['number']}*{letter}' for a product."
+        raise UnitError(f"the {letter} in {text.strip()} could be a unit or a symbol", hint=hint)
     if match and re.search(r"\d", match["number"]) and (match["currency"] or _is_unit(match, unit, known)):
         words = f"{match['currency']} {match['unit'] or ''}"
         return read_expression(match["sign"] + match["number"], scope), Unit(words)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from symreg.errors import NotationError, UnitError
-from symreg.model import doubtful_names
+from symreg.model import doubtful_names, joined
 from symreg.model.form import Form
 from symreg.model.labels import Labels
 from symreg.notation import names, tree
@@ -37,7 +37,7 @@ def joined_words(form: Form) -> frozenset[str]:
 
 def _run_together(form: Form) -> dict[str, str]:
     """The predictors that may be two names run together, each with that other reading."""
-    found = {}
+    found = joined.with_coefficients(form)
     predictors = set(form.predictors)
     bare = {name for term in tree.terms_of(form.mean) if _has_no_coefficient(term, form) for name in tree.names(term)}
     for name in form.predictors:

@@ -17,7 +17,11 @@ _STATISTIC = r"(?:[Rr]\^?[2²]?|[nN]|SE|se|df)\s*=|[pP]\s*[<=]\s*0?\.0"
 
 # The pattern, the problem, and what to write instead.
 _SIGNS = (
-    (r"\d·\d", "this dot could be a decimal point or a product", "Write a decimal point as 2.5, and a product as 2*5."),
+    (
+        r"\d·(?!10[\^⁻²³])\d",
+        "this dot could be a decimal point or a product",
+        "Write a decimal point as 2.5, and a product as 2*5.",
+    ),
     (r"\*{3,}|(?<=[^\s*^])\*\*(?=\s+[^\s\d])|(?<=[^\s*^])\*+(?=\s*\+|\s+-\s)", _STARS, _WITHOUT_STARS),
     (r"[†‡§¶]|\\d?dagger", "this could mark a footnote or a level of significance", "Remove it."),
     (
@@ -69,7 +73,22 @@ _SIGNS = (
     ),
     (r"\A\s*E\s+\w+(?=\s*=)", "this could be a mean, or a product", "Write E(Y), or E*Y."),
     (r"βo\b", "this could be β₀, or β times o", "Write β0, or β*o."),
-    (r"(?<=\d )%\s*[^\W\d_]+", "this % could belong to the number or to the name", "Write 0.03 fat, or 3 `% fat`."),
+    (
+        r"(?<=\d )%\s*[^\W\d_]+|(?<=\d)\\?%[^\W\d_]{2,}|(?<=\d[*×·])%\s*[^\W\d_]+",
+        "this % could belong to the number or to the name",
+        "Write 0.03 fat, or 3 `% fat`.",
+    ),
+    (r"(?<=\S)ˆ(?!\s*=)|(?<=\s)ˆ", "this could be a hat or a power", "Write x^2 for a power, and bhat_1 for a hat."),
+    (
+        r"(?<=\d)E[-+][1-9](?=[A-W])|(?<=\d)[eE] ?[-+] 0\d",
+        "this could be a power of ten, or a variable and a sign",
+        "Write a power of ten as in 3e-4*x. Otherwise write * before the variable.",
+    ),
+    (
+        r"\\math(?:bb|bbm|bf)\{1\}_\{[^<>=\\{}]*\}\(\w\)",
+        "this could be an indicator's argument, or a factor",
+        "Give the indicator a name, such as male.",
+    ),
 )
 
 

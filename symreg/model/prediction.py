@@ -12,7 +12,7 @@ from symreg.model.form import Form, listing
 from symreg.model.steps import Rule, Step, extended
 from symreg.model.subjects import Kind, Subject
 from symreg.model.working import evaluation_steps, with_point
-from symreg.notation import tree
+from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
 
@@ -57,6 +57,11 @@ def require_all(form: Form, values: Mapping[object, object]) -> None:
         raise ModelError(
             f"the model has no predictor {min(unknown)}", hint=f"Its predictors are {listing(form.predictors)}."
         )
+    for factor in form.factors:
+        own = set(map(factor.indicator, factor.levels))
+        chosen = [name for name, value in values.items() if form.spelled(name) in own and numbers.exact(value) == 1]
+        if len(chosen) > 1:
+            raise ModelError(f"{listing(chosen)} cannot be 1 together", hint=f"Give {factor.name} one level.")
     owners = {factor.indicator(level): factor.name for factor in form.factors for level in factor.levels}
     if missing := list(dict.fromkeys(owners.get(name, name) for name in form.predictors if name not in given)):
         hint = (

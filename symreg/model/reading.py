@@ -10,7 +10,17 @@ from typing import Any
 import sympy
 
 from symreg.errors import LimitError, ModelError, NotationError, UnitError, UnsupportedNotationError
-from symreg.model import doubtful_names, flattened, misreadings, pasted, piecewise, stated_errors, terms
+from symreg.model import (
+    doubtful_names,
+    endings,
+    flattened,
+    joined,
+    misreadings,
+    pasted,
+    piecewise,
+    stated_errors,
+    terms,
+)
 from symreg.model.form import Form, listing
 from symreg.notation import equations, indices, names, tree
 from symreg.notation.equations import Equation
@@ -67,11 +77,16 @@ def read_form(
         left, right, written, asides = _sides_of_text(
             source, measured | quoted, frozenset(declared or ()), is_exercise=is_exercise
         )
+        if not is_exercise:
+            right = joined.taken_apart(right, measured | quoted | frozenset(variables or ()))
         form = _form_of_sides(left, right, declared, measured | quoted)
         vouched = frozenset((*form.measured, *form.predictors) if is_exercise else variables or ())
         settled = measured | quoted | vouched
+        if not is_exercise:
+            joined.require_no_subscript(form, right, settled)
         misreadings.in_form(form, left, right, settled, lists_coefficients=declared is not None)
         if not is_exercise:
+            endings.require_plain(form, right, settled)
             doubtful_names.require_plain(
                 form, left, right, settled, is_listed=declared is not None, has_data=bool(vouched)
             )
@@ -86,7 +101,8 @@ def read_form(
         form = _form_of_sides(None, _written_order(source, declared), declared, measured)
     else:
         raise ModelError(f"cannot make a model from {type(source).__name__}", hint=_EXAMPLE)
-    return misreadings.in_units(with_units(form, units))
+    form = with_units(form, units)
+    return misreadings.in_units(with_units(form, form.units_of_lags()))
 
 
 def with_indicators(form: Form, indicators: Iterable[object]) -> Form:

@@ -245,9 +245,16 @@ def standardized(form: Form, values: Mapping[object, tuple[object, object | None
 
 def converted(form: Form, units: Mapping[object, object]) -> tuple[Form, dict[str, tuple[Fraction, Fraction]]]:
     """The form in other units, and for each variable the factor and offset that take old values to new."""
+    form = replace(form, given_units=(*form.given_units, *form.units_of_lags().items()))
     maps, new_units = {}, form.units
-    for written, unit in units.items():
-        name = form.outcome if form.spelled(written) == form.outcome else form.predictor(written)
+    asked = {
+        form.outcome if form.spelled(written) == form.outcome else form.predictor(written): unit
+        for written, unit in units.items()
+    }
+    for lag, name in form.lags.items():
+        if name in asked and form.units.get(lag) == form.units.get(name):
+            asked.setdefault(lag, asked[name])
+    for name, unit in asked.items():
         if name not in form.units:
             raise UnitError(f"cannot convert {name}, as its unit is unknown", hint="Give the model units={...}.")
         old, new_units[name] = form.units[name], Unit(unit)  # type: ignore[arg-type]

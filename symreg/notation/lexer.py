@@ -238,6 +238,8 @@ class _Lexer:
         return at + 1
 
     def word(self, at: int, end: int) -> int:
+        if self.text[at] == "ⁿ" and not self.scope.literal:  # a letter to Unicode, but an exponent here
+            return 0
         if not self.latex and (identifier := _IDENTIFIER.match(self.text, at, end)):
             whole = identifier[0]
             if len(whole) > 1 and whole in self.scope.values and self.text[identifier.end() :][:1] != "{":

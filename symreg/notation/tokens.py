@@ -55,7 +55,7 @@ SIGNS = (
             "+": "+",
             "-": "-",
             "±": r"± \pm +/-",
-            "*": r"* × · ⋅ ∙ • ∗ \times \cdot \ast \cdotp",
+            "*": r"* × ✕ ⨯ · ⋅ ∙ • ∗ \times \cdot \ast \cdotp",
             "/": r"/ ÷ ∕ ⁄ \div \slash",
             "^": "^ **",
             "!": "!",
