@@ -107,8 +107,6 @@ class Assumption:
     def covers(self, name: str) -> bool:
         if self.property in _OF_SHAPE:
             return letters.unbolded(name) in map(letters.unbolded, self.names)
-        if self.property is Property.IMPLICIT:
-            return name in self.names
         if self.property is Property.CONSTRAINED and (pair := samples.centred_letters(name)):
             return any(covers(own, each) for own in self.names for each in (name, *pair))
         return any(covers(own, name) for own in self.names)

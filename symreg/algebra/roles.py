@@ -50,7 +50,7 @@ def scaled_in_bars(left: Node, right: Node, assumptions: Assumptions) -> str | N
     scaled = (own for own in products if any(not any(map(is_capital, tree.names(factor))) for factor in own))
     factors = (factor for own in scaled for factor in own)
     own = {factor.id for factor in factors if isinstance(factor, tree.Name)} - _stated_numbers(assumptions)
-    return min((name for name in own if letters.stem(name) in letters.SQUARE), default=None)
+    return min((name for name in own if letters.stem(name) in letters.SQUARE or is_identity(name)), default=None)
 
 
 def is_inverse(node: Node) -> bool:

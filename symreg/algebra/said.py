@@ -64,7 +64,8 @@ class Said:
         for fact in self.facts:
             is_across = error in (inside := _letters(tree.names(*fact.moment.arguments))) and len(inside) > 1
             is_conditional_mean = inside == {error} and fact.moment.given and moment_facts.order_of(fact.moment) == 1
-            if is_across or (is_conditional_mean and tree.bare(fact.value) != tree.ZERO):
+            is_weaker = tree.bare(fact.value) != tree.ZERO or letters.TIME in fact.indices  # as E(ε_t | x_t) = 0 is
+            if is_across or (is_conditional_mean and is_weaker):
                 return False
         is_dependent = any(len(group) > 1 for group in self.dependences(error))
         return not is_dependent and not self.assumptions.has(error, Property.EXOGENOUS)

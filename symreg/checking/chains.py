@@ -226,6 +226,9 @@ class Chain:
         evaluation = link.as_evaluation()
         if not is_defined:
             is_substitution = evaluation and evaluation.finding.verdict.passes and len(self.sides) > 2
+            if link.used and not is_numeric(link.left) and is_numeric(link.right):  # y - ŷ = 12 - 10.5
+                as_written = judge_evaluation(link.written[0], link.written[1], link.sign)
+                is_substitution = is_substitution or (as_written and as_written.finding.verdict.passes)
             return unchecked("it puts in values that are not given") if is_substitution else finding
         if evaluation:
             return evaluation.finding
@@ -242,6 +245,9 @@ class Chain:
                 return unchecked(side.error.problem)
         if operator := habits.of_unclear_reach(*self.sides[at : at + 2]):
             return unchecked(f"put brackets around what {operator} applies to")
+        for head in habits.maybe_applied(*self.sides[at : at + 2]):
+            if (known := self.context.find(head)) and known.parameters:
+                return unchecked(f"{head.id}(...) may be a value of {head.id} or a product; write 'at' or '×'")
         try:
             scores = judge_scores(*self.sides[at : at + 2]) if relation.sign == "=" else None
             return scores or self.judged(at)

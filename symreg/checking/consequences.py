@@ -21,12 +21,10 @@ _HARMLESS = (
 
 def of_definition(label: Node, formula: Node, source: Source) -> Iterator[Assumption]:
     """x̄ = 0, σ_XY = 0 and P(X = 1) = p constrain x, X and Y. A recursion, or a formula for ε, makes it unusual."""
-    if source is not Source.PROSE and isinstance(tree.bare(label), tree.Power | tree.Function):
-        yield Assumption("", source, Property.IMPLICIT, tree.names(label))
+    if source is not Source.PROSE and (implicit := _implicit(tree.bare(label), formula)):
+        yield Assumption("", source, Property.IMPLICIT, implicit)
     if isinstance(label, tree.Name) and source is Source.PROSE and (tree.rational(formula) or 0) < 0:
         yield Assumption("", source, Property.NUMBER, (label.id,))  # so that it is not taken to be positive
-    if isinstance(label, tree.Name) and source is not Source.PROSE and names.parts(label.id).subscript.isdecimal():
-        yield Assumption("", source, Property.IMPLICIT, (names.with_accent(letters.letter(label.id), "bar"),))
     label = tree.bare(label.base if isinstance(label, tree.Power) else label)
     if isinstance(label, tree.Name):
         is_recursive = any(name != label.id and family(name) == family(label.id) for name in tree.names(formula))
@@ -41,6 +39,15 @@ def of_definition(label: Node, formula: Node, source: Source) -> Iterator[Assump
     is_value = not (tree.contains(formula, tree.Series) or operators.has_moments(formula))
     if source is not Source.PROSE and is_value and (own := _measured(label, formula)):
         yield Assumption("", source, Property.CONSTRAINED, own)
+
+
+def _implicit(label: Node, formula: Node) -> tuple[str, ...]:
+    """The r of r² = 0.64, the x̄ of x_1 = 3, and every other observation of y_t = a + bt."""
+    if not isinstance(label, tree.Name):
+        return tree.names(label) if isinstance(label, tree.Power | tree.Function) else ()
+    if names.parts(label.id).subscript.isdecimal():
+        return (names.with_accent(letters.letter(label.id), "bar"),)
+    return (label.id,) if tree.names(formula) else ()
 
 
 def _measured(label: Node, formula: Node) -> tuple[str, ...]:
@@ -81,8 +88,13 @@ def may_shift_the_mean(error: str, assumptions: Iterable[Assumption]) -> bool:
             and len(set(map(letters.letter, tree.names(*call.arguments)))) == 1
             for call in moments
         )
-        is_zero = bool(moments) and all(
-            own.children[1:] == (tree.ZERO,) and getattr(own, "relations", ()) == ("=",) for own in each.relations
+        is_weaker = any(not call.given and len(set(map(letters.letter, tree.names(call)))) > 1 for call in moments)
+        is_zero = (
+            bool(moments)
+            and not is_weaker
+            and all(
+                own.children[1:] == (tree.ZERO,) and getattr(own, "relations", ()) == ("=",) for own in each.relations
+            )
         )
         is_serial = each.property is Property.DEPENDENT and len(each.names) == 1
         if not (

@@ -21,6 +21,9 @@ def why_not_free(left: Node, right: Node, written: Sequence[Node], stated: Assum
         return misreading
     if name := constrained(left, right, written, stated):
         return f"it may rest on something else that is said of {shown(name)}"
+    sizes = {name for name in tree.names(*written) if letter(name) == "n"}
+    if sizes and "n" not in sizes and any(map(letters.is_mean, tree.names(*written))):
+        return "it is not known how many values each mean is of"
     both, whole = tree.Tuple((left, right)), tree.Tuple((left, right, *written))
     found = roles.roles_in(left, right, stated)
     has_matrices = found is not None and bool(found.matrices)
@@ -45,7 +48,7 @@ def why_not_free(left: Node, right: Node, written: Sequence[Node], stated: Assum
 
 def constrained(left: Node, right: Node, written: Sequence[Node], stated: Assumptions) -> str | None:
     """A name of which more is said than a counterexample can respect, where that could matter."""
-    own = tree.names(left, right)
+    own = indices.free_names(tree.Tuple((left, right)))
     for name in own:
         is_statistic = letters.is_mean(name) or samples.centred_letters(name)
         members = [each for each in own if names.parts(each).subscript.isdecimal() and letter(each) + "bar" == name]

@@ -164,12 +164,24 @@ class Expander:
 
     def usual(self, node: tree.Name, bound: Bound) -> Node | None:
         meaning = samples.standard_meaning(node.id, self.sample) if self.sample else None
+        sizes = {part.upper for part in tree.walk(meaning) if isinstance(part, tree.Series)} if meaning else set()
+        if any(size and self.is_other_than_n(size) for size in sizes):
+            return None
         is_redefined = meaning and (own := self.context.find(node)) and tree.contains(own.formula, tree.Series)
         return (
             None
             if meaning is None or (is_redefined and not self.with_names)
             else tree.Group(self.expand(meaning, bound))
         )
+
+    def is_other_than_n(self, size: Node) -> bool:
+        """Whether what is given of n shows that a sum to this size may cover only a part of the sample."""
+        if size == samples.N:
+            return False
+        if (known := self.context.find(samples.N)) and known.is_firm:
+            return tree.bare(known.formula) != size
+        linked = (set(tree.names(*each.relations)) for each in self.context.assumptions if each.source is Source.STATED)
+        return isinstance(size, tree.Name) and any({"n", size.id} <= own for own in linked)
 
     def of_random(self, node: tree.Call, bound: Bound) -> Node | None:
         if not operators.moment_of(node):
@@ -211,6 +223,8 @@ class Expander:
             if self.context.find(key) is None and ("hat" in names.parts(node.head).accents or node.primes):
                 key = mean_key(tree.Name(names.without_hat(node.head)))
             definition = None if node.given else self.find(key)
+        if definition and any(self.is_other_variable(each, definition.parameters, bound) for each in node.given):
+            return None
         point = self.point(definition.parameters, arguments, bound) if definition else None
         if definition is None or point is None:
             return None
@@ -219,6 +233,18 @@ class Expander:
         if len(definition.parameters) != 1:
             return None
         return self.slope(key, definition, definition.parameters * node.primes, {**bound, **point})
+
+    def is_other_variable(self, condition: Node, parameters: tuple[str, ...], bound: Bound) -> bool:
+        """In E(y | x_0) the x_0 is a value of x. But z is none, and nor is x_{t+1} a value of x_t."""
+        if not isinstance(condition, tree.Name) or condition.id in (*parameters, *bound, *letters.CONSTANTS):
+            return False
+        plain = {name.lower() for name in parameters if not names.parts(name).subscript}
+        subscript = names.parts(condition.id).subscript
+        is_other_index = self.context.indices and subscript in letters.INDICES - self.context.indices
+        is_value = (
+            letters.stem(condition.id).lower() in plain and not is_other_index and set(subscript).isdisjoint("+-")
+        )
+        return not is_value and self.context.find(condition) is None
 
     def as_mean(self, definition: Definition) -> Definition | None:
         """A model without its error is its conditional mean, unless more is said of that error."""

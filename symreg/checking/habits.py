@@ -14,6 +14,7 @@ from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
 
 _OPERATORS = ("E", "D", "plim", "lim", "Lim")
+_MONEY = re.compile(r"[$€£¥]\s*[\d.,]+(?:[kKmMB]|bn)\b")
 _ORDERS = frozenset({"O", "o", "O_p", "o_p", "O_P", "o_P", "Ocal", "Ocal_p", "Theta"})
 
 
@@ -37,6 +38,8 @@ def why_misread(left: Node, right: Node) -> str | None:
     closing = (tree.factors_of(part)[1:][-2:-1] for part in parts)
     if _operands(left, "d") and _operands(right, "d") and (tree.Name("d"),) in map(tuple, closing):
         return "it may hold differentials"
+    if any(part.span and _MONEY.search(part.span.text) for part in (left, right)):
+        return "a letter after an amount of money may stand for thousands or millions"
     own = set(tree.names(left)), set(tree.names(right))
     is_lagged = any("-" in names.parts(name).subscript for name in own[0] | own[1])
     if is_lagged and (lag := min((own[0] ^ own[1]) & letters.LAGS, default=None)):
@@ -84,6 +87,18 @@ def of_unclear_reach(*sides: Node) -> str | None:
                 if isinstance(factor, tree.Name) and factor.id in letters.NEVER_NAMES:
                     return factor.id
     return None
+
+
+def maybe_applied(*sides: Node) -> list[tree.Name]:
+    """The y of y(0), which has been read as a factor."""
+    pairs = (pair for side in sides for part in tree.walk(side) for pair in itertools.pairwise(tree.factors_of(part)))
+    return [
+        head
+        for head, bracket in pairs
+        if isinstance(head, tree.Name) and not names.looks_like_coefficient(head.id)
+        if isinstance(bracket, tree.Group) and tree.rational(bracket) is not None
+        if head.span and bracket.span and head.span.end == bracket.span.start
+    ]
 
 
 def _outside_bars(node: Node) -> set[str]:

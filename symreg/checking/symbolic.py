@@ -40,7 +40,11 @@ def _judge_mismatch(left: Node, right: Node, sign: str, outcome: Refuted, condit
     rounding = _judge_coefficients(left, right, sign)
     if rounding is Verdict.ROUNDED or arithmetic.rounds_piece_by_piece(left, right, sign):
         message = "the right side rounds each coefficient correctly"
-        if rounding is Verdict.ROUNDED or _is_mostly_close(left, right, conditions):
+        if (
+            rounding is Verdict.ROUNDED
+            or not _has_like_terms_to_add(right)
+            or _is_mostly_close(left, right, conditions)
+        ):
             return Finding(Verdict.ROUNDED, message)
         return Finding(Verdict.LOOSE, f"{message}, but {describe(outcome)}", is_coarse=True)
     if sign == "≈" and not _have_like_terms(left, right):
@@ -71,6 +75,13 @@ def _simplest(node: Node) -> str | None:
     if simple is None or len(tree.terms_of(simple)) > _MAX_SHOWN_TERMS or tree.contains(simple, tree.Cases):
         return None
     return printing.text(simple)
+
+
+def _has_like_terms_to_add(node: Node) -> bool:
+    """Only then can rounding cancel. Otherwise how much it moves the value depends on the variables' scale."""
+    own = [polynomials.like_terms(term) for term in tree.terms_of(tree.bare(node))]
+    kinds = [kind for each in own for kind in each or ()]
+    return len(set(kinds)) < len(kinds)
 
 
 def _have_like_terms(left: Node, right: Node) -> bool:

@@ -32,6 +32,11 @@ def test_a_standard_deviation_is_the_root_of_its_given_square(true, false, given
         ("E(X^3) = E(X)", ["X^2 = 1"]),
         ("2 xbar = 4", ["Σ x_i = 6", "n = 3"]),
         ("2 xbar = 4", ["x_1 = 1", "x_2 = 3", "n = 2"]),
+        ("y_t - y_{t-1} = b + u_t - u_{t-1}", ["y_t = a + b t + u_t"]),
+        ("ŷ_2 - ŷ_1 = b (x_2 - x_1)", ["ŷ_i = a + b x_i"]),
+        ("y - ŷ = 12 - 10.5", ["ŷ = 2.5 + 0.8x"]),
+        ("Var(Xbar - Ybar) = σ^2 (1/n_1 + 1/n_2)", ["X, Y are independent", "Var(X_i) = σ^2", "Var(Y_i) = σ^2"]),
+        ("C(10) = 70", ["C = 50 + 2q"]),
         ("2 xbar = x_1 + x_2", ["n = 2"]),
         ("S_xy/S_xx = 0.5", ["Σ (x_i - xbar)(y_i - ybar) = 5", "Σ (x_i - xbar)^2 = 10"]),
         (r"\frac{d}{dp} (p q) = 1 - 2p", ["p + q = 1"]),
@@ -52,6 +57,15 @@ def test_what_follows_from_the_givens_is_not_wrong(claim, given):
         (r"\frac{\partial}{\partial \beta_1} \sum \varepsilon_i^2 = 0", []),
         ("ŷ = 1 + 2(3) + 4(2)", ["ŷ = 1 + 2x + 4D", "D is binary"]),
         ("ŷ = 1 + 2(30)", ["ŷ = 1 + 2x", "0 < x < 10"]),
+        ("y(0) = 0", ["y = 1 + 2x"]),
+        ("E(u_t | x_{t+1}) = 0", ["E(u_t | x_t) = 0"]),
+        ("E(ε_t | x_{t+1}) = 0", ["E(ε_t | x_t) = 0"]),
+        ("E(u | x_2) = 0", ["E(u | x_1) = 0"]),
+        ("E(y | z) = 2z", ["E(y | x) = 2x"]),
+        ("E(y | x) = β0 + β1 x", ["y = β0 + β1 x + ε", "Cov(x, ε) = 0"]),
+        ("Σ_{i=1}^5 x_i = 5 x̄", ["n = 20"]),
+        ("Σ_{i=1}^k (x_i - xbar) = 0", ["k < n"]),
+        ("|σ^2 I| = σ^2 |I|", []),
         ("Var(Σ X_i) = n σ^2", ["Σ X_i = 1"]),
         ("Var(ε_1 + ε_2) = 2σ^2", ["Σ ε_i = 0"]),
         (r"Var(\hat μ - μ) = σ^2", []),
@@ -60,6 +74,11 @@ def test_what_follows_from_the_givens_is_not_wrong(claim, given):
 )
 def test_what_does_not_follow_is_not_confirmed(claim, given):
     assert verdict(claim, *given) not in ("exact", "rounded")
+
+
+def test_a_mean_is_known_at_a_value_of_its_condition():
+    assert verdict("E(y | x_0) = 2 x_0", "E(y | x) = 2x") == "exact"
+    assert verdict("Σ_{i=1}^5 x_i = 5 x̄", "n = 5") == "exact"
 
 
 def test_a_constant_letter_beside_a_random_one_is_named():
