@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
 
-from symreg.algebra import letters, moment_facts, observations, operators, products, roles
+from symreg.algebra import letters, moment_facts, observations, operators, polynomials, products, roles
 from symreg.algebra.assumptions import ANY_NAME, Assumption, Assumptions, Property, Source, family
 from symreg.algebra.moment_facts import Fact
 from symreg.algebra.operators import Moment
@@ -78,7 +78,9 @@ class Cumulants(Randomness):
         if any(tree.contains(argument, tree.Dots, tree.Matrix, tree.Tuple) for argument in node.arguments):
             return node
         given = self.informative(node.given)
-        arguments = [_outside_moments(self.worked(argument), _values_in(given)) for argument in node.arguments]
+        arguments = [
+            _outside_moments(self.worked(_cancelled(argument)), _values_in(given)) for argument in node.arguments
+        ]
         value = self.of_moment(moment, arguments[0], arguments[-1], given) or node
         return node if value == node else tree.Group(value, span=node.span)
 
@@ -354,6 +356,16 @@ class Cumulants(Randomness):
             return tree.ZERO if tree.bare(own[0]) == tree.ZERO else None
         is_spherical = tree.bare(self.cumulant((first, second), given)) == tree.ZERO
         return tree.Group(product([own[0], tree.Name("I")])) if is_spherical else None
+
+
+def _cancelled(node: Node) -> Node:
+    """The sqrt(X - X) that only looks random."""
+    node = node.map(_cancelled)
+    if isinstance(node, tree.Function) and isinstance(tree.bare(node.arguments[0]), tree.Sum):
+        simple = polynomials.simplified(node.arguments[0])
+        if simple is not None and not tree.names(simple):
+            return replace(node, arguments=(simple, *node.arguments[1:]))
+    return node
 
 
 def _is_finer(condition: Given, given: Given) -> bool:

@@ -36,6 +36,7 @@ def test_a_standard_deviation_is_the_root_of_its_given_square(true, false, given
         ("ŷ_2 - ŷ_1 = b (x_2 - x_1)", ["ŷ_i = a + b x_i"]),
         ("y - ŷ = 12 - 10.5", ["ŷ = 2.5 + 0.8x"]),
         ("Var(Xbar - Ybar) = σ^2 (1/n_1 + 1/n_2)", ["X, Y are independent", "Var(X_i) = σ^2", "Var(Y_i) = σ^2"]),
+        ("Var(sqrt(X - X) + X) = Var(sqrt(X - X)) + Var(X) - 2 Cov(sqrt(X - X), X)", []),
         ("C(10) = 70", ["C = 50 + 2q"]),
         ("2 xbar = x_1 + x_2", ["n = 2"]),
         ("S_xy/S_xx = 0.5", ["Σ (x_i - xbar)(y_i - ybar) = 5", "Σ (x_i - xbar)^2 = 10"]),
