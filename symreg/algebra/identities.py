@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from symreg.algebra import intervals
@@ -103,11 +104,20 @@ def refute(
                     differ = not intervals.overlap(
                         *(evaluate(own, point, rounded_inputs=True) for own in (left, right))
                     )
-                if differ:
+                if differ and not holds_zero_to_zero(point, left, right):
                     return Refuted(point, *values)
         except (UndefinedError, UndecidedError, LimitError):
             continue
     return None
+
+
+def holds_zero_to_zero(point: Point, *sides: Node) -> bool:
+    """0^0 is 1 only by convention, so a point that gives it refutes nothing."""
+    for part in (part for side in sides for part in tree.walk(side) if isinstance(part, tree.Power)):
+        with suppress(UndefinedError, UndecidedError, LimitError):
+            if tree.names(part.exponent) and all(evaluate(own, point) == 0 for own in part.children):
+                return True
+    return False
 
 
 def points(variables: Sequence[str], case: Case | None = None, count: int = _POINTS) -> Iterator[Point]:

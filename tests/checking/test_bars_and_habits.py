@@ -31,6 +31,7 @@ def test_a_bar_applies_after_the_derivative(left, value):
         "60 km/h × 30 minutes = 30",
         "2 m + 3 h = 3 h + 2 m",
         "20% of 50 = 10",
+        "(x - x)^(1/p) (x - x)^(1/p) = (x - x)^(1/p - 1/p)",
         r"\$40k = \$40,000",
         "(1 - L) y_t = y_t - y_{t-1}",
     ],
