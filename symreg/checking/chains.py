@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
-from symreg.algebra import functions, letters, operators, roles, samples
+from symreg.algebra import functions, identities, letters, operators, roles, samples
 from symreg.algebra.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions, Property, Source
 from symreg.algebra.evaluation import holds
 from symreg.algebra.outcomes import UndecidedError, UndefinedError
@@ -88,7 +88,7 @@ class Link:
         stated = known.stated
         if conventions.constrained(self.left, self.right, self.written, known):
             return False
-        if self.rests_on_prose:
+        if self.rests_on_prose or identities.holds_zero_to_zero(point, self.left, self.right):
             return False
         if operators.moments_in(self.left, self.right) and any(each.is_premise for each in stated):
             return False
