@@ -16,6 +16,9 @@ _HARMLESS = (
     Property.IDENTICAL,
     Property.INDEPENDENT,
     Property.UNEQUAL,
+    Property.RANDOM,
+    Property.VECTOR,
+    Property.EXOGENOUS,
 )
 
 
@@ -97,11 +100,6 @@ def may_shift_the_mean(error: str, assumptions: Iterable[Assumption]) -> bool:
             )
         )
         is_serial = each.property is Property.DEPENDENT and len(each.names) == 1
-        if not (
-            each.property in (*_HARMLESS, Property.RANDOM, Property.VECTOR, Property.EXOGENOUS)
-            or is_of_spread
-            or is_zero
-            or is_serial
-        ):
+        if not (each.property in _HARMLESS or is_of_spread or is_zero or is_serial):
             return True
     return False

@@ -5,6 +5,7 @@ The s of Σ(x - x̄)² = (n - 1)s² and the H of HX = X are functions of the dat
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from symreg.algebra import defaults, estimates, letters, operators, roles, samples
@@ -49,13 +50,13 @@ def why_not_free(left: Node, right: Node, written: Sequence[Node], stated: Assum
 def constrained(left: Node, right: Node, written: Sequence[Node], stated: Assumptions) -> str | None:
     """A name of which more is said than a counterexample can respect, where that could matter."""
     own = indices.free_names(tree.Tuple((left, right)))
+    members = Counter(letter(name) + "bar" for name in own if names.parts(name).subscript.isdecimal())  # of each mean
     for name in own:
         is_statistic = letters.is_mean(name) or samples.centred_letters(name)
-        members = [each for each in own if names.parts(each).subscript.isdecimal() and letter(each) + "bar" == name]
         if (
             stated.has(name, Property.IMPLICIT)
             or (is_statistic and stated.has(name, Property.CONSTRAINED))
-            or members[1:]
+            or members[name] > 1
         ):
             return name
     found = next((name for name in tree.names(left, right, *written) if stated.has(name, Property.CONSTRAINED)), None)
