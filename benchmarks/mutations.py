@@ -15,9 +15,11 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+from symreg.manuscripts import entries
 from symreg.manuscripts.formats import documents
 from symreg.manuscripts.formats.preambles import Preambles
 from symreg.manuscripts.manuscript import Reader
+from symreg.manuscripts.places import Source
 from symreg.manuscripts.results import Result
 from symreg.manuscripts.settings import Settings
 
@@ -51,15 +53,18 @@ class Mutator(Reader):
     """Reads each formula once for every change, each time from the same context, and then as it stands."""
 
     def __init__(self, path):
-        super().__init__(Result(path), Settings(), PREAMBLES.macros_for(path))
+        macros = PREAMBLES.macros_for(path)
+        super().__init__(Result(path), documents.passages(path, macros), Settings(), macros)
         self.outcomes = []
 
     def trial(self, region, passage, text):
         reader = copy.copy(self)
         reader.result, reader.marks, reader.store = Result(self.result.path), list(self.marks), copy.copy(self.store)
-        reader.store.facts = list(self.store.facts)
-        reader.sources = {**self.sources, id(text): (text, lambda span: passage.place(span.start, span.end))}
+        reader.store.facts, reader.comments = list(self.store.facts), entries.Comments()
+        reader.document = replace(self.document, formulas=[], places=copy.copy(self.document.places))
+        reader.document.places.add(Source(text, passage))
         Reader.formula(reader, region, replace(passage, scan=replace(passage.scan, visible=text)))
+        entries.enter(reader.result, reader.document, (), reader.comments)
         return reader.result.steps
 
     def formula(self, region, passage):
@@ -82,7 +87,7 @@ def outcome(before, after):
 
 def outcomes(path):
     reader = Mutator(path)
-    reader.read_all(documents.passages(path, reader.macros))
+    reader.read_all()
     return reader.outcomes
 
 

@@ -48,6 +48,8 @@ class Finding:
     is_about_units: bool = False
     is_slip: bool = False  # one change would make the step an identity, so it was meant as one
     is_coarse: bool = False  # each piece is rounded correctly, but the whole moves far
+    is_observed: bool = False  # by a rule that looks at more than the step
+    is_suspicion: bool = False  # very likely a slip, but not proved false
     assumptions: tuple[Assumption, ...] = ()
     rule: str = field(default="", compare=False)  # that judged it, in a manuscript
 

@@ -81,6 +81,7 @@ def _summary(reports: dict[Path, FileReport], shown: set[str]) -> Iterator[str]:
         yield f"nothing was checked in {len(empty) - len(named):,} more files; --show unchecked names them"
     total = sum((report.counts for report in reports.values()), Counter[str]())
     counts = [f"{total[verdict]:,} {verdict}" for verdict in reversed(Verdict)]
+    counts += [f"{total['warning']:,} warning{'s' * (total['warning'] != 1)}"] if total["warning"] else []
     counts += [f"{total['deliberate']:,} deliberate"] if total["deliberate"] else []
     yield f"{len(reports):,} file{'s' * (len(reports) != 1)}: {', '.join(counts)}"
 

@@ -23,7 +23,7 @@ from symreg.manuscripts.facts import relations
 from symreg.manuscripts.facts.store import InScope, Rounded
 from symreg.manuscripts.readings import of_numbers, of_symbols
 from symreg.manuscripts.readings.reading import excuse
-from symreg.manuscripts.rules import arithmetic, definition, identity, moments, next_row, substitution, units
+from symreg.manuscripts.rules.steps import arithmetic, definition, identity, moments, next_row, substitution, units
 from symreg.manuscripts.sentences import Sentence
 from symreg.notation import indices, tree
 from symreg.notation.reading.statements import Statement

@@ -3,23 +3,16 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
+import importlib
+import pkgutil
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 
 from symreg.errors import DataError
-from symreg.manuscripts.rules import (
-    arithmetic,
-    definition,
-    deliberate_error,
-    identity,
-    loose,
-    moments,
-    next_row,
-    substitution,
-    unchecked,
-    units,
-)
+from symreg.manuscripts import rules
+
+_GROUPS = ("steps", "notation", "formulas", "numbers")
 
 
 @dataclass(frozen=True)
@@ -42,23 +35,24 @@ class Rule:
     def entry(self) -> str:
         """In Markdown, which is also fit for a terminal."""
         examples = {"Reported": self.module.FAULTY, "Not reported": self.module.SOUND}
-        blocks = ("\n".join([f"{title}:", "", "```text", *own, "```"]) for title, own in examples.items())
+        blocks = (f"{title}:\n\n{_fenced(own)}" for title, own in examples.items())
         return "\n\n".join([f"## {self.name}", self.text, *blocks])
 
 
-_MODULES = (
-    arithmetic,
-    units,
-    identity,
-    moments,
-    definition,
-    substitution,
-    next_row,
-    deliberate_error,
-    loose,
-    unchecked,
-)
-RULES = {rule.name: rule for rule in map(Rule, _MODULES)}
+def _fenced(examples: Sequence[str]) -> str:
+    text = ("\n\n" if any("\n" in each for each in examples) else "\n").join(each.strip("\n") for each in examples)
+    fence = "````" if "```" in text else "```"
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _modules() -> Iterator[ModuleType]:
+    for group in _GROUPS:
+        package = importlib.import_module(f"{rules.__name__}.{group}")
+        for found in pkgutil.iter_modules(package.__path__):
+            yield importlib.import_module(f"{package.__name__}.{found.name}")
+
+
+RULES = {rule.name: rule for rule in map(Rule, _modules())}
 
 
 def known(names: Iterable[str]) -> tuple[str, ...]:

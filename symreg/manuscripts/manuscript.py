@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from symreg.checking.chains import Chain, is_lone_number
+from symreg.checking.chains import is_lone_number
 from symreg.checking.verdicts import CheckedStep, unchecked
 from symreg.errors import Span, SymregError
-from symreg.manuscripts import directives
+from symreg.manuscripts import directives, entries
 from symreg.manuscripts.claims.claim import NoClaim
 from symreg.manuscripts.decimal_commas import uses_decimal_commas
 from symreg.manuscripts.directives import Directive
+from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.facts import described, values
 from symreg.manuscripts.facts.store import InScope, Store, withdrawn
 from symreg.manuscripts.formats import documents
@@ -25,9 +26,12 @@ from symreg.manuscripts.formats.preambles import Preambles, read_macros
 from symreg.manuscripts.formats.regions import Part, Region
 from symreg.manuscripts.judging import Judged
 from symreg.manuscripts.marks import Mark
-from symreg.manuscripts.results import Place, PlacedStep, Remark, Result
+from symreg.manuscripts.observations import observed
+from symreg.manuscripts.places import Source
+from symreg.manuscripts.results import Remark, Result
 from symreg.manuscripts.sentences import Sentence
 from symreg.manuscripts.settings import Settings
+from symreg.manuscripts.survey import survey
 from symreg.notation import tree
 from symreg.notation.reading.scope import Scope
 from symreg.notation.reading.statements import Statement, read_statements
@@ -52,33 +56,32 @@ def check_file(path: Path, settings: Settings | None = None, preambles: Preamble
 
 
 def check_passages(path: Path, passages: Sequence[Passage], settings: Settings, macros: Macros) -> Result:
-    reader = Reader(Result(path), settings, macros)
-    reader.read_all(passages)
+    reader = Reader(Result(path), passages, settings, macros)
+    reader.read_all()
+    entries.enter(reader.result, reader.document, survey(reader.document), reader.comments)
     return reader.result
 
 
 class Reader:
-    def __init__(self, result: Result, settings: Settings, macros: Macros) -> None:
+    def __init__(self, result: Result, passages: Sequence[Passage], settings: Settings, macros: Macros) -> None:
         self.result, self.settings, self.macros = result, settings, dict(macros)
         self.store = Store(settings.given, settings.reach)
-        self.is_on, self.has_decimal_commas = True, False
-        self.marks: list[Mark] = []
+        formulas = (each.scan.visible[own.start : own.end] for each in passages for own in _maths_of(each))
+        self.document = Document(passages, uses_decimal_commas(formulas))
+        self.is_on, self.comments = True, entries.Comments()
+        self.marks: list[Mark] = []  # that wait for an equation
         self.maths: list[Region] = []  # of the present passage
         self.above: tuple[Statement, int] | None = None  # the end of the last display, and its distance
-        self.sources: dict[int, tuple[str, Callable[[Span], Place]]] = {}  # by the identity of a text
 
-    def read_all(self, passages: Sequence[Passage]) -> None:
-        formulas = (each.scan.visible[own.start : own.end] for each in passages for own in _maths_of(each))
-        self.has_decimal_commas = uses_decimal_commas(formulas)
-        for passage in passages:
+    def read_all(self) -> None:
+        for passage in self.document.passages:
             self.read(passage)
-        self.drop_marks()
 
     def read(self, passage: Passage) -> None:
         visible, at = passage.scan.visible, 0
         pending = sorted(passage.scan.macros, key=lambda macro: -macro.start)
         for text in (visible, passage.text):
-            self.sources[id(text)] = text, lambda span: passage.place(span.start, span.end)
+            self.document.places.add(Source(text, passage))
         self.maths = _maths_of(passage)
         descriptions = described.described(visible)[::-1]
         for item in directives.in_order(passage):
@@ -94,7 +97,8 @@ class Reader:
             while descriptions and descriptions[-1][0] <= last:
                 self.store.add(descriptions.pop()[1])
             if item.part is Part.HEADING:
-                self.drop_marks()
+                self.marks = []
+                self.document.headings.append(passage.place(item.start, item.start))
                 self.store.start_section(item.level)
                 self.above = None
             elif item.part is Part.ITEM:
@@ -106,9 +110,14 @@ class Reader:
     def follow(self, directive: Directive, passage: Passage) -> None:
         place = passage.place(directive.start, directive.start + len(directive.command))
         if directive.command in ("off", "on"):
+            if self.is_on and directive.command == "off":
+                self.comments.unread.append((place, None))
+            elif not self.is_on and directive.command == "on":
+                self.comments.unread[-1] = self.comments.unread[-1][0], place
             self.is_on = directive.command == "on"
         elif directive.command in ("wrong", "skip"):
-            self.marks.append(Mark(directive, place, passage))
+            self.marks.append(mark := Mark(directive, place, passage))
+            self.comments.equations[mark] = None
         elif directive.command == "given":
             try:
                 self.store.give(self.without_macros(Span(passage.text, *directive.argument), passage))
@@ -118,69 +127,55 @@ class Reader:
             message = f"symreg has no comment {directive.command!r}; the comments are {', '.join(directives.COMMANDS)}"
             self.result.problems.append(Remark(place, message))
 
-    def drop_marks(self) -> None:
-        self.result.problems += [
-            Remark(mark.place, "no equation follows this comment in its section") for mark in self.marks
-        ]
-        self.marks = []
-
     def without_macros(self, span: Span, passage: Passage) -> Span:
         if not self.macros or "\\" not in span.text:
             return span
         text, origins = expanded(span.text, span.start, self.macros)
-
-        def place(part: Span) -> Place:
-            start = origins[min(part.start, len(origins) - 1)]
-            is_written = origins[part.start : part.end] == list(range(start, start + part.end - part.start))
-            return passage.place(start, start + (part.end - part.start if is_written else 1))
-
-        self.sources[id(text)] = text, place
+        self.document.places.add(Source(text, passage, origins))
         return Span(text, 0, len(text))
 
-    def place(self, span: Span | None) -> Place | None:
-        return self.sources[id(span.source)][1](span) if span and id(span.source) in self.sources else None
-
     def formula(self, region: Region, passage: Passage) -> None:
-        """Record a formula's steps. One that cannot be checked is a single unchecked step, with the reason."""
-        span = Span(passage.scan.visible, region.start, region.end)
-        start = passage.place(region.start, region.start + 1)
+        """Record a formula and its steps. One that cannot be checked is a single unchecked step, with the reason."""
+        span, formulas = Span(passage.scan.visible, region.start, region.end), self.document.formulas
+        scope = Scope(latex=True, decimal_comma=self.document.has_decimal_commas)
+        formula = Formula(self.document, len(formulas), passage, region, span, self.store.now(), scope)
         try:
-            span = self.without_macros(span, passage)
-            if not _RELATION.search(span.text):
+            formula.span = self.without_macros(span, passage)
+            if not _RELATION.search(formula.span.text):
                 self.above = None if region.part is Part.DISPLAY else self.above
+            elif not self.equation(formula):
                 return
-            steps = self.steps_of_equation(span, start, region, passage)
         except (SymregError, RecursionError) as error:
             reason = error.problem if isinstance(error, SymregError) else "it is nested too deeply"
-            steps = [PlacedStep(CheckedStep(" ".join(span.text[:200].split()), "", "", span, unchecked(reason)), start)]
-        if steps:
-            self.result.formulas.append(steps)
+            formula.steps = [observed(formula.span, unchecked(reason))]
+        if self.is_on:
+            formulas.append(formula)
 
-    def steps_of_equation(self, span: Span, start: Place, region: Region, passage: Passage) -> list[PlacedStep]:
-        """Check a formula that holds a relation, under the comments that wait for one."""
+    def equation(self, formula: Formula) -> bool:
+        """Check a formula that holds a relation, under the comments that wait for one. False if they skip it."""
+        region, passage = formula.region, formula.passage
         marks: list[Mark] = []
         if self.marks and not self.leaves_comments(region, passage):
             marks, self.marks = self.marks, []
         if not self.is_on or any(mark.skips_whole_formula for mark in marks):
+            start, end = (passage.place(at, at + 1) for at in (region.start, region.end))
             self.result.skipped.append(Remark(start, "a comment says to skip it"))
+            self.comments.spent.update(marks)
+            self.comments.unread += [(start, end)] if self.is_on else []
             self.above = None
-            return []
-        context = self.store.in_scope()
-        scope = replace(context.scope(latex=True), decimal_comma=self.has_decimal_commas)
-        statements, sentence = read_statements(span, scope), self.sentence(region, passage, scope)
+            return False
+        self.comments.equations |= dict.fromkeys(marks, formula)
+        context = formula.moment.in_scope()
+        formula.scope = replace(context.scope(latex=True), decimal_comma=self.document.has_decimal_commas)
+        formula.statements = read_statements(formula.span, formula.scope)
+        sentence = self.sentence(region, passage, formula.scope)
         context.in_sentence = cache(lambda: values.in_sentence(sentence))
-        before = context.copy() if marks else context
         is_claimed = any(mark.claims_whole_formula for mark in marks)
-        steps = self.placed(self.judged(statements, context, sentence, is_claimed=is_claimed), start)
-        if marks and not steps and all(map(_is_stated_value, statements)):
-            self.marks, marks = marks, []  # the n = 3 of 'with n = 3, 1 + 1 = 3' is not the equation meant
-
-        def as_claims() -> list[PlacedStep]:
-            return self.placed([step for each in statements for step in Chain(each, before).steps()], start)
-
-        for mark in marks:
-            steps = mark.applied(steps, as_claims, self.result.skipped)
-        return steps
+        formula.steps = self.judged(formula.statements, context, sentence, is_claimed=is_claimed)
+        if marks and not formula.steps and all(map(_is_stated_value, formula.statements)):
+            self.marks = marks  # the n = 3 of 'with n = 3, 1 + 1 = 3' is not the equation meant
+            self.comments.equations |= dict.fromkeys(marks)
+        return True
 
     def leaves_comments(self, region: Region, passage: Passage) -> bool:
         """Whether an equation has no delimiters, and a later one in its paragraph has. A comment means that one."""
@@ -214,11 +209,8 @@ class Reader:
         self.store.add(*(map(withdrawn, context.learnt) if values.limits_domain(sentence) else context.learnt))
         for span, reason in judged.passed_over:
             remarks = self.result.no_claims if isinstance(reason, NoClaim) or judged.steps else self.result.skipped
-            remarks += [Remark(place, str(reason))] if (place := self.place(span)) else []
+            remarks += [Remark(place, str(reason))] if (place := self.document.places.of(span)) else []
         return judged.steps
-
-    def placed(self, steps: list[CheckedStep], fallback: Place) -> list[PlacedStep]:
-        return [PlacedStep(step, self.place(step.span) or fallback, self.place(step.definition)) for step in steps]
 
 
 def _maths_of(passage: Passage) -> list[Region]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from symreg.checking.verdicts import Finding, Verdict
@@ -11,8 +13,10 @@ from symreg.manuscripts.formats.documents import Passage
 from symreg.manuscripts.manual import RULES
 from symreg.manuscripts.results import Place, PlacedStep, Remark
 
+_PARAGRAPH = re.compile(r".*\s*(?:[ \t]*\S.*\n?)*")  # the rest of a line, and the paragraph that follows it
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Mark:
     """A ``skip`` or ``wrong`` comment, which applies to the next equation or to one line of it."""
 
@@ -34,6 +38,14 @@ class Mark:
     def claims_whole_formula(self) -> bool:
         return self.directive.command == "wrong" and not self.directive.line
 
+    def covered(self, found: Sequence[PlacedStep], equation: Place | None) -> tuple[int, int]:
+        """Which of some ordered findings lie on its line or in the next paragraph or table, before its equation."""
+        paragraph = _PARAGRAPH.match(self.passage.text, self.directive.argument[1])
+        end = self.passage.place(*[paragraph.end() if paragraph else self.directive.start] * 2)
+        first, last = replace(self.place, column=0), min(end, equation or end)
+        start, stop = (bisect_left(found, place, key=lambda each: each.place) for place in (first, last))
+        return start, max(start, stop)
+
     def _means(self, step: PlacedStep) -> bool:
         return self.directive.line in (None, self.passage.line_of(step.place.excerpt.start))
 
@@ -44,11 +56,11 @@ class Mark:
         if self.directive.command == "skip":
             remarks.append(Remark(self.place, "a comment says to skip it"))
             return [step for step in steps if not (self._means(step) and step.rule in (self.rules or [step.rule]))]
-        if not any(_is_fault(step) and self._means(step) for step in steps):
-            steps = _with_faults(steps, [step for step in as_claims() if _is_fault(step) and self._means(step)])
+        if not any(is_fault(step) and self._means(step) for step in steps):
+            steps = _with_faults(steps, [step for step in as_claims() if is_fault(step) and self._means(step)])
         meant = list(filter(self._means, steps))
-        if any(map(_is_fault, meant)):
-            return [replace(step, is_deliberate=self._means(step) and _is_fault(step)) for step in steps]
+        if any(map(is_fault, meant)):
+            return [replace(step, is_deliberate=self._means(step) and is_fault(step)) for step in steps]
         if not meant or not all(step.step.verdict.passes for step in meant):
             remarks.append(Remark(self.place, "it is marked as a deliberate error, which symreg could not confirm"))
             return steps
@@ -56,7 +68,7 @@ class Mark:
         return [replace(own, step=replace(own.step, finding=finding)) if own is meant[-1] else own for own in steps]
 
 
-def _is_fault(step: PlacedStep) -> bool:
+def is_fault(step: PlacedStep) -> bool:
     return step.step.verdict in (Verdict.WRONG, Verdict.LOOSE)
 
 

@@ -32,15 +32,15 @@ def report_of(result: Result, settings: Settings, format: str, shown: Set[str]) 
     """``shown`` holds the verdicts to list besides the findings."""
     path, report = result.path, FileReport()
     listed: list[tuple[Place, str, str, str]] = []
-    for placed in result.steps:
+    for placed in result.entries:
         verdict, level = placed.step.verdict, placed.level(settings)
-        report.counts["deliberate" if placed.is_deliberate else verdict] += 1
-        report.steps.append(_record(path, placed))
+        report.counts["deliberate" if placed.is_deliberate else placed.title] += 1
+        report.steps += [] if placed.is_suspicion else [_record(path, placed)]
         report.has_failed |= placed.fails(settings)
         if level:
             where = {"path": str(path), "line": placed.place.line, "column": placed.place.column}
             report.findings.append({"rule": placed.rule, "level": level, **where, "message": placed.message})
-            listed.append((placed.place, level, str(verdict), f"{placed.message} [{placed.rule}]"))
+            listed.append((placed.place, level, placed.title, f"{placed.message} [{placed.rule}]"))
         elif verdict in shown and verdict not in (Verdict.WRONG, Verdict.LOOSE):
             listed.append((placed.place, "notice", str(verdict), placed.message))
     if Verdict.UNCHECKED in shown:
@@ -53,7 +53,7 @@ def report_of(result: Result, settings: Settings, format: str, shown: Set[str]) 
         elif format == "text":
             report.lines.append(described(str(path), place, f"{title}: {message}"))
     report.errors = [described(str(path), remark.place, remark.message) for remark in result.problems]
-    report.is_empty = all(placed.step.verdict is Verdict.UNCHECKED for placed in result.steps)
+    report.is_empty = all(placed.step.verdict is Verdict.UNCHECKED for placed in result.entries)
     return report
 
 

@@ -10,14 +10,14 @@ from symreg.errors import Span, printable
 from symreg.manuscripts.settings import Settings
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Place:
     """``line`` and ``column`` are the file's, counted from 1. ``excerpt`` lies in that line, or in a cell's."""
 
     line: int
     column: int
-    excerpt: Span
-    cell: int | None = None
+    excerpt: Span = field(compare=False)
+    cell: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,14 @@ class PlacedStep:
     place: Place
     definition: Place | None = None
     is_deliberate: bool = False  # wrong, and marked as a mistake that the text shows on purpose
+
+    @property
+    def is_suspicion(self) -> bool:
+        return self.step.finding.is_suspicion
+
+    @property
+    def title(self) -> str:
+        return "warning" if self.is_suspicion else str(self.step.verdict)
 
     @property
     def rule(self) -> str:
@@ -37,21 +45,25 @@ class PlacedStep:
         """'error' or 'warning'. None if it is no finding."""
         if self.is_deliberate or self.step.verdict.passes or not settings.reports(self.rule):
             return None
-        if self.step.verdict is Verdict.WRONG or settings.strict:
+        if settings.strict:
             return "error"
-        return "warning" if self.step.verdict is Verdict.LOOSE else None
+        if self.is_suspicion or self.step.verdict is Verdict.LOOSE:
+            return "warning"
+        return "error" if self.step.verdict is Verdict.WRONG else None
 
     def fails(self, settings: Settings) -> bool:
         return self.level(settings) in ("error", settings.fail_on)
 
     @property
     def message(self) -> str:
-        used = f" (using the definition on line {self.definition.line})" if self.definition else ""
+        is_observed = self.step.finding.is_observed
+        how = "compare line" if is_observed else "using the definition on line"
+        used = f" ({how} {self.definition.line})" if self.definition else ""
         return self.step.message + used + (f" ({self.step.caveat})" if self.step.caveat else "")
 
     def described(self, path: str) -> str:
         """The place, the verdict and its reason, then the source line with a caret."""
-        return described(path, self.place, f"{self.step.verdict}: {self.message} [{self.rule}]")
+        return described(path, self.place, f"{self.title}: {self.message} [{self.rule}]")
 
 
 def described(path: str, place: Place, message: str) -> str:
@@ -71,11 +83,15 @@ class Remark:
 @dataclass
 class Result:
     path: Path
-    formulas: list[list[PlacedStep]] = field(default_factory=list)  # those that have a step
+    formulas: list[list[PlacedStep]] = field(default_factory=list)  # with a step or a warning
     skipped: list[Remark] = field(default_factory=list)
     no_claims: list[Remark] = field(default_factory=list)  # definitions, hypotheses and the like
     problems: list[Remark] = field(default_factory=list)
 
     @property
-    def steps(self) -> list[PlacedStep]:
+    def entries(self) -> list[PlacedStep]:
         return [step for formula in self.formulas for step in formula]
+
+    @property
+    def steps(self) -> list[PlacedStep]:
+        return [step for step in self.entries if not step.is_suspicion]

@@ -12,7 +12,7 @@ from symreg.manuscripts.formats.regions import Part, Region
 from symreg.notation.reading.statements import Statement
 
 FORMULA = "□"  # stands in the words for another formula
-_MAX_FORMULAS, _MAX_GAP = 10, 240  # on either side, and characters between two of them
+_MAX_GAP = 240  # characters between two formulas
 _LEAD = 1200  # characters
 _OPENING = re.compile(r"(?:\$\$?|\\?\\[\[(]|(?::math:|\{math\})?`|\\begin\{\w+\*?\})\Z")
 _CLOSING = re.compile(r"\$\$?|\\?\\[\])]|`|\\end\{\w+\*?\}")
@@ -23,6 +23,8 @@ _CLOSED = re.compile(r"\.\s*(?:\\\\\s*)?(?:\\end\{\w+\*?\}\s*)?$")
 @dataclass(frozen=True)
 class Sentence:
     """That of ``formulas[at]``. ``read`` gives any formula's statements."""
+
+    REACH = 10  # formulas on either side
 
     text: str
     formulas: Sequence[Region]
@@ -51,12 +53,12 @@ class Sentence:
     @cached_property
     def first(self) -> int:
         """The index of its first formula."""
-        earlier = range(self.at, max(0, self.at - _MAX_FORMULAS) - 1, -1)
+        earlier = range(self.at, max(0, self.at - self.REACH) - 1, -1)
         return next((k for k in earlier if _END.search(self.gap(k))), earlier[-1])
 
     @cached_property
     def last(self) -> int:
-        later = range(self.at, min(len(self.formulas), self.at + _MAX_FORMULAS + 1))
+        later = range(self.at, min(len(self.formulas), self.at + self.REACH + 1))
         return next((k for k in later if _END.search(self.gap(k + 1))), later[-1])
 
     @cached_property

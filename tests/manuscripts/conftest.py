@@ -37,3 +37,9 @@ def verdicts(read):
 def faults(read):
     """The line and column of each step that fails the check."""
     return lambda *file: [(s.place.line, s.place.column) for s in read(*file).steps if s.fails(Settings())]
+
+
+@pytest.fixture
+def findings(read):
+    """The rule and the level of all that is reported."""
+    return lambda *file: [(s.rule, level) for s in read(*file).entries if (level := s.level(Settings()))]

@@ -20,7 +20,7 @@ def examples(kind):
 @pytest.fixture
 def reported(read):
     def reported(text, *, strict=False):
-        return [step.rule for step in read(text).steps if step.level(Settings(strict=strict))]
+        return [step.rule for step in read(text).entries if step.level(Settings(strict=strict))]
 
     return reported
 
@@ -45,7 +45,7 @@ def test_a_sound_example_is_not_reported(reported, name, text):
 
 
 def test_every_module_of_rules_is_in_the_index_and_the_index_is_up_to_date():
-    modules = Path(manual.__file__).with_name("rules").glob("[a-z]*.py")
+    modules = Path(manual.__file__).with_name("rules").glob("*/[a-z]*.py")
     assert {path.stem.replace("_", "-") for path in modules} == RULES.keys()
     assert (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8") == manual.page()
 

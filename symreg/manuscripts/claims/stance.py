@@ -55,12 +55,8 @@ def why_withdrawn(claim: Claim, *, is_defined: bool) -> str | None:
     """Why the author need not hold a false step to be true."""
     if (sentence := claim.sentence) is None:
         return None
-    if _DENIAL.search(sentence.words) or _FAILS.match(sentence.after):
-        return "the sentence denies it"
-    if _QUESTION.fullmatch(sentence.after):
-        return "the sentence asks whether it is true"
-    if _is_posed(sentence):
-        return "it is offered as a choice or a mistake, or to be proved or disproved"
+    if reason := why_disowned(sentence):
+        return reason
     is_supposed = claim.at == 0 and _SUPPOSED.search(sentence.before)
     if claim.sign not in EQUALS and (is_supposed or _TESTED.search(sentence.before)):
         return "the sentence only tests it"
@@ -69,6 +65,15 @@ def why_withdrawn(claim: Claim, *, is_defined: bool) -> str | None:
     if _APPROXIMATION.search(sentence.words):
         return "the sentence says that something is left out"
     return "the sentence makes it a condition" if is_supposed else None
+
+
+def why_disowned(sentence: Sentence) -> str | None:
+    """Why the author need not stand by a formula, whatever it says."""
+    if _DENIAL.search(sentence.words) or _FAILS.match(sentence.after):
+        return "the sentence denies it"
+    if _QUESTION.fullmatch(sentence.after):
+        return "the sentence asks whether it is true"
+    return "it is offered as a choice or a mistake, or to be proved or disproved" if _is_posed(sentence) else None
 
 
 def _is_posed(sentence: Sentence) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -115,6 +114,41 @@ class InScope(Context):
                 self.ages.setdefault(content, age)
 
 
+@dataclass(frozen=True)
+class Moment:
+    """A store as it stood at one place, when it had ``count`` of its facts."""
+
+    facts: Sequence[Fact] = field(repr=False)
+    count: int
+    position: Position
+    reach: int
+    given: Context
+    models: Sequence[Defined]
+
+    def _in_reach(self) -> Iterator[Fact]:
+        """Those of this section, but for other exercises, from the latest back."""
+        here = self.position
+        for fact in reversed(self.facts[max(0, self.count - _MOST_IN_SCOPE) : self.count]):
+            if fact.position.section != here.section or here.distance - fact.position.distance > self.reach:
+                return
+            if fact.position.item in (0, here.item):
+                yield fact
+
+    def in_scope(self) -> InScope:
+        given = self.given
+        found = InScope(dict(given.definitions), indices=given.indices, factors=given.factors, models=self.models)
+        withdrawn: set[Node] = set()
+        for fact in self._in_reach():
+            if isinstance(own := fact.content, Defined) and (own.definition is None or own.key in withdrawn):
+                withdrawn.add(own.key)
+            else:
+                found._recall(own, self.position.distance - fact.position.distance)
+        assumed = [each for each in found.ages if isinstance(each, Assumption)]
+        latest = {_moment_of(each) or each: each for each in (*reversed(assumed), *given.assumptions)}
+        found.assumptions = dict.fromkeys((*given.assumptions, *latest.values()))
+        return found
+
+
 class Store:
     def __init__(self, given: Sequence[str], reach: int) -> None:
         self.reach, self.always_given = reach, given
@@ -145,7 +179,8 @@ class Store:
 
     def give(self, span: Span) -> None:
         """What a comment gives holds for the rest of its section, and for that section's subsections."""
-        add_text(span, self.given, latex=False)
+        add_text(span, given := self.given.copy(), latex=False)
+        self.given = given
         self.comments.append((self.level, span))
 
     def add(self, *contents: Content) -> None:
@@ -153,28 +188,8 @@ class Store:
         models = [each for each in contents if isinstance(each, Defined) and _is_fitted_model(each)]
         self.models = [*models, *self.models][:_MOST_MODELS]
 
-    def _in_reach(self) -> Iterator[Fact]:
-        """Those of this section, but for other exercises, from the latest back."""
-        here = self.position
-        for fact in itertools.islice(reversed(self.facts), _MOST_IN_SCOPE):
-            if fact.position.section != here.section or here.distance - fact.position.distance > self.reach:
-                return
-            if fact.position.item in (0, here.item):
-                yield fact
-
-    def in_scope(self) -> InScope:
-        given = self.given
-        found = InScope(dict(given.definitions), indices=given.indices, factors=given.factors, models=self.models)
-        withdrawn: set[Node] = set()
-        for fact in self._in_reach():
-            if isinstance(own := fact.content, Defined) and (own.definition is None or own.key in withdrawn):
-                withdrawn.add(own.key)
-            else:
-                found._recall(own, self.position.distance - fact.position.distance)
-        assumed = [each for each in found.ages if isinstance(each, Assumption)]
-        latest = {_moment_of(each) or each: each for each in (*reversed(assumed), *given.assumptions)}
-        found.assumptions = dict.fromkeys((*given.assumptions, *latest.values()))
-        return found
+    def now(self) -> Moment:
+        return Moment(self.facts, len(self.facts), self.position, self.reach, self.given, self.models)
 
 
 def withdrawn(content: Content) -> Content:

@@ -16,7 +16,7 @@ from symreg.checking.judging.arithmetic import is_numeric
 from symreg.checking.verdicts import Finding, Verdict, doubted
 from symreg.manuscripts.claims import rewriting
 from symreg.manuscripts.claims.claim import Claim
-from symreg.manuscripts.rules import substitution
+from symreg.manuscripts.rules.steps import substitution
 from symreg.notation import names, tree
 from symreg.notation.tree import Node
 

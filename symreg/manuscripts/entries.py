@@ -1,0 +1,79 @@
+"""Put together what was judged of each formula and what the rules observed afterwards, under the comments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from symreg.checking.chains import Chain
+from symreg.checking.verdicts import CheckedStep, Verdict
+from symreg.manuscripts.document import Document, Formula
+from symreg.manuscripts.marks import Mark, is_fault
+from symreg.manuscripts.results import Place, PlacedStep, Remark, Result
+
+
+@dataclass
+class Comments:
+    """Each ``skip`` and ``wrong`` with the equation that follows it, and the stretches that are not checked."""
+
+    equations: dict[Mark, Formula | None] = field(default_factory=dict)
+    spent: set[Mark] = field(default_factory=set)  # on an equation that was not read
+    unread: list[tuple[Place, Place | None]] = field(default_factory=list)
+
+    def hides(self, place: Place) -> bool:
+        return any(start <= place and (end is None or place <= end) for start, end in self.unread)
+
+
+def enter(result: Result, document: Document, observed: Iterable[CheckedStep], comments: Comments) -> None:
+    places = document.places
+    found = [PlacedStep(own, place, places.of(own.definition)) for own in observed if (place := places.of(own.span))]
+    found = sorted((own for own in found if not comments.hides(own.place)), key=_place)
+    waiting: list[tuple[Mark, Formula]] = []
+    for mark, formula in comments.equations.items():
+        start, end = mark.covered(found, _start(formula) if formula else None)
+        is_wrong = mark.directive.command == "wrong"
+        is_used = any(map(is_fault, found[start:end])) if is_wrong else start < end
+        if is_used:
+            found[start:end] = mark.applied(found[start:end], list, result.skipped)
+        if formula and not (is_used and (is_wrong or mark.rules)):
+            waiting.append((mark, formula))
+        elif not (is_used or mark in comments.spent):
+            result.problems.append(Remark(mark.place, "no equation follows this comment in its section"))
+    entries: dict[Formula | Place, list[PlacedStep]] = {own: _placed(own, own.steps) for own in document.formulas}
+    for placed in found:
+        key = document.formula_at(placed.step.span) or placed.place
+        entries[key] = _with(placed, entries.get(key, []))
+    for mark, formula in waiting:
+        entries[formula] = mark.applied(entries[formula], partial(_as_claims, formula), result.skipped)
+    result.problems.sort(key=_place)
+    result.formulas += sorted(filter(None, entries.values()), key=lambda steps: steps[0].place)
+    decided = {step.place for step in result.steps if step.step.verdict is not Verdict.UNCHECKED}
+    result.no_claims[:] = [remark for remark in result.no_claims if remark.place not in decided]
+
+
+def _place(own: PlacedStep | Remark) -> Place:
+    return own.place
+
+
+def _start(formula: Formula) -> Place:
+    return formula.passage.place(formula.region.start, formula.region.start + 1)
+
+
+def _placed(formula: Formula, steps: Iterable[CheckedStep]) -> list[PlacedStep]:
+    places = formula.document.places
+    return [PlacedStep(step, places.of(step.span) or _start(formula), places.of(step.definition)) for step in steps]
+
+
+def _as_claims(formula: Formula) -> list[PlacedStep]:
+    before = formula.facts.copy()
+    return _placed(formula, (step for each in formula.statements for step in Chain(each, before).steps()))
+
+
+def _with(new: PlacedStep, steps: Sequence[PlacedStep]) -> list[PlacedStep]:
+    """A relation keeps the verdict that it has, unless that is `unchecked`, and a place has one finding at most."""
+    same = [own for own in steps if own.step.span == new.step.span and own.step.verdict is not Verdict.UNCHECKED]
+    if any(is_fault(own) or not new.is_suspicion for own in same):
+        return list(steps)
+    kept = [own for own in steps if own.step.span != new.step.span or new.is_suspicion]
+    return sorted([*kept, new], key=_place)

@@ -1,0 +1,19 @@
+"""What a rule can say of a part of a document. ``against`` is the place of whatever it was compared with."""
+
+from __future__ import annotations
+
+from symreg.checking.verdicts import CheckedStep, Finding, Verdict
+from symreg.errors import Span
+
+
+def observed(
+    span: Span, finding: Finding, *, against: Span | None = None, sides: tuple[str, str] | None = None
+) -> CheckedStep:
+    """A step with any verdict. If ``span`` is a relation's sign, it takes the place of an unchecked step there."""
+    left, right = sides or (" ".join(span.text[:200].split()), "")
+    return CheckedStep(left, "=" if right else "", right, span, finding, against)
+
+
+def suspected(span: Span, message: str, *, against: Span | None = None) -> CheckedStep:
+    """What is very likely a slip, but is not proved false. It is a warning, and no step."""
+    return observed(span, Finding(Verdict.WRONG, message, is_suspicion=True), against=against)

@@ -1,0 +1,1 @@
+"""Rules for slips of notation, which show in the shape of a formula."""

@@ -1,0 +1,1 @@
+"""Rules for a step: whether one side follows from the other."""
