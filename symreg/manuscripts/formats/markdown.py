@@ -55,6 +55,10 @@ _DISPLAY_EDGE = re.compile(
     rf"\$\$|\\(?:begin|end)\{{(?:{ENVIRONMENTS})\*?\}}|\\.|`[^`\n]+`"
     r"|\n(?:(?P<block>[ \t>]*+(?:```|~~~|:::|#+ ))|(?P<blank>(?=[ \t]*\n)))"
 )
+_PRINTED_CHUNK = re.compile(  # knitr passes on what it prints as the document's own text
+    r"""```\{r\b[^\n]*?\bresults\s*=\s*['"]asis['"].*\n\s*+cat\(\s*+(['"])((?:(?!\1)[^\\]|\\[\s\S])*+)\1\s*\)\s*```"""
+)
+_ESCAPES = re.compile(r"(?P<backslashes>(?:\\\\)+)|\\(?P<quote>['\"])|\\[nt]")
 _MAX_NESTING = 6
 
 
@@ -72,7 +76,7 @@ def _parser() -> MarkdownIt:
 
 def scan(text: str) -> Scan:
     front = _FRONT_MATTER.match(text)
-    text = blanked(text, [front.span()] if front else [])
+    text = _PRINTED_CHUNK.sub(_as_printed, blanked(text, [front.span()] if front else []))
     blocks = _Blocks(text)
     blocks.read(_outline(text), 0, 0)
     marks = list(blocks.quote_marks())
@@ -93,6 +97,16 @@ def scan(text: str) -> Scan:
     visible = blanked(visible, [(at, at + 1) for at in blocks.bullets if not is_in_formula(at)])
     remarks = [Region(Part.COMMENT, *comment.span(comment.lastindex or 0)) for comment in comments]
     return Scan(visible, [*blocks.headings, *fenced, *remarks, *prose.regions])
+
+
+def _as_printed(chunk: re.Match[str]) -> str:
+    """The string that a chunk prints, in its place and with R's escapes undone."""
+
+    def unescaped(escape: re.Match[str]) -> str:
+        return (escape["quote"] or "\\" * (len(escape["backslashes"] or "") // 2)).rjust(len(escape[0]))
+
+    start, end = (at - chunk.start() for at in chunk.span(2))
+    return overwritten(blanked(chunk[0], [(0, len(chunk[0]))]), [(start, _ESCAPES.sub(unescaped, chunk[0][start:end]))])
 
 
 def _fenced_maths(text: str, start: int, end: int, is_directive: bool) -> list[Region]:

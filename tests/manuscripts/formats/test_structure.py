@@ -105,3 +105,20 @@ def test_a_slide_is_read_as_it_ends(verdicts, formula):
 @pytest.mark.parametrize("result", [r"\only<1>{20}\only<2>{25}", r"\alt<2>{25}{20}", r"2\invisible<1>{5}"])
 def test_what_only_some_slides_show_is_not_read(verdicts, result):
     assert set(verdicts(f"$$12 + 13 = {result}$$", "a.tex")) <= {"unchecked"}
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "found"),
+    [
+        ("results='asis'", r"cat('It\'s $$ 3 \\times 4 = 13 $$')", [(2, 27)]),
+        (
+            'echo=F, results = "asis"',
+            'cat("\n' + r"\\begin{align} a &= 3 \\\\ 2 + 2 &= 5 \\end{align}" + '\n")',
+            [(3, 35)],
+        ),
+        ("results='asis'", r"cat('$$ 3 \\times 4 = 1', digit, '$$')", []),
+        ("echo=F", r"cat('$$ 3 \\times 4 = 13 $$')", []),
+    ],
+)
+def test_a_string_that_a_chunk_prints_as_it_is_belongs_to_the_text(faults, options, code, found):
+    assert faults(f"```{{r, {options}}}\n{code}\n```\n", "a.Rmd") == found
