@@ -106,7 +106,9 @@ def _as_printed(chunk: re.Match[str]) -> str:
         return (escape["quote"] or "\\" * (len(escape["backslashes"] or "") // 2)).rjust(len(escape[0]))
 
     start, end = (at - chunk.start() for at in chunk.span(2))
-    return overwritten(blanked(chunk[0], [(0, len(chunk[0]))]), [(start, _ESCAPES.sub(unescaped, chunk[0][start:end]))])
+    line = chunk[0].rfind("\n", 0, start) + 1
+    printed = FILLER * (start - line) + _ESCAPES.sub(unescaped, chunk[0][start:end])  # spaces would indent it as code
+    return overwritten(blanked(chunk[0], [(0, len(chunk[0]))]), [(line, printed)])
 
 
 def _fenced_maths(text: str, start: int, end: int, is_directive: bool) -> list[Region]:
