@@ -1,55 +1,52 @@
-"""Tails and quantiles. These are floats, from SciPy, which loads only when one is needed."""
+"""The tables that formulas look values up in, and how a p value is printed."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
+from symreg.algebra.numeric.tails import ChiSquared, FisherF, Normal, StudentT
 from symreg.errors import ModelError
 from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
 from symreg.working import display, options
 
-_LARGEST = Fraction(10**300)
 SMALLEST = 1e-300  # a float cannot hold the tails beyond, which are not zero
 _IN_A_TABLE = 1e-4  # the smallest p value that a table gives in figures
 _MOST_MEANS = 100
 
 
-def _studentized_range(share: float, groups: float, df: float) -> float:
-    if groups > _MOST_MEANS or df < 2 or not 0.5 <= share <= 0.999:
+def _studentized_range(share: Fraction, groups: Fraction, df: Fraction) -> float:
+    if groups > _MOST_MEANS or df < 2 or not Fraction("0.5") <= share <= Fraction("0.999"):
         raise ModelError(
             f"the studentized range takes up to {_MOST_MEANS} groups, 2 df or more, and levels from 50 to 99.9 %"
         )
     from scipy.stats import studentized_range  # which is slow to load
 
-    return float(studentized_range.ppf(share, groups, df))
+    return float(studentized_range.ppf(float(share), float(groups), float(min(df, 10**300))))
 
 
-# Each takes SciPy's special functions, and then the arguments that it has in a formula.
-_TABLES: dict[str, Callable[..., Any]] = {
-    "t_tail": lambda special, x, df: special.stdtr(df, -x),
-    "z_tail": lambda special, x: special.ndtr(-x),
-    "f_tail": lambda special, x, first, second: special.fdtrc(first, second, x),
-    "chi_squared_tail": lambda special, x, df: special.chdtrc(df, x),
-    "f_below": lambda special, x, first, second: special.fdtr(first, second, x),
-    "chi_squared_below": lambda special, x, df: special.chdtr(df, x),
-    "chi_squared_beyond": lambda special, tail, df: special.chdtri(df, tail),
-    "t_beyond": lambda special, tail, df: -special.stdtrit(df, tail),
-    "z_beyond": lambda special, tail: -special.ndtri(tail),
-    "f_quantile": lambda special, share, first, second: special.fdtri(first, second, share),
-    "range_quantile": lambda special, share, groups, df: _studentized_range(share, groups, df),
+# Each takes the arguments that it has in a formula.
+_TABLES: dict[str, Callable[..., float]] = {
+    "t_tail": lambda x, df: StudentT(df).above(x),
+    "z_tail": Normal().above,
+    "f_tail": lambda x, first, second: FisherF(first, second).above(x),
+    "chi_squared_tail": lambda x, df: ChiSquared(df).above(x),
+    "f_below": lambda x, first, second: FisherF(first, second).below(x),
+    "chi_squared_below": lambda x, df: ChiSquared(df).below(x),
+    "chi_squared_beyond": lambda tail, df: ChiSquared(df).beyond(tail),
+    "t_beyond": lambda tail, df: StudentT(df).beyond(tail),
+    "z_beyond": Normal().beyond,
+    "f_quantile": lambda share, first, second: FisherF(first, second).beyond(1 - share),
+    "range_quantile": _studentized_range,
 }
 FUNCTIONS = frozenset({*_TABLES, "ceiling"})
 
 
 def from_table(name: str, *arguments: Fraction | int) -> float:
-    from scipy import special
-
-    return float(_TABLES[name](special, *(float(max(-_LARGEST, min(each, _LARGEST))) for each in arguments)))
+    return _TABLES[name](*arguments)
 
 
 def looked_up(node: Node) -> Node:
