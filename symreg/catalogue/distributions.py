@@ -25,7 +25,7 @@ def _studentized_range(share: Fraction, groups: Fraction, df: Fraction) -> float
         )
     from scipy.stats import studentized_range  # which is slow to load
 
-    return float(studentized_range.ppf(float(share), float(groups), float(min(df, 10**300))))
+    return float(studentized_range.ppf(float(share), float(groups), float(min(df, Fraction(10**300)))))
 
 
 # Each takes the arguments that it has in a formula.
