@@ -35,7 +35,7 @@ def report_of(result: Result, settings: Settings, format: str, shown: Set[str]) 
     for placed in result.entries:
         verdict, level = placed.step.verdict, placed.level(settings)
         report.counts["deliberate" if placed.is_deliberate else placed.title] += 1
-        report.steps += [] if placed.is_suspicion else [_record(path, placed)]
+        report.steps += [_record(path, placed)] if placed.is_step else []
         report.has_failed |= placed.fails(settings)
         if level:
             where = {"path": str(path), "line": placed.place.line, "column": placed.place.column}

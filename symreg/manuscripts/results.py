@@ -32,6 +32,11 @@ class PlacedStep:
         return self.step.finding.is_suspicion
 
     @property
+    def is_step(self) -> bool:
+        """A wrong step is one even if it is only a warning, but what a rule suspects of a document is none."""
+        return not (self.is_suspicion and self.step.finding.is_observed)
+
+    @property
     def title(self) -> str:
         return "warning" if self.is_suspicion else str(self.step.verdict)
 
@@ -94,4 +99,4 @@ class Result:
 
     @property
     def steps(self) -> list[PlacedStep]:
-        return [step for step in self.entries if not step.is_suspicion]
+        return [step for step in self.entries if step.is_step]
