@@ -19,6 +19,7 @@ from symreg.checking.verdicts import CheckedStep, Finding, Verdict, doubted, unc
 from symreg.errors import Span, UnitError
 from symreg.manuscripts.claims import stance
 from symreg.manuscripts.claims.claim import EQUALS, Claim, Form
+from symreg.manuscripts.claims.evidence import Evidence
 from symreg.manuscripts.facts import relations
 from symreg.manuscripts.facts.store import InScope, Rounded
 from symreg.manuscripts.readings import of_numbers, of_symbols
@@ -106,6 +107,7 @@ class ProseChain(Chain):
         super().__init__(statement, context)
         self.sides[-1] = of_numbers.without_remark(self.sides)
         self.judged_links: set[int] = set()
+        self.mendable: set[int] = set()  # the links that one small edit would make true
         self.claims = [Claim(self, at, context, sentence) for at in range(len(self.relations))]
 
     @cached_property
@@ -135,10 +137,17 @@ class ProseChain(Chain):
         """Once a slip shows that a step was meant as an identity, its own counterexample is the plainer evidence."""
         finding, is_slip = super().judged_or_slip(at)
         claim, used = self.claims[at], self.used
+        if is_slip:
+            self.mendable.add(at)
         if is_slip and not used and claim.form is Form.FORMULAS and not claim.has_moments:
             own, self.used = claim.as_identity, used
             return (own, False) if own.verdict is Verdict.WRONG and own.counterexample else (finding, True)
         return finding, is_slip
+
+    def explained(self, finding: Finding, at: int) -> Finding:
+        if (found := super().explained(finding, at)) != finding:
+            self.mendable.add(at)
+        return found
 
     def readings(self, at: int) -> Iterator[Link]:
         if self.statement.is_hypothesis:
@@ -159,7 +168,7 @@ class ProseChain(Chain):
                 yield replace(step, finding=doubted(step.finding, str(error)))
 
     def _weighed(self, claim: Claim, step: CheckedStep) -> CheckedStep:
-        finding, rule = step.finding, _rule_of(claim, step)
+        finding, rule, used = step.finding, _rule_of(claim, step), self.used
         is_symbolic = bool(finding.counterexample) or finding.is_slip
         if claim.sign == "=" and finding.verdict is Verdict.WRONG and is_symbolic:
             finding = relations.reconsidered(claim, finding)
@@ -167,6 +176,8 @@ class ProseChain(Chain):
             finding = doubted(finding, _why_no_fault(claim, step))
         elif finding.verdict.passes and of_numbers.is_share_in_percent(claim):
             finding = unchecked("it holds only without the percent sign that follows it")
+        if finding.verdict is Verdict.WRONG and claim.sentence is not None:
+            finding = Evidence(claim, finding, used, claim.at in self.mendable).weighed()
         return replace(step, finding=replace(finding, rule=rule))
 
     def record(self) -> None:

@@ -35,9 +35,9 @@ def test_a_definition_ends_at_an_underlined_markdown_heading(faults):
     assert faults(f"{CURVE}Next\n====\n\n$g(2) = 14$") == []
 
 
-@pytest.mark.parametrize(("words", "found"), [(450, [(5, 7)]), (550, [])])
-def test_a_definition_reaches_two_thousand_characters(faults, words, found):
-    assert faults(f"{CURVE}{'word ' * words}\n\n$g(2) = 14$") == found
+@pytest.mark.parametrize(("words", "found"), [(450, ["wrong"]), (550, [])])
+def test_a_definition_reaches_two_thousand_characters(verdicts, words, found):
+    assert verdicts(f"{CURVE}{'word ' * words}\n\n$g(2) = 14$") == found
 
 
 def test_code_does_not_use_up_the_reach(verdicts):

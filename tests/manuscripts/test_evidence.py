@@ -20,7 +20,7 @@ DOUBTS = {
         r"So $3 \text{ hours} \times 20 \text{ dollars} = 60 \text{ dollars}$.",
         r"So $3 \text{ hours} = 3 \text{ minutes}$.",
     ),
-    "thousands": (r"So $45 = 45000 \text{ dollars}$.", r"So $45 = 46000 \text{ dollars}$."),
+    "thousands": (r"So $40 + 5 = 45000 \text{ dollars}$.", r"So $40 + 5 = 46000 \text{ dollars}$."),
     "a percentage on its way": (r"So $9/20 = 0.45 \times 100 = 45\%$.", r"So $9/20 = 0.3 \times 100 = 30\%$."),
     "a standard error": ("So $30/4 = 7.5 (0.2)$.", "So $30/4 = 9.5 (0.2)$."),
     "a limited domain": ("Let $g(x) = 2x$ for $0 < x < 1$. Then $g(3) = 0$.", "Let $g(x) = 2x$. Then $g(3) = 0$."),

@@ -1,7 +1,8 @@
 r"""A value, a difference or a derivative does not follow from the function or the model that the text has defined.
 
 The finding gives the line of the definition. Where a name has been defined more than once, a step may agree with any
-of its last three definitions.
+of its last three definitions. The fault is an error if the name has one meaning, given just before or in a comment.
+Names are soon used again, so further from the definition it is a warning.
 """
 
 from __future__ import annotations

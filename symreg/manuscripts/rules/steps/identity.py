@@ -3,6 +3,9 @@ r"""A formula is rewritten as one that is not equal to it.
 Two formulas that differ may be an equation to solve, or rest on something that the text has said. So a step is a
 fault only if one small change would make it an identity, or if it opens a bracket wrongly and could not be an
 equation. It is tried first under the relations that the section has stated, such as QᵀQ = I.
+
+It is an error in a long step that one change would mend, and in a short one among plain variables. Any other is a
+warning, since words may have said what a matrix, a sum or a function is.
 """
 
 from __future__ import annotations

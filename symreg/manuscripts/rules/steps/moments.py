@@ -1,7 +1,8 @@
 r"""A claim about a mean, a variance or a covariance is false.
 
 The text may say more of its variables than symreg can read. So a step is a fault only if one small change would make
-it an identity, or if nothing in it is left unknown: by a given comment, by a model, or by a fact just before it.
+it an identity, or if nothing in it is left unknown: by a given comment, by a model, or by a fact just before it. It is
+a warning if it rests on a default, such as independent errors, or on a fact from further back.
 """
 
 from __future__ import annotations

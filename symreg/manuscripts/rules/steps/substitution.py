@@ -1,7 +1,8 @@
 r"""Values are put into a formula or a fitted model wrongly.
 
 The formula may stand in the same chain, or earlier in the section. A model from an earlier section counts only for a
-line that repeats three of its coefficients. A value such as "at x = 6" must stand in the same sentence.
+line that repeats three of its coefficients. A value such as "at x = 6" must stand in the same sentence. The fault is a
+warning if the values are only read off the line, or if the model is far back and the line does not repeat it.
 """
 
 from __future__ import annotations
@@ -54,8 +55,12 @@ def with_values_over_the_sign(claim: Claim) -> Finding | None:
 
 
 def if_evident(evaluation: Evaluation, link: Link, *, needs: int) -> Finding | None:
-    """A line is faulted as a substitution only if it is plainly one into this very formula."""
-    finding = replace(evaluation.finding, rule="substitution")
+    """A line is faulted as a substitution only if it is plainly one into this very formula.
+
+    Without a definition, the values are only read off the line, and the fault is a warning.
+    """
+    is_guess = evaluation.finding.verdict is Verdict.WRONG and not link.used
+    finding = replace(evaluation.finding, rule="substitution", is_suspicion=is_guess)
     line, has_new_names = link.right, not set(tree.names(link.right)) <= set(tree.names(link.left))
     is_like = (evaluation.agreements >= needs and _shows_values(line)) or (needs == 1 and evaluation.is_mirrored)
     is_evident = evaluation.is_whole and evaluation.disagreements <= 1 and is_like and not has_new_names
