@@ -10,10 +10,9 @@ from functools import cached_property
 from symreg.checking.verdicts import CheckedStep
 from symreg.errors import Span, SymregError
 from symreg.manuscripts.facts.store import InScope, Moment
-from symreg.manuscripts.formats.documents import Passage
+from symreg.manuscripts.formats.documents import Passage, Place
 from symreg.manuscripts.formats.regions import Part, Region
 from symreg.manuscripts.places import Places
-from symreg.manuscripts.results import Place
 from symreg.manuscripts.sentences import Sentence
 from symreg.notation.reading.scope import Scope
 from symreg.notation.reading.statements import Statement, read_statements

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 from symreg.checking.verdicts import Finding, Verdict
 from symreg.manuscripts.directives import Directive
-from symreg.manuscripts.formats.documents import Passage
+from symreg.manuscripts.formats.documents import Passage, Place
 from symreg.manuscripts.manual import RULES
-from symreg.manuscripts.results import Place, PlacedStep, Remark
+from symreg.manuscripts.results import PlacedStep, Remark
 
 _PARAGRAPH = re.compile(r".*\s*(?:[ \t]*\S.*\n?)*")  # the rest of a line, and the paragraph that follows it
 

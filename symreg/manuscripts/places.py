@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from symreg.errors import Span
-from symreg.manuscripts.formats.documents import Passage
-from symreg.manuscripts.results import Place
+from symreg.manuscripts.formats.documents import Passage, Place
 
 
 @dataclass(frozen=True)

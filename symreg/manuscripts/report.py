@@ -9,7 +9,8 @@ from pathlib import Path
 
 from symreg.checking.verdicts import Verdict
 from symreg.errors import printable
-from symreg.manuscripts.results import Place, PlacedStep, Result, described
+from symreg.manuscripts.formats.documents import Place
+from symreg.manuscripts.results import PlacedStep, Result, described
 from symreg.manuscripts.settings import Settings
 
 Record = dict[str, object]

@@ -6,18 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from symreg.checking.verdicts import CheckedStep, Verdict
-from symreg.errors import Span, printable
+from symreg.errors import printable
+from symreg.manuscripts.formats.documents import Place
 from symreg.manuscripts.settings import Settings
-
-
-@dataclass(frozen=True, order=True)
-class Place:
-    """``line`` and ``column`` are the file's, counted from 1. ``excerpt`` lies in that line, or in a cell's."""
-
-    line: int
-    column: int
-    excerpt: Span = field(compare=False)
-    cell: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import takewhile
@@ -21,7 +21,6 @@ from symreg.manuscripts.formats.regions import Part, Scan, blanked, line_starts,
 from symreg.manuscripts.formats.scopes import in_force
 from symreg.manuscripts.formats.seams import with_pieces_joined, with_prose_joined
 from symreg.manuscripts.formats.undelimited import with_undelimited
-from symreg.manuscripts.results import Place
 
 MAX_BYTES = 50 * 2**20
 _TEX = (".tex", ".ltx", ".rnw")
@@ -30,6 +29,16 @@ _LEFT_OUT = (
     *(".*", "build", "dist", "node_modules", "venv", "*.egg", "CVS", "_darcs", "{arch}"),  # which pytest never enters
     *("_build", "_book", "_site", "_freeze", "site-packages", "__pycache__"),
 )
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    """``line`` and ``column`` are the file's, counted from 1. ``excerpt`` lies in that line, or in a cell's."""
+
+    line: int
+    column: int
+    excerpt: Span = field(compare=False)
+    cell: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
