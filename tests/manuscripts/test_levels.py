@@ -25,7 +25,7 @@ LEVELS = {
     "a short step in sums": (r"So $\sum (x_i - \bar x) y_i = \sum x_i y_i$.", "warning"),
     "a slip in a long step": (r"So $\sum (x_i - a)^2 = \sum x_i^2 + 2 a \sum x_i + n a^2$.", "error"),
     "a slip in a variance": ("So $Var(X) = E(X^2) + E(X)^2$.", "error"),
-    "two bare numbers": ("It takes $16.8 = 136.8$ minutes.", "warning"),
+    "two bare numbers": ("It takes $t = 16.8 = 136.8$ minutes.", "warning"),
     "a moved decimal point": (r"The share is $0.45 = 4.5\%$.", "error"),
 }
 
