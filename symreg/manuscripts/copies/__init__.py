@@ -1,0 +1,1 @@
+"""What a text says twice, and the small ways in which a copy can differ from its original."""
