@@ -79,4 +79,30 @@ class FisherF:
         return _special("fdtri", self.df, self.residual_df, 1 - tail)
 
 
+@dataclass(frozen=True)
+class Binomial:
+    """Like ``Poisson``, it has no quantiles, and its areas are for an x that lies between two counts."""
+
+    n: Real
+    p: Real
+
+    def above(self, x: Real) -> float:
+        return _special("betainc", x // 1 + 1, self.n - x // 1, self.p) if 0 < x < self.n else float(x < 0)
+
+    def below(self, x: Real) -> float:
+        return Binomial(self.n, 1 - self.p).above(self.n - x)
+
+
+@dataclass(frozen=True)
+class Poisson:
+    mean: Real
+
+    def above(self, x: Real) -> float:
+        return _special("pdtrc", x // 1, self.mean) if x > 0 else 1.0
+
+    def below(self, x: Real) -> float:
+        return _special("pdtr", x // 1, self.mean) if x > 0 else 0.0
+
+
 Distribution = Normal | StudentT | ChiSquared | FisherF
+Counts = Binomial | Poisson

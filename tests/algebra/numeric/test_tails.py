@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from symreg.algebra.numeric.tails import ChiSquared, FisherF, Normal, StudentT
+from symreg.algebra.numeric.tails import Binomial, ChiSquared, FisherF, Normal, Poisson, StudentT
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,10 @@ def test_a_number_too_large_for_a_float_has_an_area():
 def test_what_has_no_value_is_nan():
     assert math.isnan(StudentT(0).above(1))
     assert math.isnan(Normal().beyond(2))
+
+
+def test_counts_have_the_areas_of_pbinom_and_ppois():
+    assert Binomial(12, 0.4).below(3.5) == pytest.approx(0.22534, abs=1e-5)
+    assert Binomial(12, 0.4).above(3.5) == pytest.approx(1 - 0.22534, abs=1e-5)
+    assert Poisson(2.5).above(4.5) == pytest.approx(0.10882, abs=1e-5)
+    assert (Binomial(12, 0.4).below(12.5), Binomial(12, 0.4).below(-0.5), Poisson(2.5).above(-0.5)) == (1, 0, 1)

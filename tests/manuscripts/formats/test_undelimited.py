@@ -26,7 +26,7 @@ NO_ARITHMETIC = {
     "codings": "1 = male, 1-5 = low, 10-19 = 2, 18 - 24 = 1, 5.0-5.9 = 2, 10%-20% = 3, 100-90 = 4, 3/4 = 2",
     "dates": "1982-84 = 100, 2019/20 = 3.5, 2020-11-15 = 3, 1/2/2020 = 4",
     "times, versions and ratios": "10:30 + 1 = 11:30, v1.2.3 + 1 = 2, 3 + 1 = 8:2, 12 : 4 + 1 = 4",
-    "reported values": "F(2, 20) = 3.1, n = 20, t = -2.3, p-value = 2.2e-16, F(2, 20 + 1) = 3",
+    "reported values": "F(2, 20) = 3.1, n = 20, t = -8.3, p-value = 2.2e-16, F(2, 20 + 1) = 3",
     "labels": "Items 3 + 4 = 12 points.",
     "addresses and options": 'https://a.org/1+2=4 a.org/b?c=1+2=4 <a x="1+2=4"> [x=1+2=4] {1+2=4} 1+2==4',
     "cells and columns": "| 1 + 2 | = 4 |\n\n1     -2 = 4",
