@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from symreg.errors import DataError
-from symreg.fitting.importers.row_labels import INTERCEPT
-from symreg.fitting.importers.table_rows import CELL, MEAN_OF_RESPONSE, Row, has_error, in_words, is_statistic
+from symreg.fitting.importers.cells import CELL
+from symreg.fitting.importers.headings import INTERCEPT
+from symreg.fitting.importers.table_rows import MEAN_OF_RESPONSE, Row, has_error, in_words, is_statistic
 
 _COUNT = re.compile(r"n|obs|groups|clusters|df", re.IGNORECASE)
 _ALSO_A_VARIABLE = re.compile(rf"(?i){_COUNT.pattern}|f|dic|icc|ser|rss|see|cv.*")  # nitrogen, female, serine

@@ -10,9 +10,11 @@ from typing import Any
 
 from symreg.errors import DataError, LimitError, require_mapping, wrong_kind
 from symreg.fitting.importers import brackets as bracketed
+from symreg.fitting.importers.cells import CELL, NUMBER, has_decimal_commas
 from symreg.fitting.importers.footers import without_footer
-from symreg.fitting.importers.row_labels import INTERCEPT, Labels
-from symreg.fitting.importers.table_rows import CELL, NUMBER, Row, read_rows, reference_rows
+from symreg.fitting.importers.headings import INTERCEPT
+from symreg.fitting.importers.row_labels import Labels
+from symreg.fitting.importers.table_rows import Row, read_rows, reference_rows
 from symreg.model.estimates import Estimates
 from symreg.model.form import Form
 from symreg.model.reading import forms
@@ -53,11 +55,7 @@ def _bracket(row: Row, estimate: Node, *, decimal_comma: bool) -> bracketed.Brac
 
 def _numbers(body: list[Row], stated: set[str]) -> tuple[list[Node], list[Fraction | None]]:
     """Each row's estimate and standard error. ``stated`` is what the brackets are said to hold."""
-    has_commas = any(
-        re.search(r"(?<![\d,])(?:0,\d|\d+,(?:\d{1,2}|\d{4,})(?![\d,.]))", cell)
-        for row in body
-        for cell in (row.estimate, row.error, row.under)
-    )
+    has_commas = has_decimal_commas(cell for row in body for cell in (row.estimate, row.error, row.under))
     estimates: list[Node] = []
     errors: list[Fraction | None] = []
     brackets: dict[int, bracketed.Bracket] = {}
@@ -94,7 +92,7 @@ def read_table(
     """The arguments are those of ``from_table``."""
     _require_arguments(text, response, terms, units, df, brackets)
     given = {" ".join(str(label).split()): str(term) for label, term in (terms or {}).items()}
-    rows, heading = read_rows(text)
+    rows, heading, printed_df = read_rows(text)
     references = reference_rows(rows)
     body = without_footer([row for row in rows if row not in references], given)
     labels = [row.label for row in body]
@@ -111,7 +109,7 @@ def read_table(
     formula = Formula(_read_response(response), tuple(found[at] for at in order))
     form = forms.with_units(forms.form_of_formula(formula), units or {})
     known = tuple(zip(form.coefficients, (estimates[at] for at in order), strict=True))
-    carried = _uncertainty(form, [errors[at] for at in order], df)
+    carried = _uncertainty(form, [errors[at] for at in order], df or printed_df)
     return replace(form, equation=form.equation.as_fitted(), known=known, estimates=carried)
 
 

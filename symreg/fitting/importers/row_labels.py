@@ -10,6 +10,7 @@ from functools import cached_property
 
 from symreg.data.notes import TRANSFORMATION
 from symreg.errors import NotationError, SymregError
+from symreg.fitting.importers.headings import COEFFICIENT, INTERCEPT
 from symreg.notation import names, printing, tree
 from symreg.notation.formulas.contrasts import Term
 from symreg.notation.formulas.formula_variables import read_arithmetic
@@ -18,12 +19,6 @@ from symreg.notation.reading.tokens import FUNCTIONS
 from symreg.notation.tree import Node
 from symreg.units import Unit
 
-_SYMBOL = r"\\?(?:b|β|beta)_?\{?"
-INTERCEPT = re.compile(
-    rf"\(?(?:(?:y[- ])?intercept[oe]?|interc|[ck]on?stante?|const|_?cons|achsenabschnitt|schnittpunkt)\.?(?: term)?\)?"
-    rf"(?:,? ?\(?(?:{_SYMBOL}[0₀]\}}?|a|α|alpha)\)?)?|{_SYMBOL}[0₀]\}}?|1",
-    re.IGNORECASE,
-)
 _PERHAPS_INTERCEPT = re.compile(
     r"[Cca]|\\?alpha|α|\([^\W\d][\w ']*\)|(?i:interce\w+|ordonnée.*)|截距|常量|常数|切片|定数"
     r"|(?i:(?:.*[ _])?(?:intercept|intrcpt\d?)(?:[ _,]+[^ (].*)?)"
@@ -248,7 +243,7 @@ class Labels:
         in_full = names.from_words(f"{stem} {note}")
         if self._has_levels(stem):
             return in_full
-        if _TWO_LEVELS.fullmatch(note) or re.fullmatch(rf"(?i){_SYMBOL}[\d₀-₉]+\}}?", note):
+        if _TWO_LEVELS.fullmatch(note) or re.fullmatch(rf"(?i){COEFFICIENT}[\d₀-₉]+\}}?", note):
             return canonical_name(stem)
         if (unit := _as_unit(note)) is not None and (match["gap"] or len(note) > 1):
             self._require_one_scale(match, unit, label)

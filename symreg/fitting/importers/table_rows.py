@@ -1,4 +1,4 @@
-"""Cut a printed table, in Markdown or CSV, into rows that have a label, an estimate and a standard error."""
+"""Cut a printed table, in Markdown, CSV or a program's output, into rows with a label, an estimate and an error."""
 
 from __future__ import annotations
 
@@ -6,15 +6,13 @@ import csv
 import re
 from dataclasses import dataclass, replace
 
-from symreg.errors import DataError
+from symreg.errors import DataError, Span
 from symreg.fitting.importers import brackets as bracketed
-from symreg.notation import number_grammar
+from symreg.fitting.importers import program_output
+from symreg.fitting.importers.cells import CELL, NUMBER, between_bars, with_exponent
+from symreg.fitting.importers.headings import Role, columns_of
+from symreg.fitting.importers.tables import Table
 
-_ESTIMATE = re.compile(
-    r"(?:unstandardi[sz]ed |regression |parameter )?(?:estimates?|coef(?:f"
-    r"|ficients?)?|b|beta|β|value)(?: estimate)?(?: \((?:s ?e|[tzp](?: (?:stat\w*|value|ratio))?) ?\))?"
-)
-_ERROR = re.compile(r"(?:robust )?(?:s ?e|st(?:d|andard)? ?(?:err|error|errors))(?: ?\(?(?:b|coef)\)?)?")
 _TERM = re.compile(r"(?:terms?|variables?|predictors?|parameters?|covariates?|regressors?)(?: name)?", re.IGNORECASE)
 MEAN_OF_RESPONSE = (  # of the response, which is often printed with its standard deviation
     r"(?:mean|sd|s d) (?:of )?(?:the )?(?:dep(?:endent)?|outcome|dv|y)(?: var\w*)?"
@@ -37,13 +35,6 @@ _REFERENCE = re.compile(
     r"|[-—]+",
     re.IGNORECASE,
 )
-_POWER_OF_TEN = re.compile(
-    r"(?<=\d) ?(?:[×x*·]|\\times|\\cdot) ?10"
-    r"(?:\^\{([-+]?\d+)\}|\^\(([-+]?\d+)\)|(?:\^|\*\*)([-+]?\d+)\^?|<sup>([-+]?\d+)</sup>|([⁻⁺]?[⁰¹²³⁴-⁹]+))"
-)
-_LOWERED = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
-NUMBER = rf"([-+]?)\s*({number_grammar.IN_TABLE})"
-CELL = re.compile(rf"{NUMBER}[\s*†+]*(?:\(\s*{NUMBER}\s*\))?[\s*†]*")
 
 
 @dataclass(frozen=True)
@@ -60,27 +51,34 @@ def _cells(text: str) -> list[list[str]]:
     is_markdown = sum(line.lstrip().startswith("|") for line in lines) > 1
     delimiter = "|" if is_markdown else max("|\t;,", key=lambda mark: sum(mark in line for line in lines))
     if delimiter == "|":
-        rows = [
-            re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|")) for line in lines if "|" in line
-        ]
+        rows = [[cell.text for cell in between_bars(Span(line, 0, len(line)))] for line in lines if "|" in line]
     else:
         try:
             rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
         except csv.Error as error:
             raise DataError(f"the table cannot be read: {error}") from None
-    return [
-        [
-            re.sub(r"^(\*\*|[`$])(.+)\1$", r"\2", " ".join(cell.split())).replace("−", "-").replace("–", "-")
-            for cell in row
-        ]
-        for row in rows
-    ]
+    return [list(map(_tidy, row)) for row in rows]
 
 
-def _column(header: list[str], pattern: re.Pattern[str], what: str) -> int | None:
-    plain = [" ".join(re.sub(r"[._*-]", " ", cell).lower().split()) for cell in header]
-    found = [at for at, cell in enumerate(plain) if at and pattern.fullmatch(cell)]
-    found = [at for at in found if plain[at] not in ("beta", "β")] or found  # beside B, Beta is standardised
+def _tidy(cell: str) -> str:
+    return re.sub(r"^(\*\*|[`$])(.+)\1$", r"\2", " ".join(cell.split())).replace("−", "-").replace("–", "-")
+
+
+def _output_in(text: str) -> Table | None:
+    """The one table of coefficients in a program's output, if all of its rows were read."""
+    found = [table for table in program_output.tables_in(text) if columns_of(Role.ESTIMATE, table.header)]
+    if len(found) > 1:
+        raise DataError("the output has more than one table of estimates", hint="Keep that of one model.")
+    if found and (line := program_output.row_left_out(found[0])):
+        raise DataError(
+            f"the line {line.text.strip()!r} could be a row of the table, but cannot be read as one",
+            hint="Correct it, or remove it.",
+        )
+    return found[0] if found else None
+
+
+def _column(header: list[str], role: Role, what: str) -> int | None:
+    found = columns_of(role, header)
     if len(found) > 1:
         raise DataError(f"the table has more than one column of {what}", hint="Keep those of one model.")
     return found[0] if found else None
@@ -102,16 +100,19 @@ def _column_of_terms(header: list[str], body: list[list[str]], first: int) -> in
     return headed[0] if headed else first - 1
 
 
-def read_rows(text: str) -> tuple[list[Row], str]:
-    """The rows under the header, and the heading of the estimates."""
-    rows = _cells(text)
-    start = next((at for at, row in enumerate(rows) if _column(row, _ESTIMATE, "estimates")), None)
+def read_rows(text: str) -> tuple[list[Row], str, int | None]:
+    """The rows under the header, the heading of the estimates, and the degrees of freedom that output gives its t."""
+    rows, df = _cells(text), None
+    start = next((at for at, row in enumerate(rows) if _column(row, Role.ESTIMATE, "estimates")), None)
+    if start is None and (output := _output_in(text)):
+        rows, start = [[_tidy(cell.text) for cell in row] for row in output.rows], 0
+        df = int(output.measures.df.value) if output.measures.df and Role.T in output.columns else None
     if start is None:
         raise DataError(
             "the table has no column of estimates", hint="Head it Estimate or Coefficient, after a column of terms."
         )
     header = rows[start]
-    first, second = _column(header, _ESTIMATE, "estimates") or 0, _column(header, _ERROR, "standard errors")
+    first, second = _column(header, Role.ESTIMATE, "estimates") or 0, _column(header, Role.ERROR, "standard errors")
     body = [
         row + [""] * len(header)
         for row in rows[start + 1 :]
@@ -120,10 +121,7 @@ def read_rows(text: str) -> tuple[list[Row], str]:
     terms = _column_of_terms(header, body, first)
     found: list[Row] = []
     for row in body:
-        estimate, error = (
-            _POWER_OF_TEN.sub(lambda m: "e" + "".join(filter(None, m.groups())).translate(_LOWERED), cell)
-            for cell in (row[first], row[second] if second else "")
-        )
+        estimate, error = with_exponent(row[first]), with_exponent(row[second] if second else "")
         if "".join(row[len(header) :]) and (error or not is_statistic(row[terms])):
             raise DataError(
                 f"the row {row[terms]} has more cells than the header",
@@ -134,7 +132,7 @@ def read_rows(text: str) -> tuple[list[Row], str]:
         else:
             has_more = any(re.search(r"\d", cell) for cell in row[first + 1 : len(header)])
             found.append(Row(row[terms], estimate, error, has_more=has_more))
-    return found, header[first]
+    return found, header[first], df
 
 
 def in_words(label: str) -> str:
