@@ -9,6 +9,7 @@ from functools import cached_property
 
 from symreg.checking.verdicts import CheckedStep
 from symreg.errors import Span, SymregError
+from symreg.fitting.importers.tables import Table
 from symreg.manuscripts.facts.store import InScope, Moment
 from symreg.manuscripts.formats.documents import Passage, Place
 from symreg.manuscripts.formats.regions import Part, Region
@@ -70,6 +71,7 @@ class Document:
     places: Places = field(default_factory=Places)
     formulas: list[Formula] = field(default_factory=list)
     headings: list[Place] = field(default_factory=list)
+    tables: Sequence[Table] = ()
 
     def section_of(self, span: Span) -> int:
         """How many headings come before a span."""

@@ -39,6 +39,8 @@ def enter(result: Result, document: Document, observed: Iterable[CheckedStep], c
             found[start:end] = mark.applied(found[start:end], list, result.skipped)
         if formula and not (is_used and (is_wrong or mark.rules)):
             waiting.append((mark, formula))
+        elif not is_used and mark.table_end is not None:
+            mark.applied([], list, result.skipped)
         elif not (is_used or mark in comments.spent):
             result.problems.append(Remark(mark.place, "no equation follows this comment in its section"))
     entries: dict[Formula | Place, list[PlacedStep]] = {own: _placed(own, own.steps) for own in document.formulas}

@@ -12,6 +12,7 @@ from pathlib import Path
 from symreg.checking.chains import is_lone_number
 from symreg.checking.verdicts import CheckedStep, unchecked
 from symreg.errors import Span, SymregError
+from symreg.fitting.importers.tables import Table
 from symreg.manuscripts import directives, entries
 from symreg.manuscripts.claims.claim import NoClaim
 from symreg.manuscripts.decimal_commas import uses_decimal_commas
@@ -20,7 +21,7 @@ from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.facts import described, values
 from symreg.manuscripts.facts.store import InScope, Store, withdrawn
 from symreg.manuscripts.formats import documents
-from symreg.manuscripts.formats.documents import Passage
+from symreg.manuscripts.formats.documents import Passage, Place
 from symreg.manuscripts.formats.macros import Macros, expanded
 from symreg.manuscripts.formats.preambles import Preambles, read_macros
 from symreg.manuscripts.formats.regions import Part, Region
@@ -32,6 +33,7 @@ from symreg.manuscripts.results import Remark, Result
 from symreg.manuscripts.sentences import Sentence
 from symreg.manuscripts.settings import Settings
 from symreg.manuscripts.survey import survey
+from symreg.manuscripts.tables import finding
 from symreg.notation import tree
 from symreg.notation.reading.scope import Scope
 from symreg.notation.reading.statements import Statement, read_statements
@@ -71,18 +73,22 @@ class Reader:
         self.is_on, self.comments = True, entries.Comments()
         self.marks: list[Mark] = []  # that wait for an equation
         self.maths: list[Region] = []  # of the present passage
+        self.tables: list[Table] = []  # likewise
         self.above: tuple[Statement, int] | None = None  # the end of the last display, and its distance
 
     def read_all(self) -> None:
+        tables: list[Table] = []
         for passage in self.document.passages:
             self.read(passage)
+            tables += self.tables
+        self.document.tables = tables
 
     def read(self, passage: Passage) -> None:
         visible, at = passage.scan.visible, 0
         pending = sorted(passage.scan.macros, key=lambda macro: -macro.start)
         for text in (visible, passage.text):
             self.document.places.add(Source(text, passage))
-        self.maths = _maths_of(passage)
+        self.maths, self.tables = _maths_of(passage), finding.tables_in(passage, self.macros)
         descriptions = described.described(visible)[::-1]
         for item in directives.in_order(passage):
             if isinstance(item, Directive):
@@ -116,8 +122,7 @@ class Reader:
                 self.comments.unread[-1] = self.comments.unread[-1][0], place
             self.is_on = directive.command == "on"
         elif directive.command in ("wrong", "skip"):
-            self.marks.append(mark := Mark(directive, place, passage))
-            self.comments.equations[mark] = None
+            self.mark(directive, place, passage)
         elif directive.command == "given":
             try:
                 self.store.give(self.without_macros(Span(passage.text, *directive.argument), passage))
@@ -126,6 +131,16 @@ class Reader:
         else:
             message = f"symreg has no comment {directive.command!r}; the comments are {', '.join(directives.COMMANDS)}"
             self.result.problems.append(Remark(place, message))
+
+    def mark(self, directive: Directive, place: Place, passage: Passage) -> None:
+        """A comment waits for an equation, unless it stands just before a table that has none."""
+        table_end = finding.end_of_table_after(directive.start, passage, self.tables)
+        mark = Mark(directive, place, passage, table_end)
+        self.comments.equations[mark] = None
+        first, last = (bisect_left(self.maths, at, key=_start) for at in (directive.start, table_end or 0))
+        formulas = (passage.scan.visible[own.start : own.end].strip() for own in self.maths[first:last])
+        if table_end is None or any(_RELATION.search(text, 1) for text in formulas):
+            self.marks.append(mark)
 
     def without_macros(self, span: Span, passage: Passage) -> Span:
         if not self.macros or "\\" not in span.text:

@@ -23,6 +23,7 @@ class Mark:
     directive: Directive
     place: Place
     passage: Passage
+    table_end: int | None = None  # of a table that stands just after it
 
     @property
     def rules(self) -> list[str]:
@@ -43,6 +44,8 @@ class Mark:
         paragraph = _PARAGRAPH.match(self.passage.text, self.directive.argument[1])
         end = self.passage.place(*[paragraph.end() if paragraph else self.directive.start] * 2)
         first, last = replace(self.place, column=0), min(end, equation or end)
+        if self.table_end is not None:
+            last = self.passage.place(self.table_end, self.table_end)
         start, stop = (bisect_left(found, place, key=lambda each: each.place) for place in (first, last))
         return start, max(start, stop)
 

@@ -37,8 +37,8 @@ _MARKUP = re.compile(
     r"|\\[,;:! ()\[\]]|\\(?![a-zA-Z])|</?[a-z]+(?: [^<>]*)?>|:math:|\*\*|[{}$`]"
 )
 _FIGURE = re.compile(
-    rf"(?P<bound>[<>]?)=? ?(?P<sign>[-+]?) ?[€£]?(?P<digits>{number_grammar.IN_TABLE})\.?(?:/(?P<under>[1-9]\d{{0,8}}))?"
-    r" ?(?P<percent>%?)[ *†^.]*(?:\([^()]*\)[ *†^]*)?"
+    rf"(?P<bound>[<>]?)=? ?(?P<sign>[-+]?) ?[€£]?(?P<digits>{number_grammar.IN_TABLE})\.?"
+    r"(?:/(?P<under>[1-9]\d{0,8}))? ?(?P<percent>%?)[ *†^.]*(?:\([^()]*\)[ *†^]*)?"
 )
 _BAR = re.compile(r"\\\||> ?\|[tzTZ]\||\|")
 _GROUPING = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")

@@ -15,7 +15,8 @@ INTERCEPT = re.compile(
     rf"(?:,? ?\(?(?:{COEFFICIENT}[0₀]\}}?|a|α|alpha)\)?)?|{COEFFICIENT}[0₀]\}}?|1",
     re.IGNORECASE,
 )
-_STATISTIC = r"(?: ?(?:value|stat|statistic|ratio|score|obs|calc|cal|test|0)s?)?"
+_VALUE = r"val(?:ue|or|eur)?|wert|värde|waarde"
+_STATISTIC = rf"(?: ?(?:{_VALUE}|stat|statistic|ratio|score|obs|calc|cal|test|0)s?)?"
 _LEVEL = r"(?:\d\d(?: \d)? ?% ?)?"
 _LIMIT = rf"(?: ?{_LEVEL}(?:c ?[il]|limit|bound)?)"
 _SQUARES = r"(?: of)? ?sq(?:uares?)?"
@@ -29,10 +30,10 @@ class Role(Enum):
         r"(?: estimate)?(?: \((?:s ?e|[tzp](?: (?:stat\w*|value|ratio))?) ?\))?"
     )
     ERROR = r"(?:robust )?(?:s ?e|st(?:d|andard)? ?(?:err|error|errors))(?: ?\(?(?:b|coef)\)?)?"
-    T = rf"t{_STATISTIC}"
+    T = rf"(?:valor )?t{_STATISTIC}"
     Z = rf"(?:wald )?z{_STATISTIC}"
     STATISTIC = r"(?:test )?statistic"
-    P = r"p(?: ?val(?:ue)?s?)?|sig|prob|p(?:r|rob)? ?\(? ?> ?\|? ?[tzf] ?\|? ?\)?"
+    P = rf"p(?: ?(?:{_VALUE})s?)?|valor p|sig|prob|p(?:r|rob)? ?\(? ?> ?\|? ?[tzf] ?\|? ?\)?"
     LOW = rf"{_LEVEL}(?:conf |ci )?(?:low|lower|lwr){_LIMIT}|lcl|2 5 ?%|\[0 0\d+|\[\d\d% conf"
     HIGH = rf"{_LEVEL}(?:conf |ci )?(?:high|upper|upr){_LIMIT}|ucl|97 5 ?%|0 9\d+\]|interval\]"
     INTERVAL = rf"{_LEVEL}(?:c ?i|conf(?:idence)? int(?:erval)?)"

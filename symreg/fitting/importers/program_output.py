@@ -49,7 +49,7 @@ def lines_below(line: Span) -> Iterator[Span]:
 
 
 def _is_rule(line: Span) -> bool:
-    return bool(line.text.strip() and _RULE.fullmatch(line.text.rstrip()))
+    return _RULE.fullmatch(line.text.strip()) is not None
 
 
 def _words(line: Span) -> list[Cell]:

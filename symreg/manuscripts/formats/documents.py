@@ -13,6 +13,7 @@ from pathlib import Path
 
 from symreg.errors import DataError, Span
 from symreg.files import read_text
+from symreg.fitting.importers import program_output
 from symreg.manuscripts.formats import latex, markdown, notebooks, restructured
 from symreg.manuscripts.formats.delimiters import find_maths
 from symreg.manuscripts.formats.layout import without_layout
@@ -43,7 +44,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Passage:
-    """A whole file, or one cell of a notebook, for which ``offsets`` leads into the file."""
+    """A whole file, or one cell of a notebook or its output, for which ``offsets`` leads into the file."""
 
     text: str
     scan: Scan
@@ -79,7 +80,12 @@ def passages(path: Path, macros: Macros) -> list[Passage]:
 
 
 def _cells(text: str, lines: Sequence[int], macros: dict[str, Macro]) -> Iterator[Passage]:
-    for cell in notebooks.cells(text):
+    for cell in notebooks.cells(text, lambda output: bool(program_output.tables_in(output))):
+        if cell.is_output:
+            yield Passage(
+                cell.text, Scan(blanked(cell.text, [(0, len(cell.text))]), []), lines, cell.offsets, cell.number
+            )
+            continue
         scan = _finished(_typeset(markdown.scan(cell.text), macros))
         macros |= {macro.name: macro for macro in scan.macros}
         yield Passage(cell.text, scan, lines, cell.offsets, cell.number)

@@ -1,0 +1,41 @@
+"""A row or a column does not add up to its Total.
+
+Each number may have been rounded, so 33 + 33 + 33 can make 100. A total that could be a mean is passed over, and so is
+one with a part left blank. It is an error where most totals of the table are right. A table's only total gets a
+warning, if it is within a tenth of the sum.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symreg.checking.verdicts import CheckedStep
+from symreg.manuscripts.document import Document
+from symreg.manuscripts.observations import suspected
+from symreg.manuscripts.tables import roles
+from symreg.manuscripts.tables.comparing import is_established, steps
+from symreg.manuscripts.tables.sums import Sum, sums_in
+
+_TABLE = "| | Yes | No | Total |\n|---|---|---|---|\n| Men | 14 | 36 | {} |\n| Women | 22 | 41 | 63 |"
+FAULTY = (_TABLE.format(56),)
+SOUND = (_TABLE.format(50), "| A | B | C | Total |\n|---|---|---|---|\n| 33 % | 33 % | 33 % | 100 % |")
+_NEAR, _FAR = 0.1, 0.5  # a total that is further from the sum is probably that of something else
+
+
+def _could_be_a_mean(own: Sum) -> bool:
+    values = [part.value for part in own.parts]
+    return min(values) <= own.comparison.printed.value <= max(values)
+
+
+def in_document(document: Document) -> Iterator[CheckedStep]:
+    for table in document.tables:
+        groups = sums_in(table)
+        if not any(groups) or roles.sources_of_variation(table):
+            continue
+        found = [own for group in groups for own in group if own.comparison.agrees or not _could_be_a_mean(own)]
+        comparisons = [own.comparison for own in found]
+        if is_established(comparisons):
+            proofs = {own.comparison for own in found if own.is_whole and own.gap() <= _FAR}
+            yield from steps(([own] for own in comparisons), proofs)
+        elif len(found) == 1 and comparisons[0].differs and found[0].is_whole and found[0].gap() <= _NEAR:
+            yield suspected(comparisons[0].printed.span, comparisons[0].fault)
