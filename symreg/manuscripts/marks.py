@@ -13,6 +13,7 @@ from symreg.manuscripts.formats.documents import Passage, Place
 from symreg.manuscripts.manual import RULES
 from symreg.manuscripts.results import PlacedStep, Remark
 
+_REST = re.compile(r".*(?:\n[ \t]*\S.*)*")  # the rest of a line, and of its own paragraph
 _PARAGRAPH = re.compile(r".*\s*(?:[ \t]*\S.*\n?)*")  # the rest of a line, and the paragraph that follows it
 
 
@@ -41,7 +42,9 @@ class Mark:
 
     def covered(self, found: Sequence[PlacedStep], equation: Place | None) -> tuple[int, int]:
         """Which of some ordered findings lie on its line or in the next paragraph or table, before its equation."""
-        paragraph = _PARAGRAPH.match(self.passage.text, self.directive.argument[1])
+        line = self.passage.lines[self.passage.line_of(self.directive.start) - 1]
+        follows_text = bool(self.passage.scan.visible[line : self.directive.start].strip())
+        paragraph = (_REST if follows_text else _PARAGRAPH).match(self.passage.text, self.directive.argument[1])
         end = self.passage.place(*[paragraph.end() if paragraph else self.directive.start] * 2)
         first, last = replace(self.place, column=0), min(end, equation or end)
         if self.table_end is not None:

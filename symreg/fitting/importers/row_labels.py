@@ -28,6 +28,9 @@ _TIMES = re.compile(rf"(?:\s*(?:[:×#·]|\\times|(?<!\*)\*(?!\*))\s*|\s+x\s+){_O
 _PERHAPS_TIMES = re.compile(rf"(?:\s+(?:X|&)\s+|[ _-][Bb]y[ _-]|_[xX]_){_OUTSIDE_BRACKETS}")
 _NAME = r"[^\W\d][\w. -]*?"
 _BRACKETED = re.compile(rf"(?P<stem>{_NAME})(?P<inner>\^\d+)?(?P<gap> ?)\((?P<note>[^()]*)\)(?P<outer>\^\d+)?")
+_FACTOR_LEVEL = re.compile(
+    r"(?:(?:as\.)?factor|C)\((?P<name>[^\W\d][\w.]*)\)(?:(?P<in_r>\w+)|\[(?:T\.)?(?P<in_patsy>\w+)\])"
+)
 _TRANSFORMATION = re.compile(rf"{TRANSFORMATION.pattern}|\b(?:per|linear)\b|[/^*×]", re.IGNORECASE)
 _TWO_LEVELS = re.compile(
     r"yes|true|(?:fe)?male|(?:wo)?m[ae]n|dummy|binary|0/1|1/0|yes/no|(?:.* )?(?:vs|versus|ref|reference)\b.*"
@@ -156,7 +159,7 @@ class Labels:
         parts: list[tuple[str, bool]] = []
         for piece in pieces:
             for crossed in self._crossed(piece, label):
-                text = self._from_stata(crossed, is_product="#" in label)
+                text = self._from_program(crossed, is_product="#" in label)
                 if text in self.given:
                     parts += [(part, True) for part in _TIMES.split(self.given[text])]
                 else:
@@ -197,8 +200,10 @@ class Labels:
             raise _ambiguous(label, "*".join(parts))
         return parts
 
-    def _from_stata(self, text: str, *, is_product: bool) -> str:
-        """In c.x#2.g, x is continuous and 2 is a level of g. On its own, c.x is a name that R allows."""
+    def _from_program(self, text: str, *, is_product: bool) -> str:
+        """2 is a level of g in factor(g)2, C(g)[T.2] and Stata's c.x#2.g. On its own, c.x is a name that R allows."""
+        if level := _FACTOR_LEVEL.fullmatch(text):
+            return f"{level['name']}[{level['in_r'] or level['in_patsy']}]"
         if level := re.fullmatch(r"(\d+)(?:bn)?\.([^\W\d]\w*)", text):
             return f"{level[2]}[{level[1]}]"
         return re.sub(r"^[ci]\.(?=[^\W\d])", "", text) if is_product and text not in self.rows else text

@@ -49,8 +49,12 @@ def tables_in(passage: Passage, macros: Macros) -> list[Table]:
         start = table.span.start
         before = bisect_right(comments, (start + 1, len(text)))
         is_hidden = before > 0 and start < comments[before - 1][1]
-        if len(table.rows) > 1 and not is_hidden and not (kept and start < kept[-1].span.end):
+        if len(table.rows) < 2 or is_hidden:
+            continue
+        if not kept or start >= kept[-1].span.end:
             kept.append(table)
+        elif table.columns and not kept[-1].columns:  # Stata draws one bar, which parts few of its columns
+            kept[-1] = table
     return kept
 
 

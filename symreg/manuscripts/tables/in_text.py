@@ -11,7 +11,7 @@ from symreg.fitting.importers.cells import Cell, between_bars
 from symreg.fitting.importers.program_output import line_at, lines_above, lines_below
 from symreg.fitting.importers.tables import Table
 
-_DASHES = re.compile(r"-[-:][-:|+= \t]*+$|-[ \t]*\|[-:|+= \t]*+$|==[-:|+= \t]*+$", re.MULTILINE)
+_DASHES = re.compile(r"-[-:|]|- \||==")
 _RULE = re.compile(r"[-:|+= \t]*")
 _COLUMN = re.compile(r"-+|=+")
 _PHRASE = re.compile(r"\S+(?: \S+)*")

@@ -19,6 +19,7 @@ _TOTAL = re.compile(
     r"|σ|∑|\\sum|\\sigma|[合总總][计計])(?: ?\(.*\))?:?"
 )
 _LABEL_LINES = 3  # the most columns of labels, or rows of headings
+_MOST_COLUMNS = 100
 _WORD = re.compile(r"[^\W\d_]{2}")
 Line = Sequence[Cell | None]
 
@@ -91,7 +92,7 @@ def _along(table: Table, lines: Sequence[Line], name: str) -> Iterator[list[Sum]
 
 def sums_in(table: Table) -> list[list[Sum]]:
     """Those of each column of totals, and of each row of them."""
-    rows = [row for row in table.rows if len(row) > 1]
+    rows = [row for row in table.rows if 1 < len(row) <= _MOST_COLUMNS]
     if not rows:
         return []
     return [*_along(table, rows, "the row's total"), *_along(table, list(zip_longest(*rows)), "the column's total")]

@@ -85,3 +85,9 @@ def test_the_summary_of_statsmodels(model, summary):
 )
 def test_residual_degrees_of_freedom_are_not_those_of_a_z_or_of_clusters(model, options):
     assert from_table(str(model.fit(**options).summary())).df is None
+
+
+@pytest.mark.parametrize("label", ["factor(cyl)6", "as.factor(cyl)6", "C(cyl)[T.6]"])
+def test_the_level_of_a_factor_is_a_predictor(label):
+    fitted = from_table(f"term,estimate\nconst,1\nwt,2\n{label},3\nwt:{label},4")
+    assert fitted.predict(wt=1, cyl_6=1) == 10

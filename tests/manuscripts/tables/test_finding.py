@@ -37,6 +37,7 @@ FORMATS = [
     ("a.md", "<table>\n" + "\n".join(lines("</td><td>", "<tr><td>", "</td></tr>")) + "\n</table>"),
     ("a.md", f"$$\n{TABULAR.replace('tabular', 'array')}\n$$"),
     ("a.md", f"```\n{OUTPUT}\n```"),
+    ("a.txt", ruled([f"{row[:10]} |{row[10:]}" for row in OUTPUT.splitlines()], "-" * 11 + "+" + "-" * 33, "-" * 45)),
     ("a.Rmd", "```{r}\n" + "\n".join(lines(" ", "#> ", width=10)) + "\n```"),
     ("a.rst", ruled(lines("  ", width=10), *["  ".join(["=" * 10] * 4)] * 2)),
     ("a.rst", f".. list-table:: Fit\n   :header-rows: 1\n\n{LISTED}\n"),

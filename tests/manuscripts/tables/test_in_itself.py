@@ -134,6 +134,7 @@ COUNTS = (";Yes;No;Total", "Men;14;36;50", "Women;22;41;63")
         (table("Source;df;SS;MS;F", "A;2;84;42;2.1", "A:B;4;80;20;4.0", ANALYSIS[2]), []),  # B is random
         (table(*COUNTS, "Total;36;77;113"), []),
         (table(*COUNTS, "Total;63;77;113"), ["113", "63"]),
+        (table(*COUNTS, "Total;36;77;113").replace("| 14", "| 140"), ["36", "50"]),
         (table(*COUNTS, "Both;?;20;70"), []),
         (table("Group;n;Mean", "A;10;4.2", "B;30;5.0", "Total;40;4.8"), []),
         (table("Year;A;B;Total", "2001;14;36;50", "2002;22;41;63", "2003;20;40;66"), ["66"]),

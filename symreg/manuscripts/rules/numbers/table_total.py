@@ -7,7 +7,8 @@ warning, if it is within a tenth of the sum.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 
 from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Document
@@ -27,15 +28,26 @@ def _could_be_a_mean(own: Sum) -> bool:
     return min(values) <= own.comparison.printed.value <= max(values)
 
 
+def _crossing(groups: Sequence[Sequence[Sum]]) -> list[Sum]:
+    """The one row and the one column that are out, if it is by the same amount, as when their common cell is wrong."""
+    faults = [[own for own in group if own.comparison.differs] for group in groups]
+    if sorted(map(len, filter(None, faults))) != [1, 1]:
+        return []
+    both = [own for group in faults for own in group]
+    first, second = (abs(own.value - own.comparison.printed.value) for own in both)
+    return both if math.isclose(first, second) else []
+
+
 def in_document(document: Document) -> Iterator[CheckedStep]:
     for table in document.tables:
         groups = sums_in(table)
         if not any(groups) or roles.sources_of_variation(table):
             continue
-        found = [own for group in groups for own in group if own.comparison.agrees or not _could_be_a_mean(own)]
+        crossing, sums = _crossing(groups), (own for group in groups for own in group)
+        found = [own for own in sums if own.comparison.agrees or own in crossing or not _could_be_a_mean(own)]
         comparisons = [own.comparison for own in found]
         if is_established(comparisons):
-            proofs = {own.comparison for own in found if own.is_whole and own.gap() <= _FAR}
+            proofs = {own.comparison for own in found if own in crossing or (own.is_whole and own.gap() <= _FAR)}
             yield from steps(([own] for own in comparisons), proofs)
         elif len(found) == 1 and comparisons[0].differs and found[0].is_whole and found[0].gap() <= _NEAR:
             yield suspected(comparisons[0].printed.span, comparisons[0].fault)
