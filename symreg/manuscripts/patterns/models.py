@@ -1,0 +1,105 @@
+"""Sums that have the shape of a linear model: numbered coefficients, each with what it multiplies."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from symreg.manuscripts.document import Formula
+from symreg.manuscripts.patterns.outline import Part, Tokens, equations, outline_of, terms_of
+from symreg.notation import names
+from symreg.notation.reading.tokens import LETTER_KINDS, Token
+
+_NUMBERED = re.compile(r"(?:\\[a-z]+|(?<![A-Za-z])[abcB]|[α-ω])[} ]*(?:_[{ ]*[0-9]|[₀-₉])|\b[bB][0-9]")
+_RESTRICTION_REACH = 6  # formulas
+_NUMBER = re.compile(r"[0-9]{1,2}")
+_NO_COEFFICIENTS = ("epsilon", "sigma", "mu", "chi")
+_ERRORS = ("epsilon", "e", "u")
+
+
+@dataclass(frozen=True)
+class Term:
+    """One that opens with a numbered coefficient, such as β_2 x."""
+
+    part: Part
+    at: int  # among all the terms of its sum
+
+    @property
+    def coefficient(self) -> Token:
+        return self.part.tokens[0]
+
+    @property
+    def number(self) -> int:
+        return int(self.coefficient.subscript)
+
+    @property
+    def predictor(self) -> Tokens:
+        return [token for token in self.part.tokens[1:] if token.text != "*"]
+
+
+def may_hold_a_model(formula: Formula) -> bool:
+    text = formula.span.text
+    return ("+" in text or "-" in text) and _NUMBERED.search(text) is not None
+
+
+def is_coefficient(token: Token) -> bool:
+    if token.kind not in LETTER_KINDS or not _NUMBER.fullmatch(token.subscript):
+        return False
+    return names.looks_like_coefficient(token.subscripted) and stem(token) not in _NO_COEFFICIENTS
+
+
+def stem(token: Token) -> str:
+    """Its name without accents or subscript."""
+    return names.parts(token.text).stem
+
+
+def has_accent(token: Token, accent: str) -> bool:
+    return token.kind in LETTER_KINDS and accent in names.parts(token.text).accents
+
+
+def is_error(term: Part) -> bool:
+    return len(term.tokens) == 1 and stem(term.tokens[0]) in _ERRORS
+
+
+def is_parameter(token: Token) -> bool:
+    return token.kind in LETTER_KINDS and names.looks_like_coefficient(token.subscripted) and stem(token) != "epsilon"
+
+
+def numbered_terms(terms: Sequence[Part]) -> list[Term]:
+    """Those whose coefficients have the letter of the first one."""
+    found = [Term(part, at) for at, part in enumerate(terms) if is_coefficient(part.tokens[0])]
+    return [term for term in found if stem(term.coefficient) == stem(found[0].coefficient)]
+
+
+def simple_models(formula: Formula) -> Iterator[tuple[list[Part], list[Term]]]:
+    """Each sum that holds an intercept numbered 0 and slopes numbered from 1, with those terms."""
+    for terms in outline_of(formula).sums if may_hold_a_model(formula) else ():
+        numbered = numbered_terms(terms)
+        if len(numbered) > 1 and all((own.number, bool(own.predictor)) == (k, k > 0) for k, own in enumerate(numbered)):
+            yield terms, numbered
+
+
+def is_linear_model(terms: Sequence[Part]) -> bool:
+    """Whether a sum opens with an intercept, and a coefficient times something."""
+    if len(terms) < 2 or len(terms[0].tokens) > 1 or len(terms[1].tokens) < 2:
+        return False
+    slope = terms[1].tokens[0]
+    return is_parameter(terms[0].tokens[0]) and (is_coefficient(slope) or stem(slope) == "beta")
+
+
+def is_restricted(formula: Formula, coefficient: Token) -> bool:
+    """Whether a coefficient has just been set equal to one other, so that it may stand for both."""
+    near = [own for own in (formula, *formula.earlier(_RESTRICTION_REACH)) if "=" in own.span.text]
+    chains = ([token for side in sides for token in side.tokens] for own in near for sides in outline_of(own).chains)
+    pairs = (tokens for tokens in chains if len(tokens) == 2 and all(map(is_coefficient, tokens)))
+    return any(coefficient.subscript in (first.subscript, second.subscript) for first, second in pairs)
+
+
+def stated_models(formula: Formula) -> Iterator[tuple[Part, list[Part]]]:
+    """The left side and the terms of each equation that sets something equal to a linear model."""
+    text = formula.span.text
+    if "=" in text and "+" in text and ("beta" in text or may_hold_a_model(formula)):
+        for left, right in equations(outline_of(formula)):
+            if is_linear_model(terms := terms_of(right.tokens)):
+                yield left, terms

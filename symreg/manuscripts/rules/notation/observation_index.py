@@ -1,0 +1,67 @@
+"""One variable of a model or a sum lacks the index that all the others have, or has another.
+
+A model must have at least three variables, counting its response and its error. This is a warning.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from symreg.checking.verdicts import CheckedStep
+from symreg.manuscripts.document import Formula
+from symreg.manuscripts.observations import suspected
+from symreg.manuscripts.patterns import models
+from symreg.manuscripts.patterns.outline import Part, Tokens, flat, inside_of, is_dots, outline_of, quoted
+from symreg.manuscripts.patterns.summations import summations
+from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
+
+FAULTY = (r"$$Y_i = \beta_0 + \beta_1 X_1 + u_i$$", r"$$S = \sum_{i=1}^n (x_i - \bar x)(y - \bar y)$$")
+SOUND = (r"$$y_t = \beta_0 + \beta_1 t + u_t$$", r"$$y_{it} = \beta_0 + \beta_1 x_i + u_{it}$$")
+
+_INDEXED = re.compile(r"[0-9,]*([ijt])(?:[0-9,]*|[-+]\w)")
+_BARE_DEVIATION = re.compile(r"[(\[] ?[A-Za-z](?:_\{?1\}?)? ?- ?\\(?:bar|overline|hat|widehat)")
+
+
+def in_formula(formula: Formula) -> Iterator[CheckedStep]:
+    for left, terms in models.stated_models(formula):
+        yield from _in_model(left, terms)
+    if _BARE_DEVIATION.search(formula.span.text):
+        for own in summations(outline_of(formula)):
+            if own.index and "=" in own.lower:
+                yield from _in_sum(own.body, own.index)
+
+
+def _in_model(left: Part, terms: list[Part]) -> Iterator[CheckedStep]:
+    places = [left.tokens, *(term.tokens for term in terms[1:] if not is_dots(term.tokens[0]))]
+    variables = [_variables(tokens) for tokens in places]
+    if len(variables) < 3 or not all(variables) or len(variables[0]) > 1:
+        return
+    indices = [{index[1] for token in own if (index := _INDEXED.fullmatch(token.subscript))} for own in variables]
+    for index in sorted(set().union(*indices)):
+        odd = [own for own, found in zip(variables, indices, strict=True) if index not in found]
+        if len(odd) == 1 and len(odd[0]) == 1:
+            (token,) = odd[0]
+            is_constant = token.text in (index, "t") or models.has_accent(token, "bar")
+            if not is_constant and re.fullmatch(r"[0-9]*|[ijt]", token.subscript):
+                yield suspected(token.span, f"{quoted([token])} lacks the index {index} that the other variables have")
+
+
+def _variables(tokens: Tokens) -> list[Token]:
+    """There are none in a term with a function that has no index, such as D(τ)."""
+    found = list(flat(tokens))
+    calls = (name for name, after in pairwise(found) if after.text == "(" and name.kind in LETTER_KINDS)
+    if any(not name.subscript for name in calls):
+        return []
+    return [token for token in found if token.kind in LETTER_KINDS and not models.is_parameter(token)]
+
+
+def _in_sum(body: Tokens, index: str) -> Iterator[CheckedStep]:
+    """A deviation from a mean or a fitted value, which differs from one observation to the next."""
+    for token in body:
+        match inside_of(token):
+            case [value, minus, centre] if minus.is_(Kind.OPERATOR, "-") and value.subscript in ("", "1"):
+                is_own = centre.text in (value.text + "bar", value.text + "hat") and centre.subscript in ("", index)
+                if is_own and value.text != index and value.kind is Kind.WORD:
+                    yield suspected(value.span, f"{quoted([value])} lacks the index {index} of its sum")

@@ -1,0 +1,102 @@
+"""A model has one coefficient or one predictor twice, or something is taken from itself.
+
+Such a term has usually been copied and not edited. A coefficient may be repeated where the text has just set two
+coefficients equal, and so may anything in the working of a derivation. This is a warning.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from symreg.checking.verdicts import CheckedStep
+from symreg.manuscripts.document import Formula
+from symreg.manuscripts.observations import suspected
+from symreg.manuscripts.patterns import models
+from symreg.manuscripts.patterns.models import Term
+from symreg.manuscripts.patterns.outline import Outline, flat, outline_of, quoted, spelling
+from symreg.notation.reading.tokens import LETTER_KINDS, Kind
+
+FAULTY = (
+    r"$$wage = \beta_0 + \beta_1 educ + \beta_2 age + \beta_2 tenure + u$$",
+    r"$$y = \beta_0 + \beta_1 x + \beta_2 x^2 + \beta_3 x^2 + u$$",
+    r"We test whether $\mu_1 - \mu_1$ is large.",
+)
+SOUND = (
+    r"Under $\beta_1 = \beta_2$, the model is $y = \beta_0 + \beta_1 x_1 + \beta_1 x_2 + u$.",
+    r"So $E(b_1) - \beta_1 = \beta_1 - \beta_1 = 0$.",
+)
+
+_LESS_ITSELF = re.compile(r"(_[^-=]{1,40}?) ?-[^-=_]{1,30}\1")
+
+
+def in_formula(formula: Formula) -> Iterator[CheckedStep]:
+    if models.may_hold_a_model(formula):
+        for terms in outline_of(formula).sums:
+            numbered = models.numbered_terms(terms)
+            if len(numbered) > 2 or (len(numbered) == 2 and _is_a_line(numbered)):
+                yield from _coefficients(numbered, formula)
+                yield from _predictors(numbered)
+    if _LESS_ITSELF.search(formula.span.text):
+        yield from _differences(outline_of(formula))
+
+
+def _is_a_line(terms: Sequence[Term]) -> bool:
+    intercept, slope = terms
+    return not intercept.predictor and slope.at == 1 and models.stem(intercept.coefficient) in ("beta", "b")
+
+
+def _coefficients(terms: Sequence[Term], formula: Formula) -> Iterator[CheckedStep]:
+    """The coefficients count up one by one, but for one that has the number of another."""
+    odd = [(k, term) for k, term in enumerate(terms) if term.number != terms[0].number + k]
+    if not odd or not all(term.predictor for term in terms[1:]):
+        return
+    (k, term), *later = odd
+    twin = next((own for own in terms if own is not term and own.number == term.number), None)
+    goes_on_from_it = all(own.number == term.number + j - k for j, own in later) and len(later) == len(terms) - k - 1
+    if twin is None or (later and not (goes_on_from_it and twin is terms[k - 1])):
+        return
+    is_alike = twin.coefficient.text == term.coefficient.text and twin.part.is_negative == term.part.is_negative
+    is_plain = all(own.predictor[0].kind is not Kind.NUMBER and own.predictor[0].text != "^" for own in terms[1:])
+    if is_alike and is_plain and not models.is_restricted(formula, term.coefficient):
+        name = quoted([term.coefficient])
+        message = f"{name} is also the coefficient of {quoted(twin.predictor) if twin.predictor else 'the intercept'}"
+        yield suspected(term.part.span, f"{message}; the numbering calls for {terms[0].number + k} here")
+
+
+def _predictors(terms: Sequence[Term]) -> Iterator[CheckedStep]:
+    is_counted = all(b.number == a.number + 1 and b.at == a.at + 1 for a, b in pairwise(terms))
+    if not is_counted or terms[0].predictor or not all(term.predictor for term in terms[1:]):
+        return
+    if any(token.kind is Kind.NUMBER for term in terms[1:] for token in flat(term.predictor[:1])):
+        return  # values have been put in
+    seen: dict[tuple[str, ...], Term] = {}
+    for term in terms[1:]:
+        twin = seen.setdefault(spelling(term.predictor), term)
+        is_interaction = term.part.span.source.startswith(":", term.part.span.end)
+        if (
+            twin is not term
+            and not is_interaction
+            and any(token.kind in LETTER_KINDS for token in flat(term.predictor))
+        ):
+            is_in_place = str(term.number) in "".join(spelling(term.predictor))
+            right, wrong = (term, twin) if is_in_place else (twin, term)
+            yield suspected(
+                wrong.part.span, f"{quoted(wrong.predictor)} also has the coefficient {quoted([right.coefficient])}"
+            )
+
+
+def _differences(outline: Outline) -> Iterator[CheckedStep]:
+    """Those in one plain statement. In a derivation, or beside a 0, one comes of putting something in."""
+    chains = [sides for sides in outline.chains if len(sides) > 1]
+    is_hypothesis = any(token.text == "H" for token in outline.tokens)
+    is_zero = any(spelling(side.tokens) == ("0",) for sides in chains for side in sides)
+    if not is_hypothesis and (is_zero or len(chains) > 1):
+        return
+    is_worked = any(len(sides) > 2 for sides in chains)
+    for first, second, *others in outline.sums:
+        is_difference = not others and first.sign is None and second.is_negative
+        is_stated = not is_worked or second.span.start < chains[0][1].span.start
+        if is_difference and is_stated and spelling(first.tokens) == spelling(second.tokens):
+            yield suspected(second.span, f"{quoted(second.tokens)} is taken from itself")

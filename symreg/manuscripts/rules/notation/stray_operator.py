@@ -1,0 +1,115 @@
+"""An operator is doubled, has nothing to act on, or is missing between two terms.
+
+This covers a + between a coefficient and its predictor, two terms of a model with no + between them, and a sum that
+goes on in the next row without its sign. A sign that ends one row may be repeated at the start of the next. This is a
+warning.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from symreg.checking.verdicts import CheckedStep
+from symreg.manuscripts.document import Formula
+from symreg.manuscripts.observations import suspected
+from symreg.manuscripts.patterns import models, outline
+from symreg.manuscripts.patterns.outline import Part, Tokens, is_sign, outline_of, quoted
+from symreg.notation.reading.tokens import LETTER_KINDS, Kind
+
+FAULTY = (
+    r"$$y = \beta_0 + \beta_1 x + + u$$",
+    r"$$y = \beta_0 + \beta_1 + x_1 + \beta_2 x_2 + u$$",
+    r"$$y = \beta_0 + \beta_1 x_1 \beta_2 x_2 + u$$",
+)
+SOUND = (r"The line is $\hat y = 12 + -3x$.", r"\begin{align} y &= a + b + \\ &+ c \end{align}")
+
+_SPACE = r"(?:\s|\\[,;:! ]){0,3}"
+_TIMES = r"(?:\\times|\\cdot)(?![a-z])"
+_ADJACENT = re.compile(
+    rf"(?<![_^])[-+](?:{_SPACE}(?:[+)\]]|\\pm|\\right[)\]]|{_TIMES})|\s=)"
+    rf"|(?:=|{_TIMES}){_SPACE}(?:{_TIMES}|=)|{_TIMES}{_SPACE}\+(?!\s*[.0-9])"
+)
+_OPERANDS = (*LETTER_KINDS, Kind.NUMBER, Kind.OPEN, Kind.SUBSCRIPT)
+_OPENERS = (*_OPERANDS, Kind.COMMAND, Kind.FUNCTION)
+
+
+def in_formula(formula: Formula) -> Iterator[CheckedStep]:
+    text = formula.span.text
+    if starts := {formula.span.start + pair.start() for pair in _ADJACENT.finditer(text)}:
+        for level in outline_of(formula).levels:
+            yield from _without_operand(level, starts, is_bracket=level is not outline_of(formula).tokens)
+    if models.may_hold_a_model(formula):
+        for terms in outline_of(formula).sums:
+            yield from _split_terms(terms)
+            yield from _joined_terms(terms)
+    if "+" in text and any("=" not in row and len(row) > 20 for row in text.split("\\\\")[1:]):
+        yield from _at_breaks(outline_of(formula).tokens)
+
+
+def _without_operand(tokens: Tokens, starts: set[int], *, is_bracket: bool) -> Iterator[CheckedStep]:
+    for at, token in enumerate(tokens):
+        if (
+            token.kind is Kind.SUBSCRIPT
+            or token.span.start not in starts
+            or not at
+            or tokens[at - 1].kind not in _OPERANDS
+        ):
+            continue
+        following = tokens[at + 1 : at + 3]
+        if not following:
+            if is_bracket and token.text == "+" and at > 1:
+                yield suspected(token.span, "nothing follows this +")
+        elif following[0].kind in (Kind.OPERATOR, Kind.RELATION) and following[-1].kind in _OPENERS:
+            yield suspected(token.span, f"nothing stands between {quoted([token])} and {quoted(following[:1])}")
+
+
+def _split_terms(terms: Sequence[Part]) -> Iterator[CheckedStep]:
+    """A slope stands alone after the intercept, and the term after it has no coefficient."""
+    for before, term in pairwise(models.numbered_terms(terms)):
+        following = terms[term.at + 1 : term.at + 2]
+        if term.predictor or not following or (term.number, term.at) != (before.number + 1, before.at + 1):
+            continue
+        (predictor,) = following
+        first = predictor.tokens[0]
+        is_predictor = first.kind in LETTER_KINDS and not any(map(models.is_parameter, predictor.tokens))
+        may_be_error = models.is_error(predictor) or (predictor is terms[-1] and first.text.lower() != "x")
+        is_mean = first.text == "E" or models.has_accent(first, "bar")
+        if is_predictor and not (may_be_error or is_mean or predictor.is_negative) and predictor.sign:
+            names = f"{quoted([term.coefficient])} and {quoted(predictor.tokens)}"
+            yield suspected(predictor.sign.span, f"this sign parts {names}, which look like one term")
+
+
+def _joined_terms(terms: Sequence[Part]) -> Iterator[CheckedStep]:
+    """A term holds the next coefficient too, which has no term of its own, or it ends with the error."""
+    numbered = models.numbered_terms(terms)
+    numbers = [term.number for term in numbered]
+    if not numbered or numbers[0] > 1 or numbers != sorted(set(numbers)) or numbered[0].at:
+        return
+    for term in numbered:
+        tokens = term.part.tokens
+        for at, token in enumerate(tokens[1:], 1):
+            is_next = models.is_coefficient(token) and token.text == term.coefficient.text
+            is_next = is_next and int(token.subscript) == term.number + 1 and term.number + 1 not in numbers
+            has_predictors = at + 1 < len(tokens) and (at > 1 or term.number == 0)
+            is_last = term.at == len(terms) - 1 and at == len(tokens) - 1 and at > 1
+            is_error = is_last and token.text == "epsilon" and models.is_linear_model(terms)
+            if tokens[at - 1].kind is not Kind.OPERATOR and (is_error or (is_next and has_predictors)):
+                yield suspected(
+                    token.span, f"a + seems to be missing between {quoted(tokens[:at])} and {quoted([token])}"
+                )
+
+
+def _at_breaks(tokens: Tokens) -> Iterator[CheckedStep]:
+    """A row without a relation opens as the last two terms above it do."""
+    for above, row in pairwise(outline.rows_of(tokens)):
+        sides = outline.sides_of(above.tokens)
+        is_plain = not any(token.kind in (Kind.RELATION, Kind.STOP, Kind.TAB) for token in row.tokens[:-1])
+        if len(sides) < 2 or not is_plain or is_sign(row.tokens[0]):
+            continue
+        *earlier, last = outline.terms_of(sides[-1].tokens) or [above]
+        first = row.tokens[0]
+        is_next_term = first.text == last.tokens[0].text and first.kind is not Kind.OPEN
+        if earlier and last.tokens[-1].kind is not Kind.STOP and (is_next_term or first.text == "epsilon"):
+            yield suspected(first.span, "this row carries on the sum above it, but no sign joins them")
