@@ -36,7 +36,7 @@ SLIPS = {
         f = \hat\beta_1 x_1 + \hat\beta_2 x_2 + \dots + «\hat»«»\beta_k x_k
         X_1, X_2, \ldots, «X»«Y»_n
         x_1, \ldots, «x»«X»_n
-        x_1, x_«2»«1», \ldots, x_n
+        x_1, x_«2»«1», \hdots, x_n
         (x_{11}, x_{12}, \ldots, x_{«1»«2»n})
         (x_1, y_1), \dots, (x_n, y_«n»«m»)
         \beta_0, \beta_1, \beta_«2»«1»
@@ -76,6 +76,7 @@ SLIPS = {
         T = \sum_{i=1}^«n»«i» x_i
         T = \sum_{i=1}^a \sum_{«j»«i»=1}^b y_{ij}
         T = \prod_{«t»«i»=1}^T f(y_t)
+        T = \sum_{«i»«j»=1}^n a_{ii}
         T = \sum_{i=1}^n x_i y_«i»«j»
     """,
     "observation-index": r"""
@@ -134,7 +135,7 @@ def test_a_slip_is_one_warning_and_its_mending_is_none(findings, rule, case):
         r"\lambda^p - \phi_1 \lambda^{p-1} - \dots - \phi_{p-1} \lambda - \phi_p",
         r"y_t = \beta_1 y_{t-1} + \beta_2 y_{t-2} + \dots + \beta_{p-1} y_{t-p+1}",
         r"\begin{pmatrix} r_0 & r_1 & r_2 \\ r_1 & r_0 & r_1 \\ r_2 & r_1 & r_0 \end{pmatrix}",
-        r"\begin{pmatrix} s_{11} & s_{12} & s_{13} \\ s_{12} & s_{22} & s_{23} \\ s_{13} & s_{23} & s_{33}\end{pmatrix}",
+        r"\begin{matrix} s_{11} & s_{12} & s_{13} \\ s_{12} & s_{22} & s_{23} \\ s_{13} & s_{23} & s_{33}\end{matrix}",
         r"\{x_1, x_1, x_3\}",
         r"m = 0.3 x_1 + 0.5 x_2 + 0.3 x_3",
         r"E(S - 15)_+ = m",

@@ -163,7 +163,7 @@ def is_sign(token: Token) -> bool:
 
 
 def is_dots(token: Token) -> bool:
-    return token.kind is Kind.COMMAND and token.text == "dots"
+    return token.kind in (Kind.COMMAND, Kind.UNKNOWN) and "dots" in token.text
 
 
 def split(tokens: Tokens, is_separator: Sequence[bool]) -> list[Part]:

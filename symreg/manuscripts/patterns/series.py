@@ -37,7 +37,7 @@ def _lists(level: Tokens) -> Iterator[Series]:
             yield from (_with_dots_apart(outline.items(side.tokens)) for side in outline.split(clause, ends))
         for sides in chains:
             if any(is_dots(side.tokens[0]) for side in sides) or all(len(side.tokens) == 1 for side in sides):
-                yield sides
+                yield _with_dots_apart(sides)
             for side in sides:
                 if len(outline.terms_of(side.tokens)) == 1 and any(map(is_dots, side.tokens[1:-1])):
                     yield _with_dots_apart(_factors(side.tokens))

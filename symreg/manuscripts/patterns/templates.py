@@ -154,7 +154,11 @@ def guessed_template(member: Pieces, number: int) -> Template:
 
 @lru_cache(maxsize=4096)
 def _readings(first: str, second: str) -> dict[Shift, Counter]:
-    return {shift: own for own in _counters(first) if (shift := _shift(own, second))}
+    found: dict[Shift, Counter] = {}
+    for counter in _counters(first):
+        if shift := _shift(counter, second):
+            found.setdefault(shift, counter)
+    return found
 
 
 def _counters(script: str) -> list[Counter]:

@@ -31,8 +31,11 @@ def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     if text.count("=") < 2 or len(scripts := _LEFT_SIDE.findall(text)) == len(set(scripts)):
         return
     outline = outline_of(formula)
-    if any(token.kind in (Kind.STOP, Kind.TEXT) and token.text != "." for token in outline.tokens):
-        return  # they may be cases or hypotheses
+    has_stops = any(token.kind is Kind.STOP and token.text != "." for token in outline.tokens)
+    if has_stops or any(
+        sides[0].tokens[0].kind is Kind.TEXT and not sides[0].tokens[0].subscript for sides in outline.chains
+    ):
+        return  # they may be hypotheses, cases or solutions
     chains = [sides for sides in outline.chains if len(sides) > 1]
     if not all(sides[1].sign and sides[1].sign.text in ("=", ":=") for sides in chains):
         return

@@ -38,7 +38,7 @@ def _in_model(left: Part, terms: list[Part]) -> Iterator[CheckedStep]:
     variables = [_variables(tokens) for tokens in places]
     if len(variables) < 3 or not all(variables) or len(variables[0]) > 1:
         return
-    indices = [{index[1] for token in own if (index := _INDEXED.fullmatch(token.subscript))} for own in variables]
+    indices = [{match[1] for token in own if (match := _INDEXED.fullmatch(token.subscript))} for own in variables]
     for index in sorted(set().union(*indices)):
         odd = [own for own, found in zip(variables, indices, strict=True) if index not in found]
         if len(odd) == 1 and len(odd[0]) == 1:

@@ -28,7 +28,7 @@ SOUND = (r"$$B = \sum_{i=1}^{g} \sum_{j=1}^{n_i} (\bar y_i - \bar y)^2$$",)
 _HAS_LIMITS = re.compile(r"(?:sum|prod|∑|∏|min|max)\}?(?:\\limits)? ?_")
 _MISTYPED_START = re.compile(r"([a-z])-([01])")
 _MOST_SUMS = 40
-_INDICES = frozenset("ijkt")
+_INDEXED = re.compile(r"[ijkt](?:,?[i-l0-9])?")
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
@@ -60,17 +60,20 @@ def _of_body(own: Summation, sums: list[Summation], outline: Outline) -> str | N
         return None
     if any(each.sign is own.body[0] and each.index == own.index for each in sums):
         return f"two nested sums have the index {own.index}"
-    indexed = [token for token in flat(own.body) if token.kind in LETTER_KINDS and token.subscript in _INDICES]
-    is_unused = own.index not in letters_in(own.reach)
-    for token in indexed:
-        if any(token.subscript in each.lower for each in sums if each.holds(token)):
-            continue
-        outside = [each for each in flat(outline.tokens) if not any(other.holds(each) for other in sums)]
-        if token.subscript in letters_in([each for each in outside if each.kind in LETTER_KINDS]):
-            continue  # it is a free index of the whole formula
-        if is_unused:
+    indexed = [token for token in flat(own.body) if token.kind in LETTER_KINDS and _INDEXED.fullmatch(token.subscript)]
+    suspects = [
+        token for token in indexed if not any(token.subscript[0] in each.lower for each in sums if each.holds(token))
+    ]
+    if not suspects:
+        return None
+    outside = [token for token in flat(outline.tokens) if not any(each.holds(token) for each in sums)]
+    free = letters_in(
+        [token for token in outside if token.kind in LETTER_KINDS and (token.subscript or len(token.text) == 1)]
+    )
+    is_defined = any(sides[0].span.end <= own.sign.span.start for sides in outline.chains[:1])
+    for token in (token for token in suspects if token.subscript[0] not in free):
+        if own.index not in letters_in(own.reach):
             return f"the index is {own.index}, but what follows has {quoted([token])} and no {own.index}"
-        is_defined = any(sides[0].span.end <= own.sign.span.start for sides in outline.chains[:1])
         if is_defined and {token.subscript, own.index} == {"i", "j"} and not _is_compared(token, indexed):
             return f"the index is {own.index}, but {quoted([token])} has one that no sum and no other side has"
     return None
