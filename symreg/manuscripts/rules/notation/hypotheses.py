@@ -27,6 +27,7 @@ SOUND = (r"We test $H_0: \mu = 5$ against $H_1: \mu = 6$.", r"Take $H_0: \mu = 5
 _LABEL = re.compile(r"H\}?_")
 _NULLS, _ALTERNATIVES = ("0", "o", "O"), ("1", "a", "A")
 _NEAR = 160  # characters from one hypothesis to the next, or from a label to what it says
+_MOST_DIGITS = 2  # longer numbers are left to miscopied-number
 _STRICT = ("≠", "<", ">")
 
 
@@ -92,7 +93,8 @@ def _is_one_slip(ours: Tokens, theirs: Tokens) -> bool:
         return False
     ((a, b),) = pairs
     if a.kind is b.kind is Kind.NUMBER:
-        return float(a.text) != float(b.text)
+        is_short = min(len(own.text.replace(".", "").lstrip("0")) for own in (a, b)) <= _MOST_DIGITS
+        return is_short and float(a.text) != float(b.text)
     return a.kind in LETTER_KINDS and b.kind in LETTER_KINDS
 
 
