@@ -42,7 +42,6 @@ _TABLES: dict[str, Callable[..., float]] = {
     "f_quantile": lambda share, first, second: FisherF(first, second).beyond(1 - share),
     "range_quantile": _studentized_range,
 }
-FUNCTIONS = frozenset({*_TABLES, "ceiling"})
 
 
 def from_table(name: str, *arguments: Fraction | int) -> float:
@@ -50,7 +49,7 @@ def from_table(name: str, *arguments: Fraction | int) -> float:
 
 
 def looked_up(node: Node) -> Node:
-    """The value of a formula in numbers that holds one of ``FUNCTIONS``."""
+    """The value of a formula in numbers that holds one of ``entries.FUNCTIONS``."""
 
     def with_values(part: Node) -> Node:
         if not isinstance(part, tree.Call):

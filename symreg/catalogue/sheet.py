@@ -18,6 +18,8 @@ from symreg.working.formulas import in_symbols
 from symreg.working.grids import Cell, Grid
 
 _IN_MATRICES = {"X": ("n", "p"), "y": ("n", 1), "H": ("n", "n"), "betahat": ("p", 1), "x_0": ("p", 1)}
+_IN_MATRICES |= {"Omega": ("n", "n"), "S": ("d", "d"), "x": ("d", 1), "mu": ("d", 1)}
+_SPECIAL = {"Gamma": sympy.gamma, "factorial": sympy.factorial}
 
 
 def equation(entry: Entry) -> Node:
@@ -53,11 +55,9 @@ def assumptions(entry: Entry) -> tuple[str, ...]:
 
 def in_sympy(entry: Entry) -> sympy.Expr:
     right = entry.sides[1]
-    if entry.needs_rows and not tree.contains(right, tree.Series):
-        return _with_matrices(right)
-    if entry.needs_rows:
-        assert isinstance(right, tree.Series)
-        return to_sympy(tree.Series("sum", right.body, "i", tree.ONE, tree.Name("n")))
+    if entry.in_own_symbols:
+        is_in_matrices = tree.contains(right, tree.Transpose) or "H" in tree.names(right)
+        return _with_matrices(right) if is_in_matrices else _in_scalars(right)
     calls = [part for part in tree.walk(right) if isinstance(part, tree.Call)]
 
     def masked(node: Node) -> Node:
@@ -69,6 +69,23 @@ def in_sympy(entry: Entry) -> sympy.Expr:
     return to_sympy(masked(right)).xreplace(values)
 
 
+def _in_scalars(node: Node) -> sympy.Expr:
+    """Sums run over n rows, and E(X) and its like are symbols with that name."""
+    special: dict[sympy.Expr, sympy.Expr] = {}
+
+    def plain(part: Node) -> Node:
+        match part:
+            case tree.Series(kind, body):
+                return tree.Series(kind, body, "i", tree.ONE, tree.Name("n"))
+            case tree.Call(name) | tree.Function(name) if name in _SPECIAL or isinstance(part, tree.Call):
+                if name in _SPECIAL:
+                    special[sympy.Symbol(printing.text(part))] = _SPECIAL[name](*map(to_sympy, part.children))
+                return tree.Name(printing.text(part))
+        return part.map(plain)
+
+    return to_sympy(plain(node)).xreplace(special)
+
+
 def _with_matrices(node: Node) -> sympy.Expr:
     parts = list(map(_with_matrices, node.children))
     match node:
@@ -76,8 +93,16 @@ def _with_matrices(node: Node) -> sympy.Expr:
             return sympy.Identity(sympy.Symbol("n"))
         case tree.Name(name) if name in _IN_MATRICES:
             return sympy.MatrixSymbol(name, *(sympy.Symbol(n) if n != 1 else 1 for n in _IN_MATRICES[name]))
-        case tree.Name() | tree.Number():
+        case tree.Name() | tree.Number() | tree.Constant():
             return to_sympy(node)
+        case tree.Call("det"):
+            return sympy.Determinant(parts[0])
+        case tree.Function("exp"):
+            return sympy.exp(parts[0][0, 0])
+        case tree.Function("sqrt"):
+            return sympy.sqrt(parts[0])
+        case tree.Quotient():
+            return parts[0] / parts[1]
         case tree.Group():
             return parts[0]
         case tree.Transpose():

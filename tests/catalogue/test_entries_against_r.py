@@ -18,15 +18,18 @@ import sympy
 
 from symreg import ModelError, formulas
 from symreg.catalogue import distributions, search, settings, sheet
-from symreg.catalogue.entries import ENTRIES
+from symreg.catalogue.entries import ENTRIES, FUNCTIONS
 from symreg.catalogue.givens import Given
 from symreg.catalogue.problems import Problem
 from symreg.catalogue.quantities import QUANTITIES, SETTINGS
 from symreg.notation.to_sympy import to_sympy
 
 FROM_R = tomllib.loads((Path(__file__).parent.parent / "reference" / "catalogue.toml").read_text(encoding="utf-8"))
-TABLES = {name: partial(distributions.from_table, name) for name in distributions.FUNCTIONS} | {"ceiling": math.ceil}
-IN_QUANTITIES = [name for name, entry in ENTRIES.items() if not entry.needs_rows]
+IN_WORLDS = tomllib.loads((Path(__file__).parent.parent / "reference" / "worlds.toml").read_text(encoding="utf-8"))
+TABLES = {name: partial(distributions.from_table, name) for name in FUNCTIONS} | {"ceiling": math.ceil}
+IN_QUANTITIES = [name for name, entry in ENTRIES.items() if not entry.in_own_symbols]
+# test_worlds.py holds the other entries in their own symbols to R's values.
+IN_ROWS = [name for name, entry in ENTRIES.items() if entry.in_own_symbols and name not in IN_WORLDS]
 # A density has a unit, so these shift when that of y changes. Only their differences mean anything.
 LIKELIHOODS = {"log_likelihood", "aic", "bic", "aic_p", "bic_p"}
 
@@ -77,7 +80,7 @@ def test_an_entry_gives_the_value_from_r(name):
         assert value(formulas[name].expr, world.values) == to_nine_digits(world.values[defined]), world.name
 
 
-@pytest.mark.parametrize("name", [name for name, entry in ENTRIES.items() if entry.needs_rows])
+@pytest.mark.parametrize("name", IN_ROWS)
 def test_an_entry_in_sums_or_matrices_gives_the_value_from_r(name):
     expr, defined = formulas[name].expr, ENTRIES[name].equation.split(" = ")[0]
     if isinstance(expr, sympy.Sum):

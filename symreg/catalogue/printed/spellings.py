@@ -1,0 +1,86 @@
+"""What a printed symbol may mean in each world of data/worlds.toml. It loads no formula, so it is quick."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+Table = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A formula in a world's symbols. One that is only tolerated excuses what it makes true, and does no more."""
+
+    formula: str
+    is_tolerated: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """``tables`` are its own and those of the parts that it builds on."""
+
+    name: str
+    tables: tuple[Table, ...]
+
+    def listed(self, field: str) -> list[Any]:
+        return [item for table in self.tables for item in table.get(field, ())]
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {symbol: value for table in self.tables for symbol, value in table.get("given", {}).items()}
+
+    @property
+    def has_fixed_counts(self) -> bool:
+        return any(table.get("has_fixed_counts") for table in self.tables)
+
+    @cached_property
+    def spellings(self) -> list[tuple[Meaning, str]]:
+        return [
+            (Meaning(formula, field == "tolerated"), patterns)
+            for field in ("spelt", "tolerated")
+            for table in self.tables
+            for formula, patterns in table.get(field, {}).items()
+        ]
+
+    @cached_property
+    def all_patterns(self) -> str:
+        return " ".join(patterns for _, patterns in self.spellings)
+
+
+@cache
+def _data() -> Table:
+    return tomllib.loads((Path(__file__).parents[1] / "data" / "worlds.toml").read_text(encoding="utf-8"))
+
+
+def _tables(table: Table) -> Iterator[Table]:
+    for name in table.get("within", ()):
+        yield from _tables(_data()["parts"][name])
+    yield table
+
+
+@cache
+def worlds() -> dict[str, World]:
+    return {name: World(name, tuple(_tables(table))) for name, table in _data()["worlds"].items()}
+
+
+@cache
+def _compiled(patterns: str) -> re.Pattern[str]:
+    whole = re.sub(r"\{([a-z]+)\}", lambda piece: f"(?:{_data()['pieces'][piece[1]]})", patterns)
+    return re.compile("|".join(whole.split()), re.IGNORECASE)
+
+
+@lru_cache(maxsize=1 << 15)
+def meanings(world: World, key: str) -> tuple[Meaning, ...]:
+    """
+    >>> [each.formula for each in meanings(worlds()["regression"], "SSR") if not each.is_tolerated]
+    ['sse', 'ss_regression']
+    """
+    if not _compiled(world.all_patterns).fullmatch(key):
+        return ()
+    return tuple(dict.fromkeys(own for own, patterns in world.spellings if _compiled(patterns).fullmatch(key)))
