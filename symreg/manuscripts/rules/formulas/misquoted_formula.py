@@ -1,0 +1,100 @@
+"""A standard formula that is one slip away from the right one. It is a warning.
+
+The label on the left, or the place after `±` or `~`, must name a quantity of the [formula sheet](formulas.md), and
+every other symbol must be spelt as books spell those of the same topic. A short formula for a distribution also needs
+the distribution's name in the words before it.
+
+A formula that is proved from the sheet is a confirmed step. One that holds under any usual convention is left alone:
+n or n - 1, p with or without the intercept, a rate or a scale. SSR and SSE may be either sum, until the file defines
+them. A formula is reported if one edit makes it standard (a sign, square, root, inverse, transpose or count, a fraction
+upside down, or one symbol for another), or if it is a usual mistake. Anything further off is the author's own.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symreg.catalogue.printed.spellings import World
+from symreg.checking.verdicts import CheckedStep, Verdict
+from symreg.errors import SymregError
+from symreg.manuscripts import observations
+from symreg.manuscripts.document import Document, Formula
+from symreg.manuscripts.quotations.quotes import Place, Quote, quotes
+from symreg.manuscripts.quotations.readings import Reading, readings
+from symreg.notation import tree
+from symreg.notation.reading.statements import Statement
+
+FAULTY = (
+    r"The least-squares slope is $b_1 = r \frac{s_x}{s_y}$.",
+    r"$$R^2_{adj} = 1 - (1 - R^2)\frac{n - k - 1}{n - 1}$$",
+    r"$$\mathrm{Var}(\hat\beta) = \sigma^2 (X^T X)$$",
+    r"The pooled statistic has $t \sim t(n_1 + n_2 - 1)$.",
+    r"The limits are $\bar x \pm t_{\alpha/2} \frac{s}{n}$.",
+)
+SOUND = (
+    r"With $p$ coefficients, $R^2_{adj} = 1 - (1 - R^2)\frac{n - 1}{n - p}$.",
+    r"With $SSR$ the sum of squared residuals, $R^2 = 1 - SSR/SST$.",
+    r"The maximum-likelihood estimate is $\hat\sigma^2 = \frac{1}{n}\sum_i (y_i - \hat y_i)^2$.",
+)
+
+_SIGNS = re.compile(r"[=~∼±≤≈]|\\(?:sim|pm|le(?!ft)|approx|equiv)")
+_SPEAKS_FOR_ITSELF, _NEAR = 10, 500  # parts of a formula, and characters before it
+_ANY_LETTER = re.compile(r"[A-Za-z][ijt]?")
+_SUM_OF_SQUARES = re.compile(r"SS[A-Z]|[A-Z]SS")
+
+
+def in_document(document: Document) -> Iterator[CheckedStep]:
+    settled: dict[str, str] = {}  # what the file has defined SSR and its like as
+    for formula in document.formulas:
+        for statement in formula.statements if _SIGNS.search(formula.span.text) else ():
+            with suppress(SymregError, RecursionError):
+                yield from _in_statement(statement, formula, settled)
+
+
+def _in_statement(statement: Statement, formula: Formula, settled: dict[str, str]) -> Iterator[CheckedStep]:
+    for quote in quotes(statement):
+        if step := _judged(quote, formula, settled):
+            yield step
+            if not step.verdict.passes:
+                return  # the rest of the chain may only follow from it
+
+
+def _judged(quote: Quote, formula: Formula, settled: dict[str, str]) -> CheckedStep | None:
+    label, is_first = quote.keys[0], quote.place is Place.WHOLE
+    if is_first:
+        settled.pop(label, None)
+    possible = [own for own in readings(quote) if _agrees(own, settled)]
+    meant = [own for own in possible if not own.is_tolerated and _is_named(own.world, quote, formula)]
+    if not meant:
+        return None
+    from symreg.manuscripts.quotations import comparing  # it loads NumPy and the formulas
+
+    verdicts = {step.span: step.verdict for step in formula.steps}
+    true = next((own for own in (*meant, *possible) if comparing.is_true(quote, own)), None)
+    if true is None:
+        wrong = None if Verdict.WRONG in verdicts.values() else comparing.misquotation(quote, meant)
+        return observations.suspected(quote.span, wrong.message) if wrong else None
+    if not (is_first and true in meant):
+        return None
+    if _SUM_OF_SQUARES.fullmatch(label) and tree.contains(quote.pairs[0][1], tree.Series):
+        settled[label] = true.meanings[label].formula
+    if verdicts.get(quote.span, Verdict.UNCHECKED) is not Verdict.UNCHECKED:
+        return None
+    finding = comparing.confirmation(quote, true)
+    return observations.observed(quote.span, finding) if finding else None
+
+
+def _agrees(reading: Reading, settled: dict[str, str]) -> bool:
+    return all(settled.get(key, own.formula) == own.formula for key, own in reading.meanings.items())
+
+
+def _is_named(world: World, quote: Quote, formula: Formula) -> bool:
+    """Whether there is evidence that the author means a formula of this world: its size, its symbols, or words."""
+    if quote.size >= _SPEAKS_FOR_ITSELF:
+        return True
+    if not (words := world.listed("words")):
+        return not all(map(_ANY_LETTER.fullmatch, quote.keys))
+    before = formula.sentence.lead[-_NEAR:] + formula.span.source[formula.span.start : quote.span.start][-_NEAR:]
+    return any(word in before.lower() for word in words)
