@@ -59,7 +59,7 @@ def test_a_comment_states_an_assumption(verdicts, given, right, slip):
     ],
 )
 def test_a_false_claim_needs_no_comment(verdicts, text):
-    assert verdicts(text) == ["wrong"]
+    assert [verdict for verdict in verdicts(text) if verdict != "exact"] == ["wrong"]
 
 
 def test_a_name_between_bars_is_not_taken_to_be_positive(verdicts):

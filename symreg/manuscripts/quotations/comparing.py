@@ -62,7 +62,7 @@ def _entries(quote: Quote, reading: Reading) -> list[Entry]:
 
 
 def confirmation(quote: Quote, reading: Reading) -> Finding | None:
-    """There is one if the quote is proved. It rests on how the symbols are read that could mean several things."""
+    """There is one if the quote is proved. It names what the entry assumes, and how ambiguous symbols were read."""
     meant = {key: formula(meaning.formula) for key, meaning in reading.meanings.items()}
     left, right = (_without_roots(tree.substitute(side, meant)) for side in quote.pairs[0])
     entries = _entries(quote, reading)
@@ -71,7 +71,7 @@ def confirmation(quote: Quote, reading: Reading) -> Finding | None:
     choices = (key for key in quote.keys if sum(not own.is_tolerated for own in meanings(reading.world, key)) > 1)
     read = (f"{printing.text(quote.printed[key])} is {_in_words(reading.meanings[key].formula)}" for key in choices)
     finding = Finding(Verdict.EXACT, f"it follows from {entries[0].name} on the formula sheet")
-    return finding.assuming(Assumption(sentence, Source.DEFAULT) for sentence in read)
+    return finding.assuming(Assumption(sentence, Source.DEFAULT) for sentence in (*read, *entries[0].assumes))
 
 
 def _in_words(meaning: str) -> str:
