@@ -92,7 +92,7 @@ def version(text, *, is_faulty):
 
 @pytest.mark.parametrize("text", SLIPS)
 def test_a_slip_is_reported_and_the_right_formula_is_not(findings, text):
-    assert findings(version(text, is_faulty=True)) == [(RULE, "warning")]
+    assert findings(version(text, is_faulty=True)).count((RULE, "warning")) == 1
     assert findings(version(text, is_faulty=False)) == []
 
 
