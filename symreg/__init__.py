@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from symreg.checking import Report, Verdict, check
+    from symreg.checking.verdicts import Report, Verdict
     from symreg.errors import (
         DataError,
         ExtrapolationWarning,
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from symreg.fronts.derivation import Derivation
     from symreg.fronts.fit import Fit, fit, from_statsmodels, from_summary, from_table
     from symreg.fronts.model import Model
+    from symreg.manuscripts.lone_formula import check
     from symreg.teaching.exercises.exercise import Exercise
     from symreg.teaching.exercises.questions import Question
     from symreg.teaching.exercises.ranges import OneOf, Range
@@ -62,7 +63,8 @@ __all__ = [
 
 # Names load on first use, because pytest imports our plugin at every start.
 _HOMES = {
-    "checking": ("Report", "Verdict", "check"),
+    "checking.verdicts": ("Report", "Verdict"),
+    "manuscripts.lone_formula": ("check",),
     "fronts.derivation": ("Derivation",),
     "fronts.fit": ("Fit", "fit", "from_statsmodels", "from_summary", "from_table"),
     "fronts.catalogue": ("formulas", "work_out"),

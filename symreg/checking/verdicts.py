@@ -139,9 +139,13 @@ def _sentences(assumptions: Iterable[Assumption]) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Report:
-    """The steps of a formula. It is true only if there is a step and every step is exact or rounded."""
+    """The steps of a formula. It is true only if there is a step and every step is exact or rounded.
+
+    ``warnings`` describes each likely slip that is not proved false.
+    """
 
     steps: tuple[CheckedStep, ...]
+    warnings: tuple[str, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -151,4 +155,5 @@ class Report:
         return self.verdict.passes
 
     def __repr__(self) -> str:
-        return "\n".join(map(repr, self.steps)) or "unchecked: there is no step, only a definition or an expression"
+        lines = [*map(repr, self.steps), *(printable(f"warning: {each}") for each in self.warnings)]
+        return "\n".join(lines) or "unchecked: there is no step, only a definition or an expression"

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from symreg.checking.verdicts import CheckedStep, Verdict
+from symreg.checking.verdicts import CheckedStep, Report, Verdict
 from symreg.errors import SymregError
 from symreg.manuscripts.claims import stance
-from symreg.manuscripts.document import Document
+from symreg.manuscripts.document import Document, Formula
+from symreg.manuscripts.facts.store import Store
+from symreg.manuscripts.formats.documents import Passage
+from symreg.manuscripts.formats.regions import Part, Region, Scan, line_starts
 from symreg.manuscripts.manual import RULES, Rule
+from symreg.manuscripts.places import Places, Source
+from symreg.notation.reading.statements import whole
+
+if TYPE_CHECKING:
+    from symreg.checking.givens.given import Given
 
 
 def survey(document: Document) -> Iterator[CheckedStep]:
@@ -20,6 +29,20 @@ def survey(document: Document) -> Iterator[CheckedStep]:
             is_fault = step.verdict in (Verdict.WRONG, Verdict.LOOSE)
             if not (is_fault and stance.why_disowned(document.sentence_of(step.span))):
                 yield replace(step, finding=replace(step.finding, rule=rule.name, is_observed=True))
+
+
+def of_lone_formula(text: str, given: Given, steps: Sequence[CheckedStep]) -> Report:
+    """Some steps, with what the rules observe of their formula as a document of its own."""
+    region = Region(Part.DISPLAY, 0, len(text))
+    passage = Passage(text, Scan(text, [region]), line_starts(text)[:-1])
+    document, store = Document([passage], places=Places([Source(text, passage)])), Store(given, reach=0)
+    document.formulas.append(Formula(document, 0, passage, region, whole(text), store.now(), store.given.scope()))
+    document.formulas[0].steps = list(steps)
+    observed = list(survey(document))
+    decided = {step.span: step for step in observed if not step.finding.is_suspicion}
+    decided |= {step.span: step for step in steps if step.verdict is not Verdict.UNCHECKED or step.span not in decided}
+    warnings = (f"{step.message} [{step.finding.rule}]" for step in observed if step.finding.is_suspicion)
+    return Report(tuple(sorted(decided.values(), key=lambda step: step.span.start)), tuple(warnings))
 
 
 def observations(rule: Rule, document: Document) -> Iterator[CheckedStep]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from symreg.algebra import operators
 from symreg.algebra.assuming.assumptions import Assumption
@@ -14,6 +15,9 @@ from symreg.errors import Span
 from symreg.notation import tree
 from symreg.notation.reading.statements import Statement
 from symreg.notation.tree import Node
+
+if TYPE_CHECKING:
+    from symreg.checking.givens.given import Given
 
 _MOST_IN_SCOPE, _MOST_MODELS = 300, 6
 
@@ -150,7 +154,7 @@ class Moment:
 
 
 class Store:
-    def __init__(self, given: Sequence[str], reach: int) -> None:
+    def __init__(self, given: Given, reach: int) -> None:
         self.reach, self.always_given = reach, given
         self.position = Position()
         self.facts: list[Fact] = []

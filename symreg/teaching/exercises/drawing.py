@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symreg.algebra.numeric.evaluation import evaluate
-from symreg.checking import check
+from symreg.checking.check import check_steps
 from symreg.errors import DataError, ExtrapolationWarning, ModelError
 from symreg.fronts.derivation import Derivation
 from symreg.fronts.fit import fit
@@ -155,7 +155,7 @@ def _wording(
 
 def _confirm(solution: Solution) -> None:
     for steps in solution.working:
-        for step in check(as_claims(steps), given=solution.given).steps:
+        for step in check_steps(as_claims(steps), given=solution.given).steps:
             if not (step.verdict.passes or step.finding.is_coarse):
                 raise _UnsuitableError(f"the checker does not confirm {step.left} {step.relation} {step.right}")
 

@@ -7,7 +7,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from symreg.checking import Verdict, check
+from symreg.checking.check import check_steps
+from symreg.checking.verdicts import Verdict
 from symreg.derive.closed_forms.logistic import InProbability
 from symreg.derive.results.result import Result
 from symreg.derive.results.subjects import Kind
@@ -130,7 +131,9 @@ class Working:
             if printed_places(node) is None
             for part in tree.walk(node)
         )
-        return is_rounded and check(f"{printing.text(before)} ≈ {printing.text(after)}").verdict is not Verdict.WRONG
+        return (
+            is_rounded and check_steps(f"{printing.text(before)} ≈ {printing.text(after)}").verdict is not Verdict.WRONG
+        )
 
     def _leads_to(self, before: Side, after: Side, last: Unit | None) -> bool:
         """A side with no unit may be in its neighbour's, the model's or the answer's, or be a proportion."""
