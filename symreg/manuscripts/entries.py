@@ -74,9 +74,11 @@ def _as_claims(formula: Formula) -> list[PlacedStep]:
 
 
 def _with(new: PlacedStep, steps: Sequence[PlacedStep]) -> list[PlacedStep]:
-    """A relation keeps the verdict that it has, unless that is `unchecked`, and a place has one finding at most."""
+    """A relation keeps the verdict that it has, unless that is `unchecked`, and a line gains no second warning."""
+    if new.is_suspicion and any(is_fault(own) and own.place.line == new.place.line for own in steps):
+        return list(steps)
     same = [own for own in steps if own.step.span == new.step.span and own.step.verdict is not Verdict.UNCHECKED]
-    if any(is_fault(own) or not new.is_suspicion for own in same):
+    if same and not new.is_suspicion:
         return list(steps)
     kept = [own for own in steps if own.step.span != new.step.span or new.is_suspicion]
     return sorted([*kept, new], key=_place)

@@ -115,4 +115,4 @@ def test_a_stated_value_is_no_substitution(tmp_path):
 
 def test_another_display_may_be_about_another_case(tmp_path):
     (path := tmp_path / "two.md").write_text(f"$${R_SQUARED}$$\n\nElsewhere,\n\n$$u = 1 - R^2 = 1 - 0.5 = 0.5$$\n")
-    assert [placed.step.verdict for placed in check_file(path).steps] == ["exact"] * 4
+    assert [placed.step.verdict for placed in check_file(path).steps] == ["exact"] * 5
