@@ -8,9 +8,9 @@ from functools import partial
 
 from symreg.checking.chains import Chain
 from symreg.checking.verdicts import CheckedStep, Verdict
+from symreg.manuscripts.comments.marks import Mark, is_fault
 from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.formats.documents import Place
-from symreg.manuscripts.marks import Mark, is_fault
 from symreg.manuscripts.results import PlacedStep, Remark, Result
 
 

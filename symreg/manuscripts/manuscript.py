@@ -13,10 +13,12 @@ from symreg.checking.chains import is_lone_number
 from symreg.checking.verdicts import CheckedStep, unchecked
 from symreg.errors import Span, SymregError
 from symreg.fitting.importers.tables import Table
-from symreg.manuscripts import directives, entries
+from symreg.manuscripts import entries
 from symreg.manuscripts.claims.claim import NoClaim
+from symreg.manuscripts.comments import directives
+from symreg.manuscripts.comments.directives import Directive
+from symreg.manuscripts.comments.marks import Mark
 from symreg.manuscripts.decimal_commas import uses_decimal_commas
-from symreg.manuscripts.directives import Directive
 from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.facts import described, values
 from symreg.manuscripts.facts.store import InScope, Store, withdrawn
@@ -26,7 +28,6 @@ from symreg.manuscripts.formats.macros import Macros, expanded
 from symreg.manuscripts.formats.preambles import Preambles, read_macros
 from symreg.manuscripts.formats.regions import Part, Region
 from symreg.manuscripts.judging import Judged
-from symreg.manuscripts.marks import Mark
 from symreg.manuscripts.observations import observed
 from symreg.manuscripts.places import Source
 from symreg.manuscripts.results import Remark, Result

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from symreg.checking.verdicts import Finding, Verdict
-from symreg.manuscripts.directives import Directive
+from symreg.manuscripts.comments.directives import Directive
 from symreg.manuscripts.formats.documents import Passage, Place
 from symreg.manuscripts.manual import RULES
 from symreg.manuscripts.results import PlacedStep, Remark

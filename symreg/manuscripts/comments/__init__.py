@@ -1,0 +1,1 @@
+"""The comments with which an author speaks to symreg."""
