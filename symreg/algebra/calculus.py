@@ -1,10 +1,14 @@
-"""Differentiate a tree. The checker uses this, and models use SymPy, so each tests the other."""
+"""Differentiate and integrate a tree. The checker uses this, and models use SymPy, so each tests the other."""
 
 from __future__ import annotations
 
+import math
+from fractions import Fraction
+from functools import cache
+
 from symreg.algebra.numeric.evaluation import describe
 from symreg.algebra.numeric.no_value import UndecidedError
-from symreg.notation import elementary, tree
+from symreg.notation import elementary, indices, tree
 from symreg.notation.tree import ONE, ZERO, Function, Negative, Node, Power, Product, Quotient
 
 
@@ -41,6 +45,8 @@ def differentiate(node: Node, variable: str) -> Node:
             return _away_from_knots(branches, conditions, variable)
         case Function():
             return _of_function(node, variable)
+        case tree.Call("Gamma" | "B") if variable not in tree.names(node) and tree.names(node):
+            return ZERO  # the constant of a density
         case tree.Series("sum"):
             return tree.Series("sum", d(node.body), node.index, node.lower, node.upper)
     raise UndecidedError(f"the derivative of {describe(node)} is not known")
@@ -71,3 +77,30 @@ def _of_function(node: Function, variable: str) -> Node:
         conditions = tuple(tree.Comparison((first, rival), (sign,)) for sign in order)
         return tree.Cases((inner, differentiate(rival, variable)), conditions)
     raise UndecidedError(f"the derivative of {describe(node)} is not known")
+
+
+def integrate(polynomial: Node, variable: str, lower: Node, upper: Node) -> Node:
+    """A definite integral, by the Newton-Cotes rule that is exact for its degree. It keeps the printed numbers."""
+    degree = indices.degree_in(polynomial, variable)
+    if degree is None or degree > indices.MAX_DEGREE:
+        raise UndecidedError(f"the integral of {describe(polynomial)} is not known")
+    width, terms = tree.Group(tree.difference(upper, lower)), []
+    for k, weight in enumerate(_weights(degree)):
+        point = tree.Sum((lower, Product((tree.number(Fraction(k, degree or 1)), width))))
+        value = tree.substitute(polynomial, {variable: tree.Group(point)})
+        terms.append(Product((tree.Group(tree.number(weight)), tree.Group(value))))
+    return Product((width, tree.Group(tree.summed(terms))))
+
+
+@cache
+def _weights(degree: int) -> tuple[Fraction, ...]:
+    """The mean over (0, degree) of each Lagrange polynomial on the points 0, 1, ..., degree."""
+    found = []
+    for k in range(degree + 1):
+        others = [j for j in range(degree + 1) if j != k]
+        product = [1]  # the coefficients of ∏(t - j), from the constant up
+        for j in others:
+            product = [low - j * own for low, own in zip([0, *product], [*product, 0], strict=True)]
+        mean = sum(Fraction(own * degree**power, power + 1) for power, own in enumerate(product))
+        found.append(Fraction(mean, math.prod(k - j for j in others)))
+    return tuple(found)

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from symreg.algebra import small_samples
 from symreg.algebra.assuming import defaults, letters
-from symreg.algebra.assuming.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions
+from symreg.algebra.assuming.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions, Property
 from symreg.algebra.matrices import estimates, roles, shapes, small_matrices
 from symreg.algebra.matrices.matrix_forms import MatrixForms
 from symreg.algebra.numeric import intervals
@@ -103,7 +103,7 @@ def _decided(left: Node, right: Node, assumptions: Assumptions, budget: int = MA
     elif name := roles.scaled_in_bars(left, right, assumptions):
         return Undecided(f"it depends on whether {name} is a number or a matrix, whose determinant has its own rules")
     if found is None and assumptions.may_refute:
-        return _among_numbers(left, right, assumptions.conditions)
+        return _among_numbers(left, right, assumptions)
     forms, conditions = _forms(left, right, assumptions)
     forms.budget = budget
     outcome = identities.prove(left, right, conditions, forms)
@@ -121,7 +121,7 @@ def _under_both_readings(
     left: Node, right: Node, assumptions: Assumptions, found: roles.Roles, *, as_matrices: Outcome
 ) -> Outcome:
     """Names that may be numbers or matrices need a proof for both, or a counterexample for both."""
-    as_numbers = _among_numbers(left, right, assumptions.conditions)
+    as_numbers = _among_numbers(left, right, assumptions)
     if isinstance(as_numbers, Proved) and isinstance(as_matrices, Proved):
         return as_matrices
     has_determinant = any(map(roles.is_determinant, tree.walk(tree.Tuple((left, right)))))
@@ -132,10 +132,10 @@ def _under_both_readings(
     return Undecided(f"it depends on whether {listed} are numbers or matrices; give '{listed} are matrices' or numbers")
 
 
-def _among_numbers(left: Node, right: Node, conditions: Sequence[Node]) -> Outcome:
-    found = identities.compare(left, right, conditions)
+def _among_numbers(left: Node, right: Node, assumptions: Assumptions) -> Outcome:
+    found = identities.compare(left, right, assumptions.conditions)
     if isinstance(found, Undecided) and any(tree.contains(side, tree.Series) for side in (left, right)):
-        return _on_data(left, right, conditions) or found
+        return _on_data(left, right, assumptions) or found
     return found
 
 
@@ -144,7 +144,7 @@ def _refuted(left: Node, right: Node, *conditions: Node) -> Refuted | None:
     return identities.refute(left, right, conditions, candidates, rounded_inputs=True)
 
 
-def _on_data(left: Node, right: Node, conditions: Sequence[Node]) -> Refuted | Undecided | None:
+def _on_data(left: Node, right: Node, assumptions: Assumptions) -> Refuted | Undecided | None:
     """Look for a small data set on which the sides differ."""
     if any(tree.contains(side, tree.Call, tree.Derivative, tree.Dots) for side in (left, right)):
         return None
@@ -154,11 +154,13 @@ def _on_data(left: Node, right: Node, conditions: Sequence[Node]) -> Refuted | U
         sizes: dict[str, Fraction] = {}
         try:
             whole = small_samples.at_size(
-                tree.Tuple((left, right, *small_samples.for_each(conditions, size))), size, sizes
+                tree.Tuple((left, right, *small_samples.for_each(assumptions.conditions, size))), size, sizes
             )
         except LimitError:
             continue
-        readings = estimates.of_lines(tree.names(whole), size)
+        readings = estimates.of_lines(
+            [own for own in tree.names(whole) if not assumptions.has(own, Property.VARIED)], size
+        )
         outcomes = [_refuted(*tree.substitute(whole, fitted).children) for fitted in readings]
         if all(outcomes) and (refuted := outcomes[0]):
             fitted = {

@@ -13,6 +13,7 @@ from symreg.notation.tree import Node
 
 N = tree.Name("n")
 _CENTRED = re.compile(r"S{1,2}_?([t-z])([t-z])|S{1,2}_?([T-Z])([T-Z])")
+_AVERAGED = re.compile(r"cdot|bullet|[.·•,]")  # in the place of an index
 _MEAN_PRODUCT = re.compile(r"([t-z])([t-z])bar")
 
 
@@ -83,6 +84,8 @@ def standard_meaning(name: str, nodes: tuple[Node, ...]) -> Node | None:
         return _centred_sum(pair, nodes)
     if not is_mean(name):
         return None
+    if group := _mean_of_group(name, nodes):
+        return group
     if match := _MEAN_PRODUCT.fullmatch(name):
         stems = list(match.groups())
         term: Node | None = tree.Product(tuple(tree.Name(f"{stem}_i") for stem in stems))
@@ -99,6 +102,32 @@ def _centred_sum(pair: tuple[str, str], nodes: tuple[Node, ...]) -> Node | None:
     deviations = (tree.difference(tree.Name(f"{letter}_i"), tree.Name(f"{letter}bar")) for letter in own)
     size = _size_of(own, nodes)
     return size and total(tree.Product(tuple(map(tree.Group, deviations))), size=size)
+
+
+def _mean_of_group(mean: str, nodes: tuple[Node, ...]) -> Node | None:
+    """The ȳ_i or ȳ_i· beside Σ_j y_ij, and the x̄_n beside a sum of x_i up to n. Their sums must agree."""
+    own = names.parts(mean)
+    plain = replace(own, accents=tuple(accent for accent in own.accents if accent != "bar"))
+    kept = list(indices.pieces(replace(own, subscript=_AVERAGED.sub("", own.subscript)).id))
+    found = set()
+    for part in (part for node in nodes for part in tree.walk(node)) if kept else ():
+        if not (isinstance(part, tree.Series) and part.index and part.upper):
+            continue
+        for name in tree.names(part.body):
+            pieces = [piece for piece in indices.pieces(name) if piece != ","]
+            if part.index not in pieces or replace(names.parts(name), subscript=plain.subscript) != plain:
+                continue
+            is_group = kept == [piece for piece in pieces if piece != part.index] and not letters.INDICES.isdisjoint(
+                kept
+            )
+            is_running = (
+                pieces == [part.index] and part.upper == tree.Name(plain.subscript) and part.upper.id in letters.SIZES
+            )
+            if is_group or is_running:
+                found.add(replace(part, kind="sum", body=tree.Name(name), span=None))
+    if len(found) != 1 or (series := found.pop()).lower != tree.ONE or series.upper is None:
+        return None
+    return tree.Quotient(series, series.upper)
 
 
 def _observation_of(mean: str, nodes: tuple[Node, ...]) -> Node | None:

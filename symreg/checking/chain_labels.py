@@ -15,6 +15,8 @@ def is_simple(node: Node) -> bool:
     match tree.bare(node):
         case tree.Name() | tree.Call() | tree.Constant("pi"):
             return not is_trace(tree.bare(node))
+        case tree.Derivative(tree.Function("log" | "ln", (tree.Call(),))):
+            return True
         case tree.Derivative(operand, variables):
             return is_simple(operand) and (
                 isinstance(operand, tree.Call) or not set(variables) & set(tree.names(operand))

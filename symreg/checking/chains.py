@@ -7,15 +7,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import takewhile
 
-from symreg.algebra import filled_in, functions, operators, samples
+from symreg.algebra import decisions, filled_in, functions, operators, samples
 from symreg.algebra.assuming import letters
 from symreg.algebra.assuming.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions, Property, Source
-from symreg.algebra.matrices import roles
+from symreg.algebra.matrices import roles, shapes
 from symreg.algebra.numeric.evaluation import holds
 from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.algebra.proof import identities
 from symreg.checking import chain_labels
+from symreg.checking.givens import objectives
 from symreg.checking.givens.conditions import bindings
 from symreg.checking.givens.context import Context, Definition, with_pi_as_name
 from symreg.checking.givens.expansion import Expander
@@ -66,6 +68,12 @@ class Link:
         return bool(self.used) or (
             self.moments is not None and Source.STATED in self.moments.sources and self.moments.is_about_bare_variables
         )
+
+    @property
+    def is_differentiated(self) -> bool:
+        """Whether the left side is a derivative that was worked out."""
+        is_derivative = bool(self.written) and tree.contains(self.written[0], tree.Derivative)
+        return is_derivative and not tree.contains(tree.Tuple((self.left, self.right)), tree.Derivative, tree.Call)
 
     @property
     def ends_in_numbers(self) -> bool:
@@ -169,6 +177,10 @@ class Chain:
         assumptions = _bearing_on((left, right), sides, assumptions, in_relation)
         matrices = self.matrices | roles.certain_matrices(*(each.formula for each in used))
         assumptions = assumptions.plus(Assumption.implied(Property.ARRAY, name) for name in sorted(matrices))
+        if not self.is_set_to_zero:
+            assumptions = assumptions.plus(Assumption.implied(Property.VARIED, name) for name in sorted(expand.varied))
+        if expand.has_gradient:
+            left = _in_layout_of(left, right, assumptions)
         premises = bound.used_by(tree.names(*sides, *(each.formula for each in used)))
         premises += tuple(each.assumption for each in used if each.assumption)
         moments = None
@@ -179,6 +191,11 @@ class Chain:
         if start is None and tree.contains(right, tree.Quantity) and not tree.contains(left, tree.Quantity):
             left = self.in_carried_unit(left, at, expand)
         return Link(left, right, self.relations[at].sign, assumptions, used, sides, premises, moments)
+
+    @property
+    def is_set_to_zero(self) -> bool:
+        """Whether it sets a derivative to zero, so that its other sides need agree only where that is so."""
+        return tree.contains(self.sides[0], tree.Derivative) and tree.ZERO in self.sides[2:]
 
     def in_carried_unit(self, side: Node, at: int, expand: Expander) -> Node:
         """Give a side with no unit that of the nearest side before it that has one."""
@@ -337,7 +354,8 @@ class Chain:
         """A fault with its likely cause."""
         used, sides = self.used, finding.sides
         is_short = sides is not None and (not finding.counterexample or not slips.is_long(*sides))
-        cause = causes.likely_cause(*sides) if sides and is_short else None
+        is_as_written = not tree.contains(tree.Tuple(tuple(self.sides[at : at + 2])), tree.Integral)
+        cause = causes.likely_cause(*sides) if sides and is_short and is_as_written else None
         if cause is None and finding.counterexample and (slip := self.slip(at)):
             cause, finding, self.used = slip.cause(), replace(finding, is_slip=not slip.may_be_special), used
         return replace(finding, message=f"{finding.message}; likely cause: {cause}") if cause else finding
@@ -414,6 +432,7 @@ class Chain:
         """Remember what the label names, for the statements that follow."""
         label = self.sides[0]
         self.record_in_block()
+        self.record_objective()
         if not self.relations or self.relations[0].sign not in ("=", ":=") or not chain_labels.is_simple(label):
             return
         formula = self.sides[1]
@@ -428,6 +447,12 @@ class Chain:
             if isinstance(indexed, tree.Name) and indexed != label and own and not self.is_firm:
                 self.context.record(indexed, replace(base, formula=own))  # for a sum that holds it
             self.context.define(label, formula, base)
+
+    def record_objective(self) -> None:
+        equal = list(takewhile(lambda own: own.sign in ("=", ":=") and not own.conditions, self.relations))
+        if equal and not self.statement.is_hypothesis:
+            base = Definition(tree.ZERO, span=self.statement.span, is_firm=self.is_firm)
+            objectives.record(self.sides[: len(equal) + 1], base, self.context)
 
     def record_in_block(self) -> None:
         for at, filling in self.fillings.items():
@@ -452,6 +477,15 @@ class Chain:
 
 
 _NO_LEFT = NotationError("nothing stands before the sign")
+
+
+def _in_layout_of(side: Node, other: Node, assumptions: Assumptions) -> Node:
+    """Authors differ on whether a gradient is a row or a column, so one side is transposed if that suits the other."""
+    found, transposed = roles.roles_in(side, other, assumptions), tree.Transpose(tree.Group(side))
+    if found is None or decisions.is_proved(side, other, assumptions):
+        return side
+    is_turned = shapes.is_row(found, other, side) != shapes.is_row(found, side, other)
+    return transposed if is_turned or decisions.is_proved(transposed, other, assumptions) else side
 
 
 def _is_label_though_expanded(name: Node, link: Link) -> bool:

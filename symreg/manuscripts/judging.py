@@ -10,7 +10,7 @@ from symreg.algebra.numeric.evaluation import rounding_places
 from symreg.algebra.numeric.no_value import UndecidedError
 from symreg.checking import chain_labels
 from symreg.checking.chains import Chain, Link, is_lone_number
-from symreg.checking.givens.context import REMEMBERED
+from symreg.checking.givens.context import REMEMBERED, function_key
 from symreg.checking.judging.ambiguity import neighbouring_factors
 from symreg.checking.judging.arithmetic import is_numeric
 from symreg.checking.judging.links import without_units
@@ -21,10 +21,19 @@ from symreg.manuscripts.claims import stance
 from symreg.manuscripts.claims.claim import EQUALS, Claim, Form
 from symreg.manuscripts.claims.evidence import Evidence
 from symreg.manuscripts.facts import relations
-from symreg.manuscripts.facts.store import InScope, Rounded
+from symreg.manuscripts.facts.store import Defined, InScope, Rounded
 from symreg.manuscripts.readings import of_numbers, of_symbols
 from symreg.manuscripts.readings.reading import excuse
-from symreg.manuscripts.rules.steps import arithmetic, definition, identity, moments, next_row, substitution, units
+from symreg.manuscripts.rules.steps import (
+    arithmetic,
+    calculus,
+    definition,
+    identity,
+    moments,
+    next_row,
+    substitution,
+    units,
+)
 from symreg.manuscripts.sentences import Sentence
 from symreg.notation import indices, tree
 from symreg.notation.reading.statements import Statement
@@ -57,8 +66,11 @@ def _of_symbols(claim: Claim) -> Finding | None:
         return _by("definition", definition.judge_name(claim, subject))
     if (finding := identity.confirm(claim)) or claim.form is not Form.FORMULAS or claim.sign not in EQUALS:
         return finding
+    if tree.contains(tree.Tuple(claim.sides), tree.Integral):
+        return _by("calculus", calculus.judge(claim)) or calculus.left_open(claim)
     return (
         (None if claim.has_moments else relations.confirm(claim))
+        or _by("calculus", calculus.judge(claim))
         or _by("substitution", substitution.judge(claim))
         or _by("definition", definition.judge_formula(claim))
         or identity.judge(claim)
@@ -69,6 +81,8 @@ def _rule_of(claim: Claim, step: CheckedStep) -> str:
     """That of a finding which the chain itself made, such as a slip."""
     if step.finding.is_about_units:
         return "units"
+    if not step.finding.rule and calculus.is_worked_here(claim):
+        return "calculus"
     if step.finding.rule or not indices.free_names(tree.Tuple(claim.sides)):
         return step.finding.rule or "arithmetic"
     if claim.has_moments:
@@ -183,8 +197,16 @@ class ProseChain(Chain):
     def record(self) -> None:
         super().record()
         self._record_result()
+        self._withdraw_if_unread()
         if relations.is_relation(self.statement) and not self.sound and not self._is_faulted():
             self.context.record_relation(self.statement)
+
+    def _withdraw_if_unread(self) -> None:
+        """A function that is defined anew, by what cannot be read, has lost its earlier meaning."""
+        match self.sides:
+            case [tree.Call(head) as label, tree.Unreadable(), *_] if definition.is_general(label):
+                if self.relations[0].sign in ("=", ":=") and self.context.find(function_key(head)):
+                    self.context.learnt.append(Defined(function_key(head), None))
 
     def _is_faulted(self) -> bool:
         return 0 in self.judged_links and (own := self.guarded(0)) is not None and own.verdict is Verdict.WRONG
@@ -204,7 +226,11 @@ class ProseChain(Chain):
             self.context.record_result(Rounded(result.value, tree.Function("abs", (self.sides[at],))))
 
     def defines(self, formula: Node) -> bool:
-        if self.statement.is_hypothesis or isinstance(formula, tree.Unreadable):
+        if (
+            self.statement.is_hypothesis
+            or isinstance(formula, tree.Unreadable)
+            or tree.contains(formula, tree.Integral)
+        ):
             return False
         label = tree.bare(self.sides[0])
         if isinstance(label, tree.Call) and not definition.is_general(label):

@@ -14,7 +14,7 @@ from symreg.notation.tree import Node
 
 MAX_TERMS = 500  # in a model
 MAX_WRITTEN_TERMS = 2_000
-_MAX_DEGREE = 30
+MAX_DEGREE = 30
 
 _INDEX_RUN = re.compile(r"[ijklmnpqrst]{1,3}")
 
@@ -105,8 +105,8 @@ def written_out(node: Node, room: int = MAX_WRITTEN_TERMS) -> Node:
         if lower is not None and upper is not None and lower <= upper:
             count = upper - lower + 1
             is_long_sum = node.kind == "sum" and count > min(room, MAX_TERMS)
-            degree = _degree(node.body, node.index) if is_long_sum else None
-            if degree is not None and degree < min(room, _MAX_DEGREE + 1):
+            degree = degree_in(node.body, node.index) if is_long_sum else None
+            if degree is not None and degree < min(room, MAX_DEGREE + 1):
                 return _polynomial_sum(node, node.index, range(lower, lower + degree + 1), count, room)
             _require_room(count, room, node)
             copies = (at_index(node.body, node.index, tree.number(k)) for k in range(lower, upper + 1))
@@ -120,11 +120,11 @@ def written_out(node: Node, room: int = MAX_WRITTEN_TERMS) -> Node:
     return node.map(lambda child: written_out(child, room))
 
 
-def _degree(node: Node, index: str) -> int | None:
+def degree_in(node: Node, index: str) -> int | None:
     """A bound on a node's degree as a polynomial in an index, or None if it is not seen to be one."""
     if not any(has_index(name, index) for name in tree.names(node)):
         return 0
-    degrees = [_degree(child, index) for child in node.children]
+    degrees = [degree_in(child, index) for child in node.children]
     known = [degree for degree in degrees if degree is not None]
     if len(known) < len(degrees):
         return None
@@ -139,6 +139,8 @@ def _degree(node: Node, index: str) -> int | None:
             return known[0]
         case tree.Power(exponent=tree.Number(power)) if power.denominator == 1:
             return known[0] * int(power)
+        case tree.Integral(body, variable) if (inner := degree_in(body, variable)) is not None:
+            return known[0] + (inner + 1) * max(known[1:])
     return None
 
 

@@ -45,6 +45,7 @@ _MARKUP = re.compile(
     r"\\(?:text\w*|math(?:rm|it|sf|tt|normal)|operatorname|mbox|rm|it|tt|bf|left|right|scriptsize|tiny)(?![a-z])"
     r"|\\[,;:! ]|[{}\s~]"
 )
+SPREADS = frozenset({"sigma", "tau"})  # whose squares are parameters in their own right
 
 
 @dataclass(frozen=True)

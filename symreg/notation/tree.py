@@ -213,6 +213,16 @@ class Derivative(Node):
     operand: Node
     variables: tuple[str, ...]
     is_partial: bool = field(default=False, compare=False)
+    squared: tuple[str, ...] = ()  # the variables in whose squares it is taken, as in ∂ℓ/∂σ²
+
+
+@_children("body", "lower", "upper")
+@dataclass(frozen=True)
+class Integral(Node):
+    body: Node
+    variable: str
+    lower: Node
+    upper: Node
 
 
 @_children("operand", "values")

@@ -37,6 +37,7 @@ class Property(Enum):
     UNUSUAL = auto()  # something is said of it that may contradict any default
     CONSTRAINED = auto()  # something is said of it that a counterexample might break
     IMPLICIT = auto()  # it follows from what is given, as r does from r², in a way that test points miss
+    VARIED = auto()  # a coefficient in a derivative, which is therefore not at its least-squares value
     NORMAL = auto()
     BOUNDED = auto()
     BINARY = auto()
@@ -93,7 +94,7 @@ class Assumption:
     @cached_property
     def is_about_chance(self) -> bool:
         """Whether it matters only inside E, Var and Cov."""
-        of_values = (*_OF_SHAPE, Property.CONSTRAINED, Property.IMPLICIT)
+        of_values = (*_OF_SHAPE, Property.CONSTRAINED, Property.IMPLICIT, Property.VARIED)
         return self.is_about_moments or not (self.relations or self.property in of_values)
 
     @cached_property
@@ -176,6 +177,8 @@ class Assumptions:
 
     def is_described(self, name: str) -> bool:
         """Whether the author has said what a name is, so that its letter no longer matters."""
+        if self.has(name, Property.VARIED):
+            return True
         equations = (own for each in self.stated if not each.is_about_moments for own in each.relations)
         return any(each.covers(name) and not each.is_about_moments for each in self.stated) or (
             name[0].isupper() and name in tree.names(*equations)

@@ -60,6 +60,13 @@ def _shape(node: Node, found: roles.Roles, columns: Set[str]) -> Shape:
     return _UNKNOWN
 
 
+def is_row(found: roles.Roles, side: Node, other: Node) -> bool:
+    """Whether some term of a side starts with a transposed vector, and is no number."""
+    columns = vectors(found, side, other)
+    shapes = [_shape(term, found, columns) for term in tree.terms_of(tree.bare(side))]
+    return any(height and not width for height, width in shapes)
+
+
 def why_undefined(found: roles.Roles, left: Node, right: Node) -> str | None:
     """Why the sides may have no value, so that a proof for wherever they have one says nothing."""
     columns = vectors(found, left, right)

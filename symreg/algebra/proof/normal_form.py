@@ -23,6 +23,7 @@ from symreg.notation.tree import Node
 
 _MINUS_ONE = Ratio(Fraction(-1))
 _MAX_MULTIPLE = 12  # of an angle that is expanded
+_SHIFTS = range(-12, 13)  # between the arguments of factorials that are related
 # The square of the sine at each of these fractions of pi.
 _SQUARED_SINES = {Fraction(k, 12): Fraction(square, 4) for k, square in ((0, 0), (2, 1), (3, 2), (4, 3), (6, 4))}
 
@@ -110,6 +111,8 @@ class NormalForms(Field):
     def of_unknown(self, node: Node) -> Ratio:
         """An atom for a value that we do not know, but that equals itself."""
         is_plain = isinstance(node, tree.Call) and not tree.contains(node, tree.Comparison, tree.Dots)
+        if is_plain and node == tree.Call("Gamma", node.children[:1]) and (value := self.of(node.children[0])).powers:
+            return self.factorial(self.difference(value, ONE))
         if isinstance(node, tree.Call) and is_plain and not (node.head in letters.OPERATORS and _has_branches(node)):
             kind = ("call", node.head, node.primes, len(node.arguments))
             return self.application(kind, tuple(map(self.of, node.children)))
@@ -159,10 +162,35 @@ class NormalForms(Field):
                     if self.sign(self.difference(value, best)) == (1 if node.name == "max" else -1):
                         best = value
                 return best
+            case "factorial":
+                return self.factorial(values[0])
+            case "binomial" if any(value.powers for value in values):
+                return self.binomial(*values)
         if node.name in elementary.ELEMENTARY or any(value.powers for value in values):
             return self.application(node.name, tuple(values))
         count = evaluate(tree.Function(node.name, tuple(tree.number(value.content) for value in values)))
         return Ratio(intervals.middle(count))
+
+    def factorial(self, value: Ratio) -> Ratio:
+        """(n + 2)! is n! (n + 1)(n + 2), so that one atom serves all arguments that differ by a small whole number."""
+        if not value.powers:
+            return Ratio(intervals.middle(evaluate(tree.Function("factorial", (tree.number(value.content),)))))
+        known = self.applied.get("factorial", [])
+        self.spend(len(known))
+        gaps = ((base, self.difference(value, base)) for (base,) in known)
+        near = ((base, int(gap.content)) for base, gap in gaps if not gap.powers and gap.content in _SHIFTS)
+        base, shift = next(near, (value, 0))
+        between = (self.sum([base, Ratio(Fraction(k + 1))]) for k in range(min(0, shift), max(0, shift)))
+        factors = (self.power(own, 1 if shift > 0 else -1) for own in between)
+        return self.product([self.application("factorial", (base,)), *factors])
+
+    def binomial(self, total: Ratio, chosen: Ratio) -> Ratio:
+        rest = self.difference(total, chosen)
+        if not rest.powers and rest.content < 0:
+            return ZERO
+        if any(not own.powers and own.content.denominator > 1 for own in (total, chosen, rest)):
+            return self.application("binomial", (total, chosen))
+        return self.product([self.factorial(total), *(self.power(self.factorial(own), -1) for own in (chosen, rest))])
 
     def general_power(self, base: Ratio, exponent: Ratio) -> Ratio:
         if not exponent.powers and exponent.content.denominator == 1:

@@ -155,6 +155,8 @@ class Context:
         values = {name for each in stated for name in (*each.names, *tree.names(*each.relations))}
         functions = set()
         for key, known in self.definitions.items():
+            if isinstance(key, tree.Derivative) and not key.variables:
+                continue  # the forms of a function, kept only for differentiating it
             if isinstance(key, tree.Call) and not key.arguments:
                 functions.add(key.head)
             own = set(tree.names(key, known[0].formula))

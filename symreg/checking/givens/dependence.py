@@ -10,12 +10,18 @@ from symreg.checking.givens.context import Context
 from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
 
+_DERIVED = frozenset({"mu", "p", "pi", "eta", "theta", "lambda", "u", "r"})  # from a model, if they have an index
 
-def is_hidden(function: Node, variable: str, stand_in: str, *, has_matrices: bool) -> bool:
-    """Whether the plain rules could miss how a function depends on a variable, which it writes as ``stand_in``."""
-    function = tree.substitute(function, {stand_in: tree.Name(variable)})
-    has_matrices = has_matrices or bool(roles.certain_matrices(function, tree.Name(variable)))
-    return _has_other_name(function, variable) or (has_matrices and _needs_matrix_calculus(function, variable))
+
+def hides_coefficients(function: Node) -> bool:
+    """Whether a sum or a matrix product holds what depends on coefficients without showing it, as ŷ, e and μ_i do."""
+
+    def is_derived(name: str) -> bool:
+        is_indexed = letters.stem(name) in _DERIVED and not {"i", "t"}.isdisjoint(indices.pieces(name))
+        return is_indexed or letters.letter(name) in (*letters.FITTED, *letters.RESIDUALS, letters.ERROR)
+
+    is_about_data = tree.contains(function, tree.Series, tree.Transpose)
+    return is_about_data and any(map(is_derived, tree.names(function)))
 
 
 def may_vary_with(operand: Node, variables: tuple[str, ...], context: Context) -> bool:
@@ -40,7 +46,7 @@ def _looks_constant(name: str) -> bool:
     return letters.stem(name) != letters.ERROR and (names.looks_like_coefficient(name) or name in letters.CONSTANTS)
 
 
-def _has_other_name(function: Node, variable: str) -> bool:
+def has_other_name(function: Node, variable: str) -> bool:
     """Whether a variable may be in a function under another name: as a term of a sum, in a statistic, or indexed."""
     present = tree.names(function)
     series = (part for part in tree.walk(function) if isinstance(part, tree.Series))
@@ -76,12 +82,15 @@ def _is_statistic_of(name: str, observation: str) -> bool:
     return is_its_mean or own.stem in (samples.centred_letters(name) or ())
 
 
-def _needs_matrix_calculus(function: Node, variable: str) -> bool:
+def needs_matrix_calculus(function: Node, variable: str, *, has_matrices: bool) -> bool:
     """Whether the variable is a vector or a matrix, or stands in a power or a determinant of one.
 
     A gradient may be a row or a column, and the chain rule needs factors that commute.
     """
-    if not roles.is_number(variable) or variable in roles.certain_matrices(function, tree.Name(variable)):
+    matrices = roles.certain_matrices(function, tree.Name(variable))
+    if not (has_matrices or matrices):
+        return False
+    if not roles.is_number(variable) or variable in matrices:
         return True
     inner = (
         tree.names(part) for part in tree.walk(function) if isinstance(part, tree.Power) or roles.is_determinant(part)

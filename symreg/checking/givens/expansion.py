@@ -8,9 +8,11 @@ from dataclasses import dataclass, field, replace
 from symreg.algebra import operators, samples
 from symreg.algebra.assuming import defaults, letters
 from symreg.algebra.assuming.assumptions import Assumption, Source
-from symreg.algebra.calculus import differentiate
+from symreg.algebra.calculus import differentiate, integrate
+from symreg.algebra.matrices import roles
+from symreg.algebra.matrices.gradients import gradient
 from symreg.algebra.numeric.no_value import UndecidedError
-from symreg.checking.givens import consequences, dependence
+from symreg.checking.givens import consequences, dependence, objectives
 from symreg.checking.givens.context import Context, Definition, function_key, mean_key
 from symreg.checking.judging import dimensions
 from symreg.errors import LimitError
@@ -50,16 +52,20 @@ class Expander:
     sample: tuple[Node, ...] = ()  # a statement in which x̄ and Sxx have their usual meanings
     matrices: frozenset[str] = frozenset()  # those that the statement shows
     used: list[Definition] = field(default_factory=list)
+    varied: set[str] = field(default_factory=set)  # the coefficients of a sum of squares that was differentiated
+    has_gradient: bool = False
+    _side: Node | None = None
     _open: list[Node] = field(default_factory=list)
     _work: int = 0
     _is_random: bool = False  # within E, Var or Cov, where a response is its mean plus its error
     _height: int = 0
 
     def __call__(self, node: Node, bound: Bound | None = None) -> Node:
-        kinds = (tree.Derivative, tree.At, tree.Series, tree.Dots, tree.Call)
+        kinds = (tree.Derivative, tree.Integral, tree.At, tree.Series, tree.Dots, tree.Call)
         if not (bound or self.context.definitions or self.sample or tree.contains(node, *kinds)):
             return node
-        return require_small(self.expand(indices.written_out(node), bound or {}))
+        self._side = node = indices.written_out(node)
+        return require_small(self.expand(node, bound or {}))
 
     def in_relation(self, relation: Node, bound: Bound) -> Node:
         """Put definitions into a stated fact, but leave the moment that it is about, which it may itself define."""
@@ -91,8 +97,11 @@ class Expander:
             case tree.At(operand, variables, values):
                 point = {variable: self.expand(value, bound) for variable, value in zip(variables, values, strict=True)}
                 return self.expand(operand, {**bound, **point})
-            case tree.Derivative(operand, variables):
-                return self.derivative(operand, variables, bound) or self.labelled(node, bound) or node
+            case tree.Derivative():
+                found = self.of_objective(node, bound) or self.derivative(node, bound)
+                return found or self.labelled(node, bound) or node
+            case tree.Integral():
+                return self.integral(node, bound) or node
             case tree.Call():
                 return self.call(node, bound) or self.labelled(node, bound) or self.of_random(node, bound)
             case tree.Power(tree.Name()) | tree.Function() if self.with_names:
@@ -221,7 +230,7 @@ class Expander:
             return self.apply(key, definition, {**bound, **point})
         if len(definition.parameters) != 1:
             return None
-        return self.slope(key, definition, definition.parameters * node.primes, {**bound, **point})
+        return self.slope(tree.Derivative(key, definition.parameters * node.primes), definition, {**bound, **point})
 
     def mean_called(self, node: tree.Call) -> tuple[Node, Definition] | None:
         """The key and the definition of the model whose mean or fitted value a call asks for."""
@@ -295,13 +304,47 @@ class Expander:
         """Whether the order of the arguments is free: E(Y | z, x) is E(Y | x, z), but m(z, x) is not m(x, z)."""
         return any(isinstance(node, tree.Call) and node.given is arguments for node in self.written)
 
-    def derivative(self, operand: Node, variables: tuple[str, ...], bound: Bound) -> Node | None:
+    def integral(self, node: tree.Integral, bound: Bound) -> Node | None:
+        has_function = not letters.USUALLY_FUNCTIONS.isdisjoint(set(tree.names(node.body)) - {node.variable})
+        if has_function or dependence.may_vary_with(node.body, (node.variable,), self.context):
+            return None
+        stand_in = f"#{self._height}"
+        body = self.expand(node.body, {**bound, node.variable: tree.Name(stand_in)})
+        lower, upper = (tree.Group(self.expand(limit, bound)) for limit in (node.lower, node.upper))
+        try:
+            return tree.Group(require_small(integrate(body, stand_in, lower, upper)))
+        except UndecidedError:
+            return None
+
+    def of_objective(self, node: tree.Derivative, bound: Bound) -> Node | None:
+        """The derivative of the first of a function's forms that shows its variables."""
+        for definition, estimates in objectives.find(node.operand, self.written, self.context, self.age):
+            plain = {hat: name for name, hat in estimates.items()}
+            variables, squared = (tuple(plain.get(v, v) for v in own) for own in (node.variables, node.squared))
+            if not set(variables) <= set(tree.names(definition.formula)) or node in self._open:
+                continue
+            point = {name: tree.Name(hat) for name, hat in estimates.items()} | dict(bound)
+            count = len(self.used)
+            self._open.append(node)
+            found = self.slope(replace(node, variables=variables, squared=squared), definition, point)
+            self._open.pop()
+            if found:
+                return found
+            del self.used[count:]
+        return None
+
+    def derivative(self, node: tree.Derivative, bound: Bound) -> Node | None:
+        operand, variables = node.operand, node.variables
         response = equations.unhatted(operand)
         keys = [mean_key(response), *([function_key(operand.id)] if isinstance(operand, tree.Name) else [])]
         for key in keys:
             if definition := self.find(key):
                 is_known = set(variables) <= set(tree.names(definition.formula))
-                return self.slope(key, definition, variables, bound) if is_known or definition.is_firm else None
+                return (
+                    self.slope(replace(node, operand=key), definition, bound)
+                    if is_known or definition.is_firm
+                    else None
+                )
         if isinstance(operand, tree.Name) and operand.id not in variables and not self.context.find(operand):
             return None
         if isinstance(operand, tree.Function) and not set(variables) & set(tree.names(operand)):
@@ -309,16 +352,16 @@ class Expander:
         if dependence.may_vary_with(operand, variables, self.context):
             return None
         units = next((d.units for known in self.context.definitions.values() for d in known if d.units), {})
-        return self.slope(operand, Definition(operand, units=units), variables, bound)
+        return self.slope(node, Definition(operand, units=units), bound)
 
-    def slope(self, key: Node, definition: Definition, variables: tuple[str, ...], bound: Bound) -> Node | None:
+    def slope(self, node: tree.Derivative, definition: Definition, bound: Bound) -> Node | None:
+        """The derivative of a definition. The node's operand is its key."""
+        variables = node.variables
         stand_ins = {variable: f"#{len(self._open)}{variable}" for variable in variables}
         self._open.append(tree.Dots())
-        function = self.apply(
-            tree.Derivative(key, variables), definition, {**bound, **{v: tree.Name(s) for v, s in stand_ins.items()}}
-        )
+        function = self.apply(node, definition, {**bound, **{v: tree.Name(s) for v, s in stand_ins.items()}})
         self._open.pop()
-        if definition.span is None and definition.formula is key:
+        if definition.span is None and definition.formula is node.operand:
             self.used.remove(definition)
         measured = dimensions.measured(function)
         slope, unit, point = measured.number, measured.unit, {}
@@ -326,16 +369,40 @@ class Expander:
         inside = (set(tree.names(each.formula)) for each in defined if each)
         if any(own & set(variables) and letters.ERROR not in map(letters.stem, own) for own in inside):
             return None  # after μ = e^η, μ is no constant, though the prose may have moved on
+        is_in_coefficient = any(
+            names.looks_like_coefficient(v) and letters.stem(v) not in names.SPREADS for v in variables
+        )
+        if is_in_coefficient and dependence.hides_coefficients(function):
+            return None
         for variable in variables:
-            if dependence.is_hidden(measured.number, variable, stand_ins[variable], has_matrices=bool(self.matrices)):
-                return None
             try:
-                slope = require_small(differentiate(slope, stand_ins[variable]))
+                slope = require_small(self.differentiated(slope, measured.number, node, variable, stand_ins[variable]))
             except UndecidedError:
                 return None
             own = definition.units.get(variable)
-            unit = unit / own if unit is not None and own is not None else None
+            unit = unit / own if unit is not None and own is not None and not node.squared else None
             value = dimensions.measured(self.expand(tree.Name(variable), bound))
             point[stand_ins[variable]] = value.number if own is None else value.to(own)
+        coefficients = (*letters.COEFFICIENTS, *letters.INTERCEPTS)
+        if any(letters.letter(name) in coefficients for name in variables):
+            self.varied |= {name for name in tree.names(definition.formula) if letters.letter(name) in coefficients}
         slope = tree.Group(tree.substitute(slope, point))
         return slope if unit is None else tree.Quantity(slope, unit)
+
+    def differentiated(self, slope: Node, function: Node, node: tree.Derivative, variable: str, stand_in: str) -> Node:
+        """The next derivative of a function, which writes its variable as ``stand_in``."""
+        named = {stand_in: tree.Name(variable)}
+        function = tree.substitute(function, named)
+        if dependence.has_other_name(function, variable):
+            raise UndecidedError(f"{variable} may also stand under another name")
+        if not dependence.needs_matrix_calculus(function, variable, has_matrices=bool(self.matrices)):
+            found = differentiate(slope, stand_in)
+            is_squared = variable in node.squared
+            return tree.Quotient(found, tree.Product((tree.TWO, tree.Name(stand_in)))) if is_squared else found
+        is_whole_side = self._side is not None and node.span == tree.unsigned(self._side)[1].span
+        has_other_vector = not all(roles.is_number(own) for own in node.variables if own != variable)
+        if not is_whole_side or has_other_vector or variable in node.squared:
+            raise UndecidedError("a gradient may be a row or a column")
+        found = gradient(tree.substitute(slope, named), variable)
+        self.has_gradient = True
+        return tree.substitute(found, {variable: tree.Name(stand_in)})

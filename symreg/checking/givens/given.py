@@ -10,7 +10,7 @@ from symreg.algebra import operators, samples
 from symreg.algebra.assuming import letters
 from symreg.algebra.assuming.assumptions import Assumption
 from symreg.checking import chain_labels
-from symreg.checking.givens import consequences, properties
+from symreg.checking.givens import consequences, objectives, properties
 from symreg.checking.givens.context import Context, Definition, with_pi_as_name
 from symreg.errors import NotationError, Span
 from symreg.notation import numbers, tree
@@ -86,6 +86,10 @@ def add_statement(statement: Statement, context: Context) -> None:
         sides = tuple(map(with_pi_as_name, sides))  # nobody gives the constant a value or a range
     context.assume(*(Assumption.that(each) for relation in statement.relations for each in relation.conditions))
     pairs = _definitions(sides, signs)
+    forms, base = [samples.with_limits(side) for side in sides], Definition(sides[1], span=statement.span)
+    is_function = set(signs) <= {"=", ":="} and objectives.record(forms, base, context)
+    if is_function and not pairs and isinstance(sides[0], tree.Function):
+        return None  # log L(μ) = ... is no condition on μ
     if not pairs:
         signs = tuple("=" if sign == ":=" else sign for sign in signs)
         relation = samples.with_limits(tree.Comparison(sides, signs, span=statement.span))

@@ -45,7 +45,7 @@ class Printed:
 
 
 def is_numeric(node: Node) -> bool:
-    return not tree.contains(node, tree.Name, tree.Call, tree.Derivative, tree.Series)
+    return not tree.contains(node, tree.Name, tree.Call, tree.Derivative, tree.Series, tree.Integral)
 
 
 def as_printed(node: Node) -> Printed | None:

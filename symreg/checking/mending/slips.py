@@ -269,7 +269,9 @@ def _may_be_idempotent(base: Node) -> bool:
 
     def may_be(name: str) -> bool:
         own = names.parts(name)
-        is_observed = own.stem in ("d", "y") or (own.stem != "x" and not set(indices.pieces(name)).isdisjoint("ijt"))
+        is_observed = own.stem in ("d", "y") or (
+            own.stem not in ("x", letters.ERROR) and not set(indices.pieces(name)).isdisjoint("ijt")
+        )
         return (roles.is_capital(name) or is_observed) and set(own.accents) <= {"bm", "tilde"}
 
     return tree.contains(base, tree.Call, tree.Indicator) or all(map(may_be, tree.names(base)))

@@ -34,6 +34,10 @@ class Evidence:
         """The fault as it is, or as a warning, or else unchecked."""
         if self.claim.form is Form.NUMBERS:
             is_sure = self.is_mendable or not self._is_bare_pair()
+        elif self.claim.chain.is_set_to_zero and self.claim.at == 0:
+            is_sure = False
+            if not self.is_mendable:
+                return unchecked("it is set to zero, so a factor may have been left out")
         elif self._is_given():
             is_sure = True
         elif not self.fault.counterexample and not self.fault.is_slip:
@@ -77,7 +81,7 @@ class Evidence:
         if any(each.source is Source.DEFAULT and each.is_about_chance for each in self.fault.assumptions):
             return False
         is_defined = bool(self.used) or any(each.source is Source.PROSE for each in self.fault.assumptions)
-        if tree.size(*sides) > _SHORT:
+        if tree.size(*sides) > _SHORT or tree.contains(tree.Tuple(sides), tree.Integral):
             return self.is_mendable
         if is_defined:
             return self.is_mendable or not rewriting.has_sums_or_matrices(*sides)

@@ -24,9 +24,9 @@ _FEW_MATRICES, _SMALL = 3, 45  # a longer step seldom holds without what the tex
 
 def judged_kindly(link: Link) -> Finding:
     """Authors seldom say that a standard deviation is positive, or that a probability is below 1."""
-    if has_sums_or_matrices(link.left, link.right, link.assumptions) and (
-        doubt := _why_no_rewriting_of_sums(link.left, link.right)
-    ):
+    is_slope = link.is_differentiated and chain_labels.stems(link.left) == chain_labels.stems(link.right)
+    may_rest_on_more = has_sums_or_matrices(link.left, link.right, link.assumptions) and not is_slope
+    if may_rest_on_more and (doubt := _why_no_rewriting_of_sums(link.left, link.right)):
         finding = replace(link, assumptions=replace(link.assumptions, may_refute=False)).judged()
         return finding if finding.verdict.passes else unchecked(doubt)
     finding = link.judged()

@@ -92,7 +92,8 @@ def _centred(claim: Claim) -> Iterator[Reading]:
 
 
 def _of_matrices(claim: Claim, near: str) -> Iterator[Reading]:
-    if (found := roles.roles_in(*claim.sides)) is None:
+    link = claim.link()
+    if (found := roles.roles_in(*((link.left, link.right) if link.is_differentiated else claim.sides))) is None:
         return
     square = (name for name in found.matrices if roles.is_capital(name) and letters.letter(name) not in ("I", "X", "Y"))
     matrices = [shown(name) for name in sorted(square)][:_MOST_NAMES]

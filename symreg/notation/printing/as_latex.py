@@ -59,7 +59,9 @@ class LatexPrinter(TextPrinter):
 
     def symbol(self, name: str) -> str:
         symbols = {"±": r"\pm", "%": r"\%", "|": r"\mid", "...": r"\cdots", "pi": r"\pi", "infinity": r"\infty"}
-        return (symbols | {"transpose": r"^{\top}", "sum": r"\sum", "product": r"\prod"}).get(name, name)
+        return (symbols | {"transpose": r"^{\top}", "sum": r"\sum", "product": r"\prod", "integral": r"\int"}).get(
+            name, name
+        )
 
     def sign(self, sign: str) -> str:
         return latex_sign(sign)
@@ -151,10 +153,10 @@ class LatexPrinter(TextPrinter):
     def indicator(self, conditions: str) -> str:
         return "I" + self.brackets(conditions)
 
-    def derivative(self, operand: Node, variables: tuple[str, ...], *, is_partial: bool) -> str:
+    def derivative(self, operand: Node, variables: list[Node], *, is_partial: bool) -> str:
         counts = {variable: variables.count(variable) for variable in variables}
         d = r"\partial" if is_partial or len(counts) > 1 or "d" in self.letters else "d"
-        below = r" \, ".join(f"{d} {self.name(v)}{f'^{{{k}}}' * (k > 1)}" for v, k in counts.items())
+        below = r" \, ".join(f"{d} {self.show(v)}{f'^{{{k}}}' * (k > 1)}" for v, k in counts.items())
         d += f"^{{{len(variables)}}}" * (len(variables) > 1)
         if isinstance(operand, tree.Name | tree.Call):
             return rf"\frac{{{d} {self.show(operand)}}}{{{below}}}"

@@ -84,8 +84,13 @@ class TextPrinter:
                 return self.show(sides[0]) + "".join(rest)
             case tree.Indicator(conditions):
                 return self.indicator(self.listed(conditions))
-            case tree.Derivative(operand, variables, is_partial):
-                return self.derivative(operand, variables, is_partial=is_partial)
+            case tree.Derivative(operand, variables, is_partial, squared):
+                below = [tree.Name(v) for v in variables]
+                squares: list[Node] = [tree.Group(tree.Power(v, tree.TWO)) if v.id in squared else v for v in below]
+                return self.derivative(operand, squares, is_partial=is_partial)
+            case tree.Integral(body, variable, lower, upper):
+                limits = f"_{{{self.show(lower)}}}^{{{self.show(upper)}}}"
+                return f"{self.symbol('integral')}{limits} {self.term(body)} d {self.name(variable)}"
             case tree.At(operand, variables, values):
                 point = [
                     tree.Comparison((tree.Name(v), value), ("=",)) for v, value in zip(variables, values, strict=True)
@@ -110,7 +115,7 @@ class TextPrinter:
         return self.name(node.span.text if node.span else "?")
 
     def symbol(self, name: str) -> str:
-        return {"infinity": "∞", "transpose": "^T", "sum": "Σ", "product": "∏"}.get(name, name)
+        return {"infinity": "∞", "transpose": "^T", "sum": "Σ", "product": "∏", "integral": "∫"}.get(name, name)
 
     def sign(self, sign: str) -> str:
         return _PLAIN_SIGNS.get(sign, sign)
@@ -225,12 +230,12 @@ class TextPrinter:
         return f"I({conditions})"
 
     def differential(self, node: Node) -> str:
-        shown = self.show(node)
+        shown = self.show(tree.bare(node))
         return shown if re.fullmatch(r"[a-eg-zA-Z](?:_\d+)?", shown) else f"({shown})"
 
-    def derivative(self, operand: Node, variables: tuple[str, ...], *, is_partial: bool) -> str:
+    def derivative(self, operand: Node, variables: list[Node], *, is_partial: bool) -> str:
         counts = {variable: variables.count(variable) for variable in variables}
-        below = " ".join(f"d{self.differential(tree.Name(v))}{f'^{k}' * (k > 1)}" for v, k in counts.items())
+        below = " ".join(f"d{self.differential(v)}{f'^{k}' * (k > 1)}" for v, k in counts.items())
         below = f"({below})" if len(counts) > 1 else below
         order = f"^{len(variables)}" * (len(variables) > 1)
         if isinstance(operand, tree.Name | tree.Call):

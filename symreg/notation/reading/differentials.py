@@ -1,13 +1,16 @@
-"""Find the d's of derivatives, as in dY/dX."""
+"""Find the d's of derivatives and of integrals, as in dY/dX and ∫ 2x dx."""
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from symreg.errors import Span
 from symreg.notation import names
 from symreg.notation.reading.scope import Scope
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
+
+_CLOSING = re.compile(r"([a-ce-z]{0,2})((?:d[a-ce-z])*d[a-ce-z]?)")  # xdx, dxdy, or the d of dθ
 
 
 def with_differentials(tokens: list[Token], scope: Scope) -> list[Token]:
@@ -41,7 +44,33 @@ def with_differentials(tokens: list[Token], scope: Scope) -> list[Token]:
                 )
         else:
             split.append(token)
-    return split
+    return _with_integrals_closed(split)
+
+
+def _with_integrals_closed(tokens: list[Token]) -> list[Token]:
+    """The tokens, with the d that closes each integral made a token of its own, even in a word such as xdx."""
+    found: list[Token] = []
+    opened: list[int] = []  # the depth in brackets of each integral that waits for its d
+    depth = 0
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        depth += (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE)
+        while opened and (opened[-1] > depth or (opened[-1] == depth and token.kind is Kind.RELATION)):
+            opened.pop()
+        if token.is_(Kind.COMMAND, "integral"):
+            opened.append(depth)
+        is_letters = token.kind is Kind.WORD or (token.kind is Kind.NAME and token.text.startswith("d"))
+        word = _CLOSING.fullmatch(token.text) if is_letters and opened[-1:] == [depth] else None
+        is_bare = word is not None and word[0].endswith("d") and len(word[2]) % 2 == 1
+        if word is None or (is_bare and (token.subscript or following is None or following.kind not in LETTER_KINDS)):
+            found.append(token)
+            continue
+        pieces = [*([(Kind.WORD, word[1])] if word[1] else [])]
+        for at, letter in enumerate(word[2]):
+            pieces.append((Kind.NAME, letter) if at % 2 else (Kind.COMMAND, "differential"))
+        found += [Token(kind, text, token.span, token.spaced) for kind, text in pieces]
+        found[-1].subscript = token.subscript
+        del opened[-((len(word[2]) + 1) // 2) :]
+    return found
 
 
 def _starts_with_d(token: Token, scope: Scope) -> bool:

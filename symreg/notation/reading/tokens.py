@@ -116,6 +116,8 @@ SIGNS = (
             "sum": r"∑ \sum",
             "product": r"∏ \prod",
             "partial": r"∂ \partial",
+            "gradient": r"∇ \nabla",
+            "integral": r"∫ \int",
             "infinity": r"∞ \infty",
             "dots": r"… ⋯ ... \dots \ldots \cdots \dotsb \dotsc \vdots \ddots",
             "over": r"\over",

@@ -14,7 +14,7 @@ from symreg.notation.tree import Node
 
 _RULES = (
     *(of_names.as_functions, of_names.as_operators, of_names.as_sums, of_names.with_labels, of_names.with_transposes),
-    *(of_reach.reaches, of_numbers.with_other_marks, of_numbers.on_other_scales),
+    *(of_reach.reaches, of_numbers.with_other_marks, of_numbers.on_other_scales, of_numbers.with_short_exponents),
 )
 
 

@@ -32,6 +32,20 @@ def _remarked(marks: str, node: Node) -> Node:
     return tree.Number(node.value * 1000, 0) if node.places else tree.Number(node.value / 1000, 3)
 
 
+def with_short_exponents(_: Sequence[Node]) -> Iterator[Rereading]:
+    yield Rereading("an exponent without braces is one digit, as in TeX", _with_one_digit_raised)
+
+
+def _with_one_digit_raised(node: Node) -> Node:
+    """Read the x^26 of x^26x as x² × 6."""
+    if not (isinstance(node, tree.Power) and isinstance(node.base, tree.Name) and node.span):
+        return node
+    digits = re.search(r"\^([0-9])([1-9][0-9]{0,8})$", node.span.text)
+    if digits is None or not re.match(r"[A-Za-z(]", node.span.source[node.span.end : node.span.end + 1]):
+        return node
+    return tree.Product((tree.Power(node.base, tree.number(int(digits[1]))), tree.number(int(digits[2]))))
+
+
 def on_other_scales(_: Sequence[Node]) -> Iterator[Rereading]:
     yield Rereading("the units are imperial and not US ones", _in_imperial_units)
     yield Rereading("the e marks a power of ten", _with_power_of_ten)

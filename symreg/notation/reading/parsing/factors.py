@@ -23,6 +23,8 @@ def starts_factor(cursor: Cursor) -> bool:
         if cursor.in_bars or cursor.tokens[cursor.at + 1].kind is Kind.SUBSCRIPT:
             return False
         return not cursor.in_call and any(later.kind is Kind.BAR for later in cursor.tokens[cursor.at + 1 :])
+    if token.is_(Kind.COMMAND, "differential"):
+        return False
     return (token.kind in _STARTS and token.text not in ("over", "choose")) or token.is_(Kind.OPERATOR, "$")
 
 

@@ -136,7 +136,7 @@ class _Parser(Cursor):
             node = functions.function(self)
         elif token.kind is Kind.OPEN:
             node = brackets.bracketed(self)
-        elif token.kind is Kind.COMMAND and token.text not in ("over", "choose", "transpose"):
+        elif token.kind is Kind.COMMAND and token.text not in ("over", "choose", "transpose", "differential"):
             node = self.command()
         elif self.accept(Kind.BAR, "|"):
             node = tree.Function("abs", tuple(brackets.enclosed(self, token, lambda _: [self.sum()])))
@@ -165,6 +165,10 @@ class _Parser(Cursor):
         if word == "partial":
             self.at -= 1
             return calculus.derivative(self, stacked=False)
+        if word == "gradient":
+            return calculus.gradient(self)
+        if word == "integral":
+            return calculus.integral(self)
         if word in ("sum", "product"):
             return calculus.series(self, word)
         if word == "binomial":

@@ -43,10 +43,11 @@ def applied_to(cursor: Cursor, node: Node) -> Node | None:
 
 
 def starts_limits(cursor: Cursor) -> bool:
-    """Whether two limits follow, as in |_1^3, |_{x=1}^3 and, after a bracket, _{x=1}^3."""
+    """Whether two limits follow, as in |_1^3, |_{x=1}^3 and, after a bracket, _{x=1}^3 or ]_1^3."""
     is_bar = cursor.token.is_(Kind.BAR, "|") and not cursor.in_bars
     script = cursor.tokens[cursor.at + is_bar]
-    is_limit = script.kind is Kind.SUBSCRIPT and (is_bar or "=" in script.text)
+    is_enclosed = cursor.tokens[cursor.at - 1].is_(Kind.CLOSE, "]")
+    is_limit = script.kind is Kind.SUBSCRIPT and (is_bar or is_enclosed or "=" in script.text)
     return is_limit and cursor.tokens[cursor.at + is_bar + 1].is_(Kind.OPERATOR, "^")
 
 
@@ -54,7 +55,7 @@ def between_limits(cursor: Cursor, term: Node, *, is_first: bool) -> Node:
     """A term at the upper limit, less the term at the lower. After other terms, it must show where it starts."""
     start, last = cursor.at, cursor.tokens[cursor.at - 1]
     is_enclosed = last.is_(Kind.CLOSE, "]") or (last.is_(Kind.CLOSE, "}") and last.span.text == r"\right")
-    cursor.accept(Kind.BAR, "|")
+    has_bar = cursor.accept(Kind.BAR, "|")
     lower = cursor.setting.read(cursor.take().span)
     cursor.take()
     limits, variables = [], set()
@@ -67,7 +68,9 @@ def between_limits(cursor: Cursor, term: Node, *, is_first: bool) -> Node:
                 limits.append(value)
             case _:
                 limits.append(limit)
-    variables = variables or set(tree.names(term)) - set(tree.names(*limits))
+    may_be_entry = tree.contains(term, tree.Transpose) or not all(name.islower() for name in tree.names(term))
+    if not variables and (has_bar or not (may_be_entry or isinstance(tree.bare(term), tree.Name))):  # as [A]_{12}^2 is
+        variables = set(tree.names(term)) - set(tree.names(*limits))
     is_term_over = cursor.token.kind in (Kind.STOP, Kind.CLOSE, Kind.RELATION) or cursor.token.text in ("+", "-")
     is_plain = not any(
         tree.contains(part, tree.Comparison, tree.Tuple, tree.Call, tree.Derivative) for part in (term, *limits)
