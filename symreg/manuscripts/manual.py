@@ -71,4 +71,7 @@ def page() -> str:
     opening = "`symreg rule NAME` prints an entry. Rules can be [chosen and silenced](manuscripts.md#rules)."
     index = (f"| [`{name}`](#{name}) | {rule.summary} |" for name, rule in RULES.items())
     table = "\n".join(["| Rule | Finds |", "|---|---|", *index])
-    return "\n\n".join(["# Rules", "<!-- symreg: off -->", opening, table, *(rule.entry for rule in RULES.values())]) + "\n"
+    return (
+        "\n\n".join(["# Rules", "<!-- symreg: off -->", opening, table, *(rule.entry for rule in RULES.values())])
+        + "\n"
+    )

@@ -33,7 +33,7 @@ from symreg.manuscripts.places import Source
 from symreg.manuscripts.results import Remark, Result
 from symreg.manuscripts.sentences import Sentence
 from symreg.manuscripts.settings import Settings
-from symreg.manuscripts.survey import survey
+from symreg.manuscripts.survey import NO_VERDICT, survey
 from symreg.manuscripts.tables import finding
 from symreg.notation import tree
 from symreg.notation.reading.scope import Scope
@@ -161,8 +161,9 @@ class Reader:
                 self.above = None if region.part is Part.DISPLAY else self.above
             elif not self.equation(formula):
                 return
-        except (SymregError, RecursionError) as error:
-            reason = error.problem if isinstance(error, SymregError) else "it is nested too deeply"
+        except NO_VERDICT as error:
+            problem = error.problem if isinstance(error, SymregError) else str(error)
+            reason = "it is nested too deeply" if isinstance(error, RecursionError) else problem
             formula.steps = [observed(formula.span, unchecked(reason))]
         if self.is_on:
             formulas.append(formula)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.checking.verdicts import CheckedStep, Report, Verdict
 from symreg.errors import SymregError
 from symreg.manuscripts.claims import stance
@@ -20,6 +21,8 @@ from symreg.notation.reading.statements import whole
 
 if TYPE_CHECKING:
     from symreg.checking.givens.given import Given
+
+NO_VERDICT = (SymregError, UndecidedError, UndefinedError, RecursionError)  # which cost a formula, and not its file
 
 
 def survey(document: Document) -> Iterator[CheckedStep]:
@@ -47,8 +50,9 @@ def of_lone_formula(text: str, given: Given, steps: Sequence[CheckedStep]) -> Re
 
 def observations(rule: Rule, document: Document) -> Iterator[CheckedStep]:
     if in_document := getattr(rule.module, "in_document", None):
-        yield from in_document(document)
+        with suppress(*NO_VERDICT):
+            yield from in_document(document)
     if in_formula := getattr(rule.module, "in_formula", None):
         for formula in document.formulas:
-            with suppress(SymregError, RecursionError):
+            with suppress(*NO_VERDICT):
                 yield from in_formula(formula)
