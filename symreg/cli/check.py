@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import json
 import os
 import sys
@@ -24,6 +25,7 @@ from symreg.manuscripts.report import FileReport, report_of
 from symreg.manuscripts.settings import Settings, settings_for
 
 _MOST_WORKERS, _BYTES_FOR_A_WORKER = 8, 100_000
+_YOUNG_OBJECTS = 200_000  # between collections, which find little, as a document is kept until its report is made
 _NAMED = 10  # files in which nothing was checked, unless all are asked for
 
 
@@ -48,10 +50,14 @@ def _chosen(settings: Settings, options: argparse.Namespace) -> Settings:
 
 
 def _report(path: Path, settings: Settings, format: str, shown: set[str], preambles: Preambles) -> FileReport:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_YOUNG_OBJECTS, *thresholds[1:])
     try:
         return report_of(check_file(path, settings, preambles), settings, format, shown)
     except SymregError as error:
         return FileReport(errors=[str(error)])
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 @cache
