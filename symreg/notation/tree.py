@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -36,6 +36,10 @@ class Node:
     def variables_used(self) -> tuple[str, ...]:
         return (self.id,) if isinstance(self, Name) else names(*self.children)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The fields alone, as another process hashes text differently."""
+        return {own.name: getattr(self, own.name) for own in fields(self)}
+
     def map(self, change: Callable[[Node], Node]) -> Self:
         """A copy with each child changed. If none changes it is the node itself, which keeps what it has cached."""
         changed: dict[str, Any] = {}
@@ -54,9 +58,21 @@ _CHILD_FIELDS: dict[type, tuple[str, ...]] = {}
 _Kind = TypeVar("_Kind", bound=type)
 
 
+def _remembered(of_fields: Callable[[Node], int]) -> Callable[[Node], int]:
+    """A dataclass's hash would walk the whole tree at each use."""
+
+    def remembered(node: Node) -> int:
+        if (known := node.__dict__.get("_hash")) is None:
+            known = node.__dict__["_hash"] = of_fields(node)
+        return known
+
+    return remembered
+
+
 def _children(*names: str) -> Callable[[_Kind], _Kind]:
     def register(kind: _Kind) -> _Kind:
         _CHILD_FIELDS[kind] = names
+        kind.__hash__ = _remembered(kind.__hash__)  # type: ignore[method-assign, assignment, arg-type]
         return kind
 
     return register
