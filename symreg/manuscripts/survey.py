@@ -30,7 +30,8 @@ def survey(document: Document) -> Iterator[CheckedStep]:
     for rule in RULES.values():
         for step in observations(rule, document):
             is_fault = step.verdict in (Verdict.WRONG, Verdict.LOOSE)
-            if not (is_fault and stance.why_disowned(document.sentence_of(step.span))):
+            may_be_meant = is_fault and not getattr(rule.module, "FINDS_TYPOS", False)
+            if not (may_be_meant and stance.why_disowned(document.sentence_of(step.span))):
                 yield replace(step, finding=replace(step.finding, rule=rule.name, is_observed=True))
 
 
@@ -54,5 +55,7 @@ def observations(rule: Rule, document: Document) -> Iterator[CheckedStep]:
             yield from in_document(document)
     if in_formula := getattr(rule.module, "in_formula", None):
         for formula in document.formulas:
-            with suppress(*NO_VERDICT):
+            try:  # suppress() would take longer than most rules do
                 yield from in_formula(formula)
+            except NO_VERDICT:
+                continue
