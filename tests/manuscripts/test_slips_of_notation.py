@@ -14,6 +14,7 @@ SLIPS = {
         Y_i = \beta_0 + \beta_1 X_{1i} + \beta_2 X_{2i} + \dots + \beta_k X_{«ki»«ik»} + u_i
         y = \beta_0 + \beta_1 x_1 + \cdots + \beta_«p»«k» x_p
         y = \beta_0 + \beta_1 x_1 + \cdots + \beta_p x_«p»«1»
+        y = \beta_1 + \beta_2 x_2 + \cdots + \beta_«k»«j» x_k
         y = \beta_0 + \beta_1 x_1 + \cdots + \beta_«p»«1» x_p
         y = \beta_0 + \beta_1 x_1 + \beta_2 x_2 + \cdots + «\beta_p»«» x_p
         y = \beta_0 + \beta_1 x_1 + \beta_2 x_2 + \cdots + \beta_p «x_p»«x»
@@ -60,11 +61,18 @@ SLIPS = {
         \log(Q_{1995}) - \log(Q_{19«8»«9»5}) = \beta_0 + \beta_1 d
         t = \frac{\bar x_1 - \bar x_«2»«1»}{s}
         H_0: p_1 - p_«2»«1» = 0
+        d = n_1 + n_«2»«1» - 2
+        V = Var(X) + Var(«Y»«X») + 2 Cov(X, Y)
+        p(x \mid y; \theta_0, \theta_«1»«0»)
     """,
     "stray-operator": r"""
         V = 1 + s «»«+» \pm 2 r
         y = a + b x «»«+» = c
         y = (a + b «»«+») x
+        \begin{eqnarray} y &=& «»«=» a + b \end{eqnarray}
+        V «»«=» \sim N(0, 1)
+        \bar x «=»«» 3.2
+        P(X = 1) «=»«» p
         y = a \times «»«\times» b
         y = \beta_0 + \beta_1 «»«+» x + \epsilon
         y = \beta_0 «+»«» \beta_1 x + \epsilon
@@ -73,6 +81,11 @@ SLIPS = {
     """,
     "sum-index": r"""
         T = \sum_{i«=»«-»1}^n x_i
+        T = \sum_{i «=»«\in» 1}^n x_i
+        T = \sum_{«k»«i»=0}^2 \frac{3^k}{k!}
+        T = \sum_{«n»«k»=1}^\infty x^n / n
+        T = \sum_{i=1}^n x_«i»«1»
+        w_m = \frac{p(M_m)}{\sum_{j=1}^J p(M_«j»«m»)}
         T = \sum_{i=1}^«n»«i» x_i
         T = \sum_{i=1}^a \sum_{«j»«i»=1}^b y_{ij}
         T = \prod_{«t»«i»=1}^T f(y_t)
@@ -84,22 +97,33 @@ SLIPS = {
         y«_i»«» = \beta_0 + \beta_1 x_i + \epsilon_i
         y_t = \alpha + \beta_1 x_t + u_«t»«i»
         y_i = \alpha + \beta x«_i»«» + u_i
+        \widehat{\text{Test Score}«_i»«»} = b_0 + b_1 x_i + b_2 z_i
     """,
     "error-term": r"""
         \widehat{price} = 12 + 3 \times area «»«+ e»
         \text{logit}(\pi) = \alpha + \beta x «»«+ \epsilon»
         E[y] = X\beta «»«+ \varepsilon»
     """,
-    "mixed-samples": r"""
-        v = \frac{(n_1 - 1) s_1^2 + (n_«2»«1» - 1) s_2^2}{d}
-        d = n_1 + n_«2»«1» - 2
-        v = \frac{p_A (1 - p_A)}{n_A} + \frac{p_B (1 - p_«B»«A»)}{n_B}
+    "integral-variable": r"""
+        P(\theta \ge 9 | x) = \int_9^\infty p(\theta | x) \, d«\theta»«x»
+        g(y) = \int_0^1 f(x, y) \mathrm{d}«x»«y»
+        m = \int_0^1 u f(u) d«u»«x»
+        m = \int x f(x) dx = \int_a^b \frac{x}{b - a} «dx»«»
+        g(x) = «\int»«» f(x | \theta) \pi(\theta) d\theta
+    """,
+    "wrong-moment": r"""
+        E(X«^2»«») = \sum_{\text{all } x} x^2 P(X = x)
+        \mathbb{E}[Y^2] = \int_{-\infty}^{\infty} y«^2»«» \cdot f_Y(y) \, dy
+    """,
+    "missing-hat": r"""
+        t = \frac{\hat\beta_j}{\text{SE}(«\hat»«»\beta_j)}
     """,
     "defined-twice": r"""
         \begin{split} B^{(1)} &= I - D \\ B^{(2)} &= D - J \\ B^{(«3»«2»)} &= J \end{split}
         \bar x_1 = 3.2, \quad \bar x_«2»«1» = 4.1
     """,
     "hypotheses": r"""
+        H0: \mu_1 \ge \mu_2 \quad H«A»«0»: \mu_1 < \mu_2
         H_0: p = 0.5 \quad \text{vs.} \quad H_a: p > 0.«»«0»5
         \begin{aligned} H_0 &: \mu_1 = \mu_2 \\ H_«1»«0» &: \mu_1 \ne \mu_2 \end{aligned}
     """,
@@ -108,6 +132,8 @@ SLIPS = {
         \bar x - 1.96 s \le \mu \le \bar x «+»«-» 1.96 s
     """,
     "unbalanced-bracket": r"""
+        Y \sim N(0, 1«)»«»
+        E\left( E(Y \mid X«)»«» \right)
         V = E[(X - \mu)^2«»«)»]
         F = \frac{a / (m - 1«)»«»}{b}
     """,
@@ -139,6 +165,12 @@ def test_a_slip_is_one_warning_and_its_mending_is_none(findings, rule, case):
         r"\{x_1, x_1, x_3\}",
         r"m = 0.3 x_1 + 0.5 x_2 + 0.3 x_3",
         r"E(S - 15)_+ = m",
+        r"T = \sum_{j=1}^{n_i} (\bar y_i - \bar y)^2 + \sum_{i=1}^n \sigma^2",
+        r"m_k = \sum_{i=1}^n \mu^k",
+        r"m = \int \theta p(x | \theta) d\theta",
+        r"S = D_1 + D_1",
+        r"Cov(\beta_1, \beta_1)",
+        r"x \in [0, 1)",
         r"h_j = \sum_{i=1}^n x_i w_j",
         r"H_0: \beta_3 = 0 \quad H_0: \beta_4 = 0 \\ H_A: \beta_3 \ne 0 \quad H_A: \beta_4 \ne 0",
     ],
@@ -158,6 +190,22 @@ def test_hypotheses_are_compared_across_the_words_that_state_them(findings):
     assert findings(text) == [("hypotheses", "warning")]
 
 
-@pytest.mark.parametrize("piece", ["(", "x_1 + ", r"\sum_{i=1}^n ", r"\beta_1 x_1, \dots, ", "H_0: ", "^{1", "- 2 s, "])
+def test_the_words_between_two_hypotheses_say_which_is_the_alternative(findings):
+    assert findings(r"$$H_0: \text{small model}$$ vs. $$H_0: \text{full model}$$") == [("hypotheses", "warning")]
+    assert findings(r"$$H_0: \text{small model}$$ or $$H_0: \text{full model}$$") == []
+
+
+@pytest.mark.parametrize("text", [r"No slope (i.e. $\beta_1 = 0)$ is seen.", r"[It rose $(2 \times 3 = 6$ years) ]"])
+def test_a_bracket_may_have_its_partner_in_the_words(findings, text):
+    assert findings(text) == []
+
+
+def test_a_typo_is_reported_in_a_question(findings):
+    assert findings(r"What is $P(X > E(X)$?") == [("unbalanced-bracket", "warning")]
+
+
+@pytest.mark.parametrize(
+    "piece", ["(", "x_1 + ", r"\sum_{i=1}^n ", r"\beta_1 x_1, \dots, ", "H_0: ", "^{1", "- 2 s, ", r"\int "]
+)
 def test_a_long_formula_gives_no_fault_of_its_own_making(findings, piece):
     assert set(findings(f"$$y = {piece * 400} z$$")) <= {("unbalanced-bracket", "warning")}

@@ -12,6 +12,7 @@ from symreg.notation import names
 from symreg.notation.reading.tokens import LETTER_KINDS, Token
 
 _NUMBERED = re.compile(r"(?:\\[a-z]+|(?<![A-Za-z])[abcB]|[α-ω])[} ]*(?:_[{ ]*[0-9]|[₀-₉])|\b[bB][0-9]")
+_HAS_NUMBER = re.compile(r"[_bB][{ ]*[0-9]|[₀-₉]")  # quicker, and true of all that _NUMBERED finds
 _RESTRICTION_REACH = 6  # formulas
 _NUMBER = re.compile(r"[0-9]{1,2}")
 _NO_COEFFICIENTS = ("epsilon", "sigma", "mu", "chi")
@@ -40,7 +41,7 @@ class Term:
 
 def may_hold_a_model(formula: Formula) -> bool:
     text = formula.span.text
-    return ("+" in text or "-" in text) and _NUMBERED.search(text) is not None
+    return ("+" in text or "-" in text) and bool(_HAS_NUMBER.search(text) and _NUMBERED.search(text))
 
 
 def is_coefficient(token: Token) -> bool:

@@ -58,11 +58,11 @@ def _candidates(members: Sequence[Pieces]) -> Iterator[Run]:
 
 
 def _guessed(members: Sequence[Pieces], at: int) -> Run | None:
-    """The run of a member before dots, if it is the first, or if the one before it bears out the guess."""
+    """The run of a member before dots, if it is the first, or the one before it or a second subscript agrees."""
     for number in (1, 2, 3):
         if (template := guessed_template(members[at], number)).count:
             run = _followed(template, members, at, 1)
-            if number == 1 or at - 1 in run.fits:
+            if number == 1 or at - 1 in run.fits or template.subscripts > 1:
                 return run
     return None
 

@@ -36,13 +36,16 @@ SOUND = (
 _NUMBERED = re.compile(r"_(?:\{[^{}]{0,8}?)?[0-9]|\^\{\([0-9]|[₀-₉]|(?<![\w\\])[A-Za-z][0-9]")
 _DOTS = re.compile(r"dots|\.\.\.|[…⋯]")
 _PLAIN_LIST = re.compile(
-    r"(?<![\w\\,])(?<!, )(\\?[A-Za-z]{1,12})_1, ?(?:\1_2, ?)?(?:\\[lc]?dots|\.\.\.) ?, ?\1_[a-zA-Z]"
+    r"(?<![\w\\,])(?<!, )(\\?[A-Za-z]{1,12}(?:\{\\?[A-Za-z]{1,12}\})?)_(?:1|\{1\}), ?(?:\1_(?:2|\{2\}), ?)?"
+    r"(?:\\[lc]?dots|\.\.\.) ?, ?\1_(?:[a-zA-Z]|\{[a-zA-Z]\})"
 )
 _LONGEST_MEMBER = 80  # pieces
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
-    text = _PLAIN_LIST.sub("", formula.span.text) if len(formula.span.text) > 12 else ""
+    if len(text := formula.span.text) <= 12:
+        return
+    text = _PLAIN_LIST.sub("", text) if "," in text and _DOTS.search(text) else text
     numbers = [found[-1] for found in _NUMBERED.findall(text)]
     if not numbers or not (_DOTS.search(text) or (len(numbers) > 2 and len(set(numbers)) > 1)):
         return

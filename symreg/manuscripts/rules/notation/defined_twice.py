@@ -23,12 +23,15 @@ FAULTY = (
 )
 SOUND = (r"\begin{align} a_1 &= 3 \\ a_2 &= a_1 + c \\ a_2 &= 3 + c \end{align}",)
 
-_LEFT_SIDE = re.compile(r"([_^][^=_^]{1,10}?)[\s&]*=")
+_SEPARATOR = re.compile(r"\\\\|,(?![^{}]{0,8}\})|;|\\q?quad")
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     text = formula.span.text
-    if text.count("=") < 2 or len(scripts := _LEFT_SIDE.findall(text)) == len(set(scripts)):
+    if text.count("=") < 2:
+        return
+    lefts = [piece.partition("=")[0].strip("&:\\ \n\t") for piece in _SEPARATOR.split(text) if "=" in piece]
+    if not any(("_" in second or "^" in second) and first.endswith(second) for first, second in pairwise(lefts)):
         return
     outline = outline_of(formula)
     has_stops = any(token.kind is Kind.STOP and token.text != "." for token in outline.tokens)

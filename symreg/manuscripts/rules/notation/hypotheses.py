@@ -1,6 +1,7 @@
 """A null hypothesis and its alternative have one label, say the same, or are about different things.
 
-This is a warning.
+The second of two is taken for the alternative if it is the opposite of the first, or the words call it so. This is a
+warning.
 """
 
 from __future__ import annotations
@@ -24,11 +25,14 @@ FAULTY = (
 )
 SOUND = (r"We test $H_0: \mu = 5$ against $H_1: \mu = 6$.", r"Take $H_0: \mu = 5$ or $H_0: \mu \le 5$.")
 
-_LABEL = re.compile(r"H\}?_")
+_LABEL = re.compile(r"H\}?[_01Aa](?![a-z]{2})")
+_VERSUS = re.compile(r"\W*(?:\\\w+\W+){0,2}(?:vs|versus|against)\W*(?:\\\w+\W+){0,2}", re.IGNORECASE)
+_CALLED_ALTERNATIVE = re.compile(r"alternat(?:iv)?e(?: hypothesis)?(?: is)?[\s*_:,(]*\Z", re.IGNORECASE)
 _NULLS, _ALTERNATIVES = ("0", "o", "O"), ("1", "a", "A")
 _NEAR = 160  # characters from one hypothesis to the next, or from a label to what it says
 _MOST_DIGITS = 2  # longer numbers are left to miscopied-number
 _STRICT = ("≠", "<", ">")
+_OPPOSITES = {"=": _STRICT, "≥": ("<",), "≤": (">",)}
 
 
 @dataclass(frozen=True)
@@ -53,21 +57,40 @@ class Hypothesis:
 
 
 def in_document(document: Document) -> Iterator[CheckedStep]:
-    found = [own for formula in document.formulas if _LABEL.search(formula.span.text) for own in _stated(formula)]
+    found = [own for formula in document.formulas if _may_state_one(formula) for own in _stated(formula)]
     for at, (first, second) in enumerate(pairwise(found)):
-        if not (first.is_just_before(second) and first.sides and second.sides):
+        if not first.is_just_before(second):
             continue
-        if first.is_null and not second.is_null:
+        if first.is_null and second.is_null and _is_called_alternative(second, first):
+            yield suspected(second.label.span, f"the alternative is called {quoted([second.label])}, as the null is")
+        elif not (first.sides and second.sides):
+            continue
+        elif first.is_null and not second.is_null:
             nulls = [own for own in found[max(0, at - 3) : at] if own.is_null and own.sides]
             is_side_by_side = at and found[at - 1].is_null and any(_spelled(own) == _spelled(second) for own in nulls)
             yield from () if is_side_by_side else _compared(first, second)
-        elif first.is_null == second.is_null and first.sign == "=" and second.sign in _STRICT:
+        elif first.is_null == second.is_null and second.sign in _OPPOSITES.get(first.sign, ()):
             later = [own for own in found[at + 2 : at + 3] if second.is_just_before(own) and not own.is_null]
             earlier = [own for own in found[max(0, at - 1) : at] if own.is_just_before(first) and own.is_null]
             has_partner = later if first.is_null else earlier
             if not has_partner and _spelled(first) == _spelled(second):
                 message = f"both the null hypothesis and its alternative are called {quoted([second.label])}"
                 yield suspected(second.label.span, message)
+
+
+def _may_state_one(formula: Formula) -> bool:
+    text, end = formula.span.text, formula.region.end
+    if "H" not in text or not _LABEL.search(text):
+        return False
+    return ":" in text or "colon" in text or ":" in formula.passage.scan.visible[end : end + 8]
+
+
+def _is_called_alternative(own: Hypothesis, before: Hypothesis) -> bool:
+    """Whether the words that lead to its formula set it against the one before."""
+    if own.formula is before.formula:
+        return False
+    words = own.formula.sentence.gap(own.formula.sentence.at)
+    return bool(_VERSUS.fullmatch(words) or _CALLED_ALTERNATIVE.search(words))
 
 
 def _spelled(hypothesis: Hypothesis) -> list[tuple[str, ...]]:

@@ -25,16 +25,18 @@ FAULTY = (
 SOUND = (r"The limits are $[\bar x - 2 s, \bar x + 2 s]$.", r"So $Cov(X + a Y, X + a Y) \ge 0$.")
 
 _END = r"\s*(-?[0-9]{0,9}\.[0-9]{1,9}|-?[0-9]{1,9})\s*"
-_NAMED = re.compile(rf"\b(?:[Ii]nterval\w{{0,2}}|CI)\b[^.()\[\]\n]{{0,60}}[(\[]{_END},\s{_END}(?:\\right)?[)\]]")
+_PAIR = re.compile(rf"[(\[]{_END},\s{_END}(?:\\right)?[)\]]")
+_NAMED = re.compile(r"\b(?:[Ii]nterval\w{0,2}|CI)\b[^.()\[\]\n]{0,60}\Z")
 _TWO_ENDS = re.compile(r"[-+] ?((?:[2-9]|1\.|[ztqckZ])[^-+,;<=]{2,8})[^,;<]{0,120}?(?:[,;<]|\\le)[^-+]{1,80}[-+] ?\1")
 
 
 def in_document(document: Document) -> Iterator[CheckedStep]:
     for passage in document.passages:
         text = passage.scan.visible
-        for found in _NAMED.finditer(text):
+        for found in _PAIR.finditer(text) if "nterval" in text or "CI" in text else ():
             low, high = float(found[1]), float(found[2])
-            if "." in found[1] + found[2] and low >= high:
+            is_faulty = "." in found[1] + found[2] and low >= high
+            if is_faulty and _NAMED.search(text, max(0, found.start() - 75), found.start()):
                 problem = "are the same" if low == high else "are in the wrong order"
                 yield suspected(
                     Span(text, found.start(1), found.end(2)), f"the ends {found[1]} and {found[2]} {problem}"

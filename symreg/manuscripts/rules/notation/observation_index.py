@@ -38,7 +38,7 @@ def _in_model(left: Part, terms: list[Part]) -> Iterator[CheckedStep]:
     variables = [_variables(tokens) for tokens in places]
     if len(variables) < 3 or not all(variables) or len(variables[0]) > 1:
         return
-    indices = [{match[1] for token in own if (match := _INDEXED.fullmatch(token.subscript))} for own in variables]
+    indices = [{match[1] for token in own if (match := _INDEXED.fullmatch(_subscript(token)))} for own in variables]
     for index in sorted(set().union(*indices)):
         odd = [own for own, found in zip(variables, indices, strict=True) if index not in found]
         if len(odd) == 1 and len(odd[0]) == 1:
@@ -46,6 +46,11 @@ def _in_model(left: Part, terms: list[Part]) -> Iterator[CheckedStep]:
             is_constant = token.text in (index, "t") or models.has_accent(token, "bar")
             if not is_constant and re.fullmatch(r"[0-9]*|[ijt]", token.subscript):
                 yield suspected(token.span, f"{quoted([token])} lacks the index {index} that the other variables have")
+
+
+def _subscript(token: Token) -> str:
+    """It is part of the name where a hat covers several words and their subscript."""
+    return token.subscript or models.stem(token).rpartition("_")[2] * ("_" in token.text)
 
 
 def _variables(tokens: Tokens) -> list[Token]:

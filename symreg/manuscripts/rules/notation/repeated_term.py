@@ -1,4 +1,4 @@
-"""A model has one coefficient or one predictor twice, or something is taken from itself.
+"""A model has one coefficient or one predictor twice, or something is added to, listed with or taken from itself.
 
 Such a term has usually been copied and not edited. A coefficient may be repeated where the text has just set two
 coefficients equal, and so may anything in the working of a derivation. This is a warning.
@@ -7,20 +7,32 @@ coefficients equal, and so may anything in the working of a derivation. This is 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models
 from symreg.manuscripts.patterns.models import Term
-from symreg.manuscripts.patterns.outline import Outline, flat, outline_of, quoted, spelling
+from symreg.manuscripts.patterns.outline import (
+    Outline,
+    Part,
+    flat,
+    inside_of,
+    is_dots,
+    items,
+    outline_of,
+    quoted,
+    spelling,
+)
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind
 
 FAULTY = (
     r"$$wage = \beta_0 + \beta_1 educ + \beta_2 age + \beta_2 tenure + u$$",
     r"$$y = \beta_0 + \beta_1 x + \beta_2 x^2 + \beta_3 x^2 + u$$",
+    r"$$P(A \cup B) = P(A) + P(A) - P(A \cap B)$$",
     r"We test whether $\mu_1 - \mu_1$ is large.",
 )
 SOUND = (
@@ -28,18 +40,25 @@ SOUND = (
     r"So $E(b_1) - \beta_1 = \beta_1 - \beta_1 = 0$.",
 )
 
+_MOST_SUMS = 40
 _LESS_ITSELF = re.compile(r"(_[^-=]{1,40}?) ?-[^-=_]{1,30}\1")
+_NEXT_MEMBER = re.compile(r"[+,] ?([^-+=,_(\[]{1,24}(?:_\w|_\{\w{1,3}\}|[(\[]\w[)\]]))")
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
+    text = formula.span.text
     if models.may_hold_a_model(formula):
         for terms in outline_of(formula).sums:
             numbered = models.numbered_terms(terms)
             if len(numbered) > 2 or (len(numbered) == 2 and _is_a_line(numbered)):
                 yield from _coefficients(numbered, formula)
                 yield from _predictors(numbered)
-    if _LESS_ITSELF.search(formula.span.text):
+    if "-" in text and _LESS_ITSELF.search(text):
         yield from _differences(outline_of(formula))
+    members = _NEXT_MEMBER.finditer(text) if "+" in text or "," in text else ()
+    if any(own[1] in text[max(0, own.start() - len(own[1]) - 12) : own.start()] for own in members):
+        yield from _added_twice(outline_of(formula))
+        yield from _listed_twice(outline_of(formula))
 
 
 def _is_a_line(terms: Sequence[Term]) -> bool:
@@ -85,6 +104,43 @@ def _predictors(terms: Sequence[Term]) -> Iterator[CheckedStep]:
             yield suspected(
                 wrong.part.span, f"{quoted(wrong.predictor)} also has the coefficient {quoted([right.coefficient])}"
             )
+
+
+def _twins(parts: Sequence[Part]) -> Iterator[Part]:
+    """Each that is the same as the one before it, and as no other."""
+    spelled = [(part.is_negative, spelling(part.tokens)) for part in parts]
+    counts = Counter(spelled)
+    yield from (parts[at] for at in range(1, len(parts)) if spelled[at] == spelled[at - 1] and counts[spelled[at]] == 2)
+
+
+def _added_twice(outline: Outline) -> Iterator[CheckedStep]:
+    """The formula has a partner for one of the two, as B is in P(A ∪ B) and n_2 is for n_1. It is no derivation."""
+    if any(len(sides) > 3 for sides in outline.chains) or len(outline.sums) > _MOST_SUMS:
+        return
+    letters = [token for token in flat(outline.tokens) if token.kind in LETTER_KINDS]
+    for terms in outline.sums:
+        for twin in islice(_twins(terms), 1) if not any(is_dots(term.tokens[0]) for term in terms) else ():
+            own = [token for token in flat(twin.tokens) if token.kind in LETTER_KINDS]
+            indexed = {token.text: token.subscript for token in own if token.subscript}
+            has_partner = any(
+                token.subscript not in ("", indexed.get(token.text, token.subscript)) for token in letters
+            )
+            if len(twin.tokens) == 2 and len(argument := spelling(inside_of(twin.tokens[1]))) == 1:
+                joint = ({token.subscripted for token in level if token.text.isupper()} for level in outline.levels[1:])
+                has_partner = any(argument[0] in names and len(names) == 2 for names in joint)
+            if (has_partner or "n" in indexed) and not models.is_coefficient(twin.tokens[0]):
+                yield suspected(twin.span, f"{quoted(twin.tokens)} is added to itself")
+
+
+def _listed_twice(outline: Outline) -> Iterator[CheckedStep]:
+    """Two parameters. Two that are all of a bracket may be meant, as in Cov(b_1, b_1), and three are a run."""
+    for level in outline.levels:
+        listed = items(level)
+        for twin in _twins(listed) if level is outline.tokens or len(listed) > 2 else ():
+            first = twin.tokens[0]
+            alike = sum(token.text == first.text for token in level)
+            if len(twin.tokens) == 1 and models.is_coefficient(first) and alike == 2:
+                yield suspected(twin.span, f"{quoted(twin.tokens)} is listed twice")
 
 
 def _differences(outline: Outline) -> Iterator[CheckedStep]:

@@ -1,8 +1,8 @@
-"""An operator is doubled, has nothing to act on, or is missing between two terms.
+"""An operator or a relation sign is doubled, has nothing to act on, or is missing.
 
-This covers a + between a coefficient and its predictor, two terms of a model with no + between them, and a sum that
-goes on in the next row without its sign. A sign that ends one row may be repeated at the start of the next. This is a
-warning.
+This covers a + between a coefficient and its predictor, two terms of a model with no + between them, a sum that
+goes on in the next row without its sign, and a name followed by its value with no = between them. A sign that ends one
+row may be repeated at the start of the next. This is a warning.
 """
 
 from __future__ import annotations
@@ -18,10 +18,12 @@ from symreg.manuscripts.patterns import models, outline
 from symreg.manuscripts.patterns.outline import Part, Tokens, is_sign, outline_of, quoted
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind
 
+FINDS_TYPOS = True
 FAULTY = (
     r"$$y = \beta_0 + \beta_1 x + + u$$",
     r"$$y = \beta_0 + \beta_1 + x_1 + \beta_2 x_2 + u$$",
     r"$$y = \beta_0 + \beta_1 x_1 \beta_2 x_2 + u$$",
+    r"We test $H_0: \mu 550$.",
 )
 SOUND = (r"The line is $\hat y = 12 + -3x$.", r"\begin{align} y &= a + b + \\ &+ c \end{align}")
 
@@ -30,7 +32,10 @@ _TIMES = r"(?:\\times|\\cdot)(?![a-z])"
 _ADJACENT = re.compile(
     rf"(?<![_^])[-+](?:{_SPACE}(?:[+)\]]|\\pm|\\right[)\]]|{_TIMES})|\s=)"
     rf"|(?:=|{_TIMES}){_SPACE}(?:{_TIMES}|=)|{_TIMES}{_SPACE}\+(?!\s*[.0-9])"
+    r"|=[\s&]{0,3}(?:=|\\(?:sim|approx|[lg]eq?|neq?)\b)|\\(?:approx|[lg]eq?|neq?)[\s&]{0,3}="
 )
+_BARE_VALUE = re.compile(r"[^\s=<>] +(?:[0-9]*\.)?[0-9]+\.?\Z|\) +[a-z]\Z")
+_LONGEST_VALUE = 40  # characters of a name and its value
 _OPERANDS = (*LETTER_KINDS, Kind.NUMBER, Kind.OPEN, Kind.SUBSCRIPT)
 _OPENERS = (*_OPERANDS, Kind.COMMAND, Kind.FUNCTION)
 
@@ -40,6 +45,8 @@ def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     if starts := {formula.span.start + pair.start() for pair in _ADJACENT.finditer(text)}:
         for level in outline_of(formula).levels:
             yield from _without_operand(level, starts, is_bracket=level is not outline_of(formula).tokens)
+    if len(text) < _LONGEST_VALUE and _BARE_VALUE.search(text):
+        yield from _without_relation(outline_of(formula).tokens)
     if models.may_hold_a_model(formula):
         for terms in outline_of(formula).sums:
             yield from _split_terms(terms)
@@ -63,6 +70,24 @@ def _without_operand(tokens: Tokens, starts: set[int], *, is_bracket: bool) -> I
                 yield suspected(token.span, "nothing follows this +")
         elif following[0].kind in (Kind.OPERATOR, Kind.RELATION) and following[-1].kind in _OPENERS:
             yield suspected(token.span, f"nothing stands between {quoted([token])} and {quoted(following[:1])}")
+
+
+def _without_relation(tokens: Tokens) -> Iterator[CheckedStep]:
+    """All that is stated is a parameter, an estimate or a probability, and then a value."""
+    if not (clauses := outline.clauses(tokens)):
+        return
+    *name, value = clauses[-1]
+    match name:
+        case [own] if own.kind is Kind.NAME and own.text.islower() and not own.subscript.endswith("dot"):
+            is_named = value.kind is Kind.NUMBER
+        case [own, bracket] if own.text in ("P", "Pr", "E", "Var") and bracket.text in ("(", "["):
+            is_named = value.kind is Kind.NUMBER or (own.text[0] == "P" and value.text == "p")
+        case _:
+            is_named = False
+    if is_named:
+        yield suspected(
+            value.span, f"a sign such as = seems to be missing between {quoted(name)} and {quoted([value])}"
+        )
 
 
 def _split_terms(terms: Sequence[Part]) -> Iterator[CheckedStep]:
