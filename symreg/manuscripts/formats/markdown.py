@@ -53,7 +53,8 @@ _CHUNK_HEADER = re.compile(r"(```)[ \t]*\{[a-zA-Z][\w:-]*[ ,}](?!.*```).*")
 _LONG_LINE = re.compile(r"^([ \t>]*+[^`\[\n]{24}).+", re.MULTILINE)
 _DISPLAY_EDGE = re.compile(
     rf"\$\$|\\(?:begin|end)\{{(?:{ENVIRONMENTS})\*?\}}|\\.|`[^`\n]+`"
-    r"|\n(?:(?P<block>[ \t>]*+(?:```|~~~|:::|#+ ))|(?P<blank>(?=[ \t]*\n)))"
+    r"|\n(?:(?P<block>[ \t>]*+(?:```|~~~(?![^\n]*[\\&^])|:::|#+ ))"  # tildes before maths are TeX's spaces
+    r"|(?P<blank>(?=[ \t]*\n)))"
 )
 _PRINTED_CHUNK = re.compile(  # knitr passes on what it prints as the document's own text
     r"""```\{r\b[^\n]*?\bresults\s*=\s*['"]asis['"].*\n\s*+cat\(\s*+(['"])((?:(?!\1)[^\\]|\\[\s\S])*+)\1\s*\)\s*```"""

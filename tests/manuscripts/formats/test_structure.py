@@ -122,3 +122,7 @@ def test_what_only_some_slides_show_is_not_read(verdicts, result):
 )
 def test_a_string_that_a_chunk_prints_as_it_is_belongs_to_the_text(faults, options, code, found):
     assert faults(f"```{{r, {options}}}\n{code}\n```\n", "a.Rmd") == found
+
+
+def test_tildes_that_indent_a_row_of_a_display_open_no_fence(faults):
+    assert faults("$$\na = b \\\\\n~~~\\text{if } c\n$$\n\nSo $12 + 13 = 26$.\n") == [(6, 13)]
