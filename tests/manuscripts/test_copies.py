@@ -66,41 +66,6 @@ def test_a_form_that_was_worked_out_is_trusted_over_one_that_was_stated(read):
     assert [own.place.line for own in entries if own.rule == "restated-formula"] == [2]
 
 
-def chain(*rows):
-    return "\\begin{align}\nR &= " + " \\\\\n&= ".join(rows) + "\n\\end{align}\n"
-
-
-@pytest.mark.parametrize(
-    ("part", "copy", "slip"),
-    [
-        (r"(y - X b)^T W (y - X b)", r"(y - X b) W (y - X b)", "a transpose"),
-        (r"\frac{(n - 2) s^2}{v + w}", r"\frac{(n - 1) s^2}{v + w}", "a constant"),
-        (r"\sum_i w_i (y_i - \hat{m})^2", r"\sum_i w_i (y_i - m)^2", "an accent"),
-        (r"\sum_i w_i (y_i - m)^2", r"\sum_i w_i (y_j - m)^2", "an index"),
-        (r"\sum_i w_i (y_i - m)^2", r"\sum_i w_i (y_i + m)^2", "a sign"),
-        (r"\sum_i w_i (y_i - m)^2", r"\sum_i w_i (y_i - m)", "a power"),
-        (r"\sum_i w_i (y_i - c m)^2", r"\sum_i w_i (y_i - m)^2", "a factor"),
-    ],
-)
-def test_a_part_that_changes_on_one_row_is_reported(messages, part, copy, slip):
-    def rows(middle):
-        return chain(rf"\int f + {part}", rf"\int g + {middle}", rf"\int h + {part}")
-
-    (message,) = messages("miscopied", rows(copy))
-    assert slip in message
-    assert not messages("miscopied", rows(part))
-
-
-def test_a_part_that_stays_changed_may_have_been_worked_on(messages):
-    old, new = r"\sum_i w_i (y_i - \hat{m})^2", r"\sum_i w_i (y_i - m)^2"
-    assert not messages("miscopied", chain(rf"\int f + {old}", rf"\int g + {new}", rf"\int h + {new}"))
-
-
-def test_a_long_side_that_is_copied_but_for_a_sign_is_reported(messages):
-    rows = (rf"\int (f(x) {sign} g(x))^2 w(x) dx + A" for sign in "-+")
-    assert len(messages("miscopied", chain(*rows))) == 1
-
-
 @pytest.mark.parametrize(
     ("formula", "right", "wrong"),
     [

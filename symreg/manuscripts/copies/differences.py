@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from enum import StrEnum
 from functools import cached_property
 from itertools import takewhile
@@ -25,8 +24,6 @@ class Slip(StrEnum):
     TRANSPOSE = "a transpose"
     CONSTANT = "a constant"
     FACTOR = "a factor"
-    ACCENT = "an accent"
-    INDEX = "an index"
 
 
 _ON_THEIR_OWN = {"sqrt": Slip.ROOT, TRANSPOSE: Slip.TRANSPOSE}
@@ -62,9 +59,7 @@ class Difference:
             return None
         if signs == {"+", "-"}:
             return Slip.SIGN
-        if all(sign.isdigit() for sign in signs):
-            return Slip.CONSTANT if self._is_in_arithmetic else None
-        return _between_names(fewer[0], more[0])
+        return Slip.CONSTANT if all(sign.isdigit() for sign in signs) and self._is_in_arithmetic else None
 
     @property
     def _is_in_arithmetic(self) -> bool:
@@ -105,21 +100,6 @@ def _as_factor(tokens: Sequence[Token]) -> Slip | None:
     return Slip.FACTOR if is_name or rest[0].text.isdigit() else None
 
 
-def _between_names(first: Token, second: Token) -> Slip | None:
-    if first.kind not in LETTER_KINDS or second.kind not in LETTER_KINDS:
-        return None
-    one, other = names.parts(first.text), names.parts(second.text)
-    if one.stem != other.stem:
-        return None
-    if one.accents == other.accents:
-        return Slip.INDEX
-    return (
-        Slip.ACCENT
-        if one.subscript == other.subscript and {*one.accents} ^ {*other.accents} <= {"hat", "bar"}
-        else None
-    )
-
-
 def _at(side: Spelling, place: range) -> Span:
     return side.tokens[place.start if place else max(0, place.start - 1)].span
 
@@ -151,13 +131,3 @@ def only_difference(original: Spelling, copy: Spelling) -> Difference | None:
     start, end = shared_ends(original.signs, copy.signs)
     found = Difference(original, copy, range(start, len(original.signs) - end), range(start, len(copy.signs) - end))
     return found if found.slip else None
-
-
-def differences(original: Spelling, copy: Spelling, *, shared: int) -> Iterator[Difference]:
-    """The slips that stand within a stretch of at least so many signs that two sides share."""
-    pieces = SequenceMatcher(None, original.signs, copy.signs, autojunk=False).get_opcodes()
-    lengths = [0, *(stop - start for _, start, stop, _, _ in pieces), 0]
-    for at, (kind, start, stop, new_start, new_stop) in enumerate(pieces):
-        found = Difference(original, copy, range(start, stop), range(new_start, new_stop))
-        if kind != "equal" and lengths[at] + lengths[at + 2] >= shared and found.slip:
-            yield found

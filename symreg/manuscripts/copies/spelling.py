@@ -81,8 +81,3 @@ def sides_of(statement: Statement, scope: Scope) -> list[Spelling]:
     """A chain that opens with a relation has an empty side first."""
     nothing = Span("", 0, 0)
     return [Spelling(side.span if side and side.span else nothing, scope) for side in statement.sides]
-
-
-def holds(signs: Signs, part: Signs) -> bool:
-    """Whether some signs stand together among others."""
-    return "\0".join(("", *part, "")) in "\0".join(("", *signs, ""))
