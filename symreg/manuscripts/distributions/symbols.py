@@ -34,8 +34,7 @@ def plainly(side: Node) -> Node:
     """A side with χ² as the one letter χ, which can take indices, and with R's functions out of their typeface."""
     if side.span is None:
         return side
-    spans = (part.span for part in tree.walk(side) if part.span)  # a last subscript may lie beyond the side's own
-    written = side.span.source[side.span.start : max(span.end for span in spans)]
+    written = side.span.text
     text = _CODE.sub(r"{\1}", _SQUARED_CHI.sub(lambda chi: f" χ{chi[1] or ''}", written))
     return side if text == written else replace(_read(text), span=side.span)
 

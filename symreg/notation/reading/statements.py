@@ -137,15 +137,20 @@ def _as_condition(statement: Statement) -> Node | None:
     return tree.Comparison(sides, tuple(relation.sign for relation in statement.relations), span=statement.span)
 
 
+def _covering(tokens: list[Token]) -> Span:
+    """Tokens need not be in the order of their source: the 2 of x^2_i comes after x_i."""
+    spans = [token.span for token in tokens]
+    return Span(spans[0].source, min(own.start for own in spans), max(own.end for own in spans))
+
+
 def _finished(draft: Draft, setting: Setting, *, is_hypothesis: bool) -> Statement:
-    tokens = sorted((*draft.signs, *(token for side in draft.sides for token in side)), key=lambda t: t.span.start)
-    span = Span(tokens[0].span.source, tokens[0].span.start, max(token.span.end for token in tokens))
+    span = _covering([*draft.signs, *(token for side in draft.sides for token in side)])
     sides: list[Node | None] = []
     for at, side in enumerate(draft.sides):
         if not side and at == 0:
             sides.append(None)
             continue
-        place = side[0].span.through(side[-1].span) if side else draft.signs[at - 1].span
+        place = _covering(side) if side else draft.signs[at - 1].span
         try:
             if (draft.is_cut_short and at == len(draft.signs)) or (draft.is_fragment and at == 0):
                 raise UnsupportedNotationError("this side may run over more than one row", place)
