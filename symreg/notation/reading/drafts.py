@@ -26,7 +26,7 @@ class Draft:
     after: str = ""  # the word or sign that joins it to the statement before
     sides: list[list[Token]] = field(default_factory=lambda: [[]])
     signs: list[Token] = field(default_factory=list)
-    is_cut_short: bool = False  # its last side may go on in the next row
+    is_cut_short: bool = False  # its last side may go on in the next row, or after a wide space
     is_fragment: bool = False  # its first side may be the rest of the row above
     is_condition: bool = False  # it follows a word such as 'at' or 'if'
     adrift: Token | None = None  # a sign that opens a row, and may go on from another statement of the row above
@@ -41,7 +41,7 @@ class _Gap(Enum):
 
     CONTINUES = auto()
     ENDS = auto()
-    MAY_CUT = auto()  # the next row could be a new statement, or the rest of this side
+    MAY_CUT = auto()  # what follows could be a new statement, or the rest of this side
 
 
 def drafts_of(tokens: list[Token]) -> list[Draft]:
@@ -167,7 +167,8 @@ def _gap_at(tokens: list[Token], at: int, draft: Draft) -> _Gap:
         return _Gap.ENDS
     if not _starts_afresh(tokens, at, start, is_new_row=is_new_row, is_chain=bool(draft.signs)):
         return _Gap.CONTINUES
-    return _Gap.MAY_CUT if is_new_row and _may_be_more_of(draft, tokens, at, start) else _Gap.ENDS
+    may_go_on = _may_be_more_of(draft, tokens, at, start) if is_new_row else _may_be_a_factor(draft, tokens, start)
+    return _Gap.MAY_CUT if may_go_on else _Gap.ENDS
 
 
 def _starts_afresh(tokens: list[Token], at: int, start: int, *, is_new_row: bool, is_chain: bool) -> bool:
@@ -200,6 +201,16 @@ def _may_be_more_of(draft: Draft, tokens: list[Token], at: int, start: int) -> b
     has_later_relation = any(token.kind is Kind.RELATION for token in tokens[start : start + 2000])
     opens_chain = is_named and not is_indented and has_later_relation
     return not opens_chain
+
+
+def _may_be_a_factor(draft: Draft, tokens: list[Token], start: int) -> bool:
+    """Whether a bracket after a wide space holds algebra in the names of the side before it, and so is no remark."""
+    if not (draft.signs and tokens[start].is_(Kind.OPEN, "(", "[", "⦃")) or _has_relation(tokens, start):
+        return False
+    rest = list(takewhile(lambda token: token.kind not in (Kind.BREAK, Kind.TAB), tokens[start : start + 200]))
+    own, earlier = ({token.text for token in part if token.kind is Kind.NAME} for part in (rest, draft.sides[-1]))
+    is_remark = any(token.kind in (Kind.RELATION, Kind.COMMA) for token in rest[:-1])
+    return not is_remark and not own.isdisjoint(earlier)
 
 
 def _has_relation(tokens: list[Token], start: int) -> bool:

@@ -153,7 +153,7 @@ def _finished(draft: Draft, setting: Setting, *, is_hypothesis: bool) -> Stateme
         place = _covering(side) if side else draft.signs[at - 1].span
         try:
             if (draft.is_cut_short and at == len(draft.signs)) or (draft.is_fragment and at == 0):
-                raise UnsupportedNotationError("this side may run over more than one row", place)
+                raise UnsupportedNotationError("this side may run over more than one row, or past a wide space", place)
             sides.append(replace(parse(side, setting, place), span=place))
         except (NotationError, UnitError, LimitError) as error:
             sides.append(tree.Unreadable(error, span=place))

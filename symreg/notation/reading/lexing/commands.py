@@ -34,6 +34,7 @@ _CAPTION = re.compile(
 _ONE_LETTER = re.compile(rf"\s*\{{\s*(?:[A-Za-z]|\\(?:{'|'.join(names.GREEK_COMMANDS)}))\s*\}}")
 _ROOT_DEGREE = re.compile(r"\[([^\]]*)\]")
 _BAR = re.compile(r"\||\\vert\b")
+_BRACED_BRACKET = re.compile(r"\{\s*(?:[()\[\]|/]|\\[{}|]|\\[lr]?[vV]ert)\s*\}")
 _OPENER = re.compile(r"[(\[]|\\\{")
 
 
@@ -103,13 +104,14 @@ def _with_own_rule(scanner: Scanner, word: str, at: int, after: int, end: int) -
 
 
 def _layout(scanner: Scanner, word: str, after: int, end: int) -> int:
-    """Skip a command that changes only the look, with its arguments. What a colour applies to is read."""
+    """Skip a command that changes only the look, with its arguments. What a colour or a size applies to is read."""
     if LAYOUT[word] and scanner.text.startswith("*", after):
         after += 1
     for _ in range(LAYOUT[word]):
         after = scanner.argument(after, end)[2]
     scanner.spaced |= word in ",;: "
-    return scanner.unwrapped(after, end) if "color" in word and after in scanner.closing else after
+    has_argument = "color" in word or (word.lower().startswith("big") and _BRACED_BRACKET.match(scanner.text, after))
+    return scanner.unwrapped(after, end) if has_argument and after in scanner.closing else after
 
 
 def _sized_bracket(scanner: Scanner, word: str, at: int, after: int, end: int) -> int:

@@ -162,6 +162,8 @@ def _punctuation(scanner: Scanner, at: int, end: int) -> int | None:
             return scanner.emit(Kind.UNKNOWN if may_be_times else Kind.STOP, ".", at, at + 1)
         case "`":
             return variables.in_backticks(scanner, at, end)
+        case "_" if after := variables.after_braces(scanner, at, end):
+            return after
         case "_":
             start, stop, after = scanner.script(at + 1, end)
             scanner.emit(Kind.SUBSCRIPT, text[start:stop].strip(), start, stop)

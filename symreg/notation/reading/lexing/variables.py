@@ -7,7 +7,7 @@ import re
 from symreg.notation import names
 from symreg.notation.reading.lexing import spelling
 from symreg.notation.reading.lexing.scanner import Scanner
-from symreg.notation.reading.tokens import Kind
+from symreg.notation.reading.tokens import LETTER_KINDS, Kind
 
 _IDENTIFIER = re.compile(r"\w+(?:\.\w+)*")
 _NAMING_SUPERSCRIPT = re.compile(r"\(\w{1,3}\)|[a-z]{3,}|th|\\(?:text|mathrm)\{\s*[A-Za-z][A-Za-z. ]+\}")
@@ -71,6 +71,23 @@ def name(scanner: Scanner, kind: Kind, stem: str, start: int, at: int, end: int,
     for piece in postponed:
         scanner.scan(*piece)
     return at
+
+
+def after_braces(scanner: Scanner, at: int, end: int) -> int | None:
+    r"""A subscript on a name that stands alone in braces, as in {\bf X}_1, belongs to that name."""
+    tokens, depth = scanner.tokens, 0
+    while depth < len(tokens) and tokens[-1 - depth].is_(Kind.CLOSE, "}"):
+        depth += 1
+    first = len(tokens) - 2 * depth - 1
+    if first < 0 or scanner.text[at - 1] != "}" or (first and tokens[first - 1].is_(Kind.OPERATOR, "^")):
+        return None
+    own, start = tokens[first + depth], tokens[first].span.start - scanner.offset
+    is_alone = all(token.span.text == "{" for token in tokens[first : first + depth])  # an argument's braces have none
+    if not is_alone or own.kind not in LETTER_KINDS or own.subscript or not _subscript(scanner, at, end, own.text):
+        return None
+    scanner.spaced = tokens[first].spaced
+    del tokens[first:]
+    return name(scanner, own.kind, own.text, start, at, end)
 
 
 def _superscript(scanner: Scanner, at: int, end: int, stem: str) -> tuple[str, bool, int]:

@@ -11,6 +11,7 @@ from symreg.notation.reading.parsing.cursor import Cursor
 from symreg.notation.reading.tokens import CLOSERS, Kind, Token
 from symreg.notation.tree import Node
 
+JOINED_EVENTS = {"\\cap": "both", "∩": "both", "\\cup": "either", "∪": "either"}
 NORMS = ("\\|", "‖", "\\Vert", "\\lVert", "\\rVert")
 
 
@@ -53,6 +54,10 @@ def listed(cursor: Cursor) -> list[Node]:
 def _condition(cursor: Cursor) -> Node:
     start = cursor.at
     conditions = [cursor.comparison()]
+    if cursor.in_call and (sign := cursor.token.text) in JOINED_EVENTS:
+        while cursor.accept(Kind.UNKNOWN, sign):
+            conditions.append(cursor.comparison())
+        return tree.Call(JOINED_EVENTS[sign], tuple(conditions), span=cursor.since(start))
     while isinstance(conditions[-1], tree.Comparison) and cursor.accept(Kind.STOP, "and"):
         conditions.append(cursor.comparison())
     return tree.Indicator(tuple(conditions), span=cursor.since(start)) if len(conditions) > 1 else conditions[0]

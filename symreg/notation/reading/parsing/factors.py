@@ -19,6 +19,8 @@ def starts_factor(cursor: Cursor) -> bool:
     token = cursor.token
     if cursor.in_norm and token.span.text in brackets.NORMS:
         return False
+    if cursor.in_call and token.text in brackets.JOINED_EVENTS:
+        return False
     if token.is_(Kind.BAR, "|"):
         if cursor.in_bars or cursor.tokens[cursor.at + 1].kind is Kind.SUBSCRIPT:
             return False
