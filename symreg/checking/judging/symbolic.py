@@ -57,6 +57,7 @@ def _judge_mismatch(left: Node, right: Node, sign: str, outcome: Refuted, condit
     expected = _simplest(left)
     is_news = expected and sorted(expected) != sorted(printing.text(tree.bare(left)))
     message = (f"the left side is {expected}; " if is_news else "") + describe(shown)
+    message = _of_coefficients(left, right) or message
     point = tuple(shown.point.items())
     if certain is None and (rounding or _may_come_from_rounding(left, right, conditions)):
         return Finding(
@@ -69,6 +70,17 @@ def describe(refuted: Refuted) -> str:
     place = ", ".join(f"{name} = {numbers.brief(value)}" for name, value in refuted.point.items())
     return (
         f"at {place} the left side is {intervals.shown(refuted.left)} and the right is {intervals.shown(refuted.right)}"
+    )
+
+
+def _of_coefficients(left: Node, right: Node) -> str | None:
+    """How two sides differ that are numbers times one and the same factor, which may be a unit such as g/cm³."""
+    (first, *shared), (second, *others) = tree.factors_of(left), tree.factors_of(right)
+    if not shared or shared != others or tree.names(first, second):
+        return None
+    own, claimed = (intervals.shown(evaluate(each)) for each in (first, second))
+    return (
+        f"the number before {printing.text(tree.multiplied(shared))} is {own} on the left, and {claimed} on the right"
     )
 
 

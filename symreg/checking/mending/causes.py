@@ -48,7 +48,7 @@ def likely_cause(left: Node, right: Node) -> str | None:
     printed = as_printed(right)
     is_telling = printed is None or printed.significant > 1  # one digit agrees with too much by chance
     for candidate, is_on_left in itertools.islice(_usual_first(left, right), _MAX_EDITS):
-        is_usual = candidate.rank <= edits.DECIMAL_POINT.rank and not is_on_left
+        is_usual = candidate.rank <= (edits.NEGATIVE_BASE if is_on_left else edits.DECIMAL_POINT).rank
         sides = (candidate.side, right) if is_on_left else (left, candidate.side)
         if (is_telling or is_usual) and _agree(*sides):
             return candidate.cause()

@@ -10,6 +10,8 @@ from symreg.algebra.assuming.assumptions import Source
 from symreg.checking.chains import is_lone_number
 from symreg.checking.givens.context import Definition
 from symreg.checking.judging.ambiguity import neighbouring_factors
+from symreg.checking.judging.links import judge
+from symreg.checking.mending import edits
 from symreg.checking.verdicts import Finding, unchecked
 from symreg.manuscripts.claims import rewriting
 from symreg.manuscripts.claims.claim import EQUALS, Claim, Form
@@ -33,7 +35,7 @@ class Evidence:
     def weighed(self) -> Finding:
         """The fault as it is, or as a warning, or else unchecked."""
         if self.claim.form is Form.NUMBERS:
-            is_sure = self.is_mendable or not self._is_bare_pair()
+            is_sure = (self.is_mendable or not self._is_bare_pair()) and not self._lacks_only_brackets()
         elif self.claim.chain.is_set_to_zero and self.claim.at == 0:
             is_sure = False
             if not self.is_mendable:
@@ -52,6 +54,12 @@ class Evidence:
         """As in 16.8 = 136.8, where nothing is calculated or converted, and the sign is short for some words."""
         units = {part.unit for side in self.claim.sides for part in tree.walk(side) if isinstance(part, tree.Quantity)}
         return self.claim.sign in EQUALS and all(map(is_lone_number, self.claim.sides)) and len(units) < 2
+
+    def _lacks_only_brackets(self) -> bool:
+        """As in -3² = 9, where the author has squared -3."""
+        left, right = self.claim.sides
+        meant = _with_negative_bases(left)
+        return meant != left and judge(meant, right, "≈").verdict.passes
 
     def _is_given(self) -> bool:
         """Whether it rests on what a comment or a setting gives, and on nothing from the prose."""
@@ -86,6 +94,16 @@ class Evidence:
         if is_defined:
             return self.is_mendable or not rewriting.has_sums_or_matrices(*sides)
         return self.fault.is_slip if self.claim.has_moments else _is_school_algebra(*sides)
+
+
+def _with_negative_bases(node: Node) -> Node:
+    """(-3)² for each -3² in which the minus sign does not subtract."""
+    if found := edits.NEGATIVE_BASE.at(node):
+        return found[0].new
+    if isinstance(node, tree.Sum):
+        first, *others = node.terms
+        return replace(node, terms=(_with_negative_bases(first), *(own.map(_with_negative_bases) for own in others)))
+    return node.map(_with_negative_bases)
 
 
 def _is_only_meaning(definition: Definition, known: Sequence[Definition]) -> bool:

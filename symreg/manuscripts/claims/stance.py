@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from symreg.manuscripts.claims.claim import EQUALS, Claim, Form
 from symreg.manuscripts.sentences import FORMULA, Sentence
+from symreg.notation import tree
+from symreg.notation.reading.statements import Statement
 
-_NEAR, _LONGEST_EXERCISE = 160, 8000  # characters
+_NEAR, _LONGEST_QUESTION, _LONGEST_EXERCISE = 160, 2500, 8000  # characters
+_FEWEST_OPTIONS, _MOST_OPTIONS = 3, 8
+_ALIKE = 0.75  # the share of their words and numbers that two options have in common
 _IN_ITS_CLAUSE = rf"[^,;.{FORMULA}]{{0,80}}"
 _FURTHER = rf"(?:{FORMULA}[^\w{FORMULA}]*+(?:(?:and|or)\W+(?:that )?)?)*\W*$"  # other formulas of one list
 
@@ -28,6 +33,12 @@ _POSED = _pattern(
     r"|(?:common|find the|spot the) (?:mistake|error|misconception)s?)\b"
 )
 _OPTION = re.compile(r"\\choice\b(?:(?!\\[A-Za-z]*[Cc]hoice|\\end)[\s\S])*$")
+_FIRST_LETTER = re.compile(r"^[ \t>*-]{0,12}\(?[aA][.)]\**\s|\\begin\{enumerate\}", re.MULTILINE)
+_LETTER = re.compile(r"^[ \t>*-]{0,12}\(?[a-hA-H][.)]\**\s| \(?[b-h]\) |\\item\b(?:\[[^\]]{0,8}\])?", re.MULTILINE)
+_END_OF_LIST = re.compile(rf"{_FIRST_LETTER.pattern}|\\end\{{enumerate\}}|^\W{{0,4}}\d+[.)]\s|^#", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+_PREMISE = _pattern(r"\b(?:if|suppos\w+|assum\w+|pretend\w*)\b")
 _IN_A_LIST = re.compile(r"\\(?:item|(?:sub)?part)\b|(?:^|\n)[ \t>]*(?:\(?\w{1,3}[.)]\s|[ \t]\s*$)")
 _EXERCISE = re.compile(r"\\(?:question|(?:sub)*section|chapter)\b|\\end\{(?:problem|exercise)|\n#")
 _ANSWER = re.compile(r"(?:\W|\\(?:begin|text\w\w)|solution|answer|\d[\d.]*(?:cm|in))*(?:FALSE|False\W*[.:,]|Falso)")
@@ -42,7 +53,8 @@ _FAILS = _pattern(r"\W*(?:which\s+)?(?:is not (?:met|so|satisfied)|does not hold
 _APPROXIMATION = _pattern(
     r"\b(?:up to (?:an? |the )?(?:\w+ )?(?:constant|term|factor)|normali[sz]ing constant"
     rf"|(?:drop|ignor|omit|neglect|absorb)\w*\b{_IN_ITS_CLAUSE}\b(?:constant|term|factor)"
-    r"|asymptotically|(?:for|with|in) large|roughly|approximately|in (?:law|distribution))s?\b"
+    r"|asymptotically|(?:for|with|in) large|(?:roughly|approximately)(?! normal| distributed)"
+    r"|in (?:law|distribution))s?\b"
 )
 _ANOTHER_MODEL = _pattern(
     r"\b(?:(?:an)?other|second|new|true|quadratic|full|reduced)(?: \w+)? (?:model|fit|line|equation|regression|curve)"
@@ -60,6 +72,8 @@ def why_withdrawn(claim: Claim, *, is_defined: bool) -> str | None:
     is_supposed = claim.at == 0 and _SUPPOSED.search(sentence.before)
     if claim.sign not in EQUALS and (is_supposed or _TESTED.search(sentence.before)):
         return "the sentence only tests it"
+    if _follows_false_premise(claim, sentence):
+        return "it follows from a premise that is plainly false"
     if claim.form is Form.NUMBERS or is_defined:
         return None
     if _APPROXIMATION.search(sentence.words):
@@ -82,9 +96,47 @@ def _is_posed(sentence: Sentence) -> bool:
     near = sentence.lead[-_NEAR:]
     if _POSED.search(near) or _OPTION.search(near) or _ANSWER.match(text, region.end, region.end + _NEAR):
         return True
+    if _is_an_option(text, region.start):
+        return True
     if not _IN_A_LIST.search(near.rsplit("\n\n", 1)[-1]):
         return False
     return _POSED.search(_EXERCISE.split(text[max(0, region.start - _LONGEST_EXERCISE) : region.start])[-1]) is not None
+
+
+def _is_an_option(text: str, at: int) -> bool:
+    """Whether a place is in a lettered list under a question, most of whose items are nearly the same as another."""
+    openings = list(_FIRST_LETTER.finditer(text, max(0, at - _LONGEST_QUESTION), at))
+    if not openings:
+        return False
+    first, limit = openings[-1], at + _LONGEST_QUESTION
+    question = _BLANK_LINE.split(text[max(0, first.start() - _LONGEST_QUESTION) : first.start()].rstrip())[-1]
+    end = found.start() if (found := _END_OF_LIST.search(text, first.end(), limit)) else limit
+    if end < at or not ("?" in question or "\N{FULLWIDTH QUESTION MARK}" in question):
+        return False
+    own = _LETTER.split(text[first.start() : at])[-1]
+    items = _LETTER.split(text[first.start() : end])[1:]
+    if _BLANK_LINE.search(own) or not _FEWEST_OPTIONS <= len(items) <= _MOST_OPTIONS:
+        return False
+    options = [Counter(_PIECE.findall(_BLANK_LINE.split(item)[0])) for item in items]
+    alike = [one for one in options if any(one is not other and _are_alike(one, other) for other in options)]
+    return 2 * len(alike) > len(options)
+
+
+def _are_alike(first: Counter[str], second: Counter[str]) -> bool:
+    return 2 * (first & second).total() > _ALIKE * (first.total() + second.total())
+
+
+def _follows_false_premise(claim: Claim, sentence: Sentence) -> bool:
+    """As the rows do after 'if 1 = 2, then'."""
+    earlier = [own for k in range(sentence.first, sentence.at) for own in sentence.statements(k)]
+    earlier += [own for own in sentence.statements(sentence.at)[:1] if own.sides != claim.chain.statement.sides]
+    words = sentence.before + sentence.text[sentence.region.start : sentence.region.end]
+    return _PREMISE.search(words) is not None and any(map(_is_plainly_false, earlier))
+
+
+def _is_plainly_false(statement: Statement) -> bool:
+    numbers = {side.value for side in statement.sides if isinstance(side, tree.Number) and not side.places}
+    return len(numbers) == 2 and [own.sign for own in statement.relations] == ["="]
 
 
 def is_about_another_model(sentence: Sentence) -> bool:

@@ -26,7 +26,11 @@ _SCALES = {"index": 2, "percent": 2, "cent": 2, "hundred": 2, "thousand": 3, "mi
 _SCALE_WORD = re.compile(rf"\b({'|'.join(_SCALES)})(?:s|ages?)?\b", re.IGNORECASE | re.ASCII)
 _WORD = re.compile(r"\s*~?\s*(?:\\,\s*)?(?:\\?%|‰|[^\W\d_])")  # in any language, it may be a scale
 _PERCENT = re.compile(r"\s*~?\s*(?:\\,\s*)?(?:\\?%|per ?cent\b)")
-_LOWER = re.compile(r"\s*(?:[A-Za-z]+\s+){0,3}(?:less|fewer|lower|below|under|shorter|smaller|loss|deficit|decrease)\b")
+_EMPHASIS = re.compile(r"[*_{}]|\\(?:emph|text\w\w|underline|alert)\b|</?\w+>")
+_LOWER = re.compile(
+    r"\s*(?:[A-Za-z]+\s+){0,3}"
+    r"(?:less|fewer|lower|below|under|shorter|smaller|loss|deficit|decrease|decline|drop|fall|reduction)\b"
+)
 _FALL = re.compile(r"\b(?:absolute|loss|(?:fell|falls?|drop\w*|decreas\w+|declin\w+|reduc\w+) (?:by|of))\b")
 _ROUNDING_UP = re.compile(r"round\w* (?:\w+ )?up|ceiling|at least|sample size", re.IGNORECASE)
 _RAISED_POINT = re.compile(r"(?<=\d)(?:\\cdot ?|·|\{\\cdot\})(?=\d)")
@@ -84,7 +88,8 @@ def _powers_of_ten(claim: Claim, left: Node, right: Node) -> Iterator[int]:
 def _in_words(claim: Claim, left: Node, right: Node) -> Iterator[Reading]:
     if claim.sentence is None or not claim.is_last:
         return
-    if _LOWER.match(claim.sentence.after) or _FALL.search(claim.sentence.words):
+    after, words = (_EMPHASIS.sub("", text) for text in (claim.sentence.after, claim.sentence.words))
+    if _LOWER.match(after) or _FALL.search(words):
         yield Reading("the words give its sign", (tree.Negative(tree.Group(left)), right))
     is_size = claim.at > 0 and claim.chain.sides[0] in (tree.Name("n"), tree.Name("N"))
     if (is_size or _ROUNDING_UP.search(claim.sentence.words)) and tree.whole_number(right):

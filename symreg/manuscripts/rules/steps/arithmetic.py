@@ -2,7 +2,8 @@ r"""A calculation with numbers does not give its printed result.
 
 A result may be rounded to the digits that it shows, so 5/7 = 0.714 is right. Where one edit would mend the step, the
 finding names it: a sign, a decimal point, a zero, swapped digits, brackets, a square, or a fraction upside down. Two
-bare numbers that differ by no such edit are a warning, since the sign between them may be short for some words.
+bare numbers that differ by no such edit are a warning, since the sign between them may be short for some words. So is
+-3² = 9, which lacks only its brackets.
 """
 
 from __future__ import annotations
