@@ -8,11 +8,12 @@ from fractions import Fraction
 from itertools import islice, permutations
 
 from symreg.algebra import operators
-from symreg.notation import indices, names, tree
+from symreg.notation import indices, names, printing, tree
 from symreg.notation.tree import Node
 
 _QUOTED_SQUARED = frozenset({"R", "r", "s", "S", "sigma", "chi", "tau", "rho", "eta", "omega"})
 _STANDARD_ERRORS = frozenset({"SE", "se", "s"})
+_PROBABILITIES = frozenset({"P", "Pr", "Pbm"})
 _MOST_REORDERED, _MOST_READINGS = 4, 48
 _HALF = Fraction(1, 2)
 
@@ -21,14 +22,16 @@ _HALF = Fraction(1, 2)
 class Reading:
     """Each quantity of the formula with what stands in its place, once for each time that it occurs.
 
-    ``slips`` counts the other differences: a number, a sign, a power or a root.
+    ``slips`` counts the other differences: a number, a sign, a power or a root. ``mistake`` names one that no
+    working in the head could explain.
     """
 
     values: tuple[tuple[Node, Node], ...] = ()
     slips: int = 0
+    mistake: str = ""
 
     def __add__(self, other: Reading) -> Reading:
-        return Reading(self.values + other.values, self.slips + other.slips)
+        return Reading(self.values + other.values, self.slips + other.slips, self.mistake or other.mistake)
 
     @property
     def is_plain(self) -> bool:
@@ -76,7 +79,7 @@ def is_named(side: Node) -> bool:
 
 
 def _is_quantity(node: Node, known: Collection[Node]) -> bool:
-    """Whether a book would give its value outright, as it does for R^2, Σxy and Var(b_1), but not x^2 or m(3)."""
+    """Whether a book would give its value outright, as it does for R^2, Σxy, P(A) and Var(b_1), but not x^2 or m(3)."""
     match node:
         case tree.Power(tree.Name(name), tree.Number(2)):
             stem = names.parts(name).stem
@@ -86,13 +89,39 @@ def _is_quantity(node: Node, known: Collection[Node]) -> bool:
             return any(index is None or (name != index and indices.has_index(name, index)) for name in tree.names(body))
         case tree.Call(head, arguments):
             is_summary = operators.moment_of(node) is not None or head in _STANDARD_ERRORS
-            return is_summary and all(isinstance(argument, tree.Name) for argument in arguments)
+            bases = (own.base if isinstance(own, tree.Power) else own for own in arguments)
+            return _is_probability(node) or (is_summary and all(isinstance(own, tree.Name) for own in bases))
     return False
+
+
+def _is_probability(node: Node) -> bool:
+    """That of a named event. One with a number in it, such as P(Z < 1.5), is worked out instead."""
+    return isinstance(node, tree.Call) and node.head in _PROBABILITIES and not tree.contains(node, tree.Number)
+
+
+def _is_square(node: Node) -> bool:
+    return isinstance(node, tree.Power) and node.exponent == tree.TWO
+
+
+def _with_other_sign(formula: Node, working: Node, known: Collection[Node]) -> Iterator[Reading]:
+    """A term against one of the other sign. No value can make up for that in a square or a probability."""
+    is_positive = _is_probability(formula) or (_is_square(formula) and _is_square(working))
+    mistake = f"the sign before {printing.text(formula)}" if is_positive and tree.unsigned(working)[0] > 0 else ""
+    return _with_slip(_laid(formula, working, known), mistake)
+
+
+def _with_other_root(formula: Node, working: Node, known: Collection[Node], mistake: str) -> Iterator[Reading]:
+    """What stands under a root on one side alone. The root of a quotient may have been taken in the head."""
+    return _with_slip(_laid(formula, working, known), mistake if isinstance(tree.bare(formula), tree.Sum) else "")
 
 
 def _laid(formula: Node, working: Node, known: Collection[Node]) -> Iterator[Reading]:
     formula, working = _as_power(formula), _as_power(working)
-    if isinstance(formula, tree.Name) or (_is_quantity(formula, known) and is_value(working)):
+    if _is_probability(formula) and (tree.rational(working) or 0) > 1:
+        return  # a count, as in P(A ∩ B)/P(B) = 45/116
+    if _is_probability(formula) and isinstance(working, tree.Negative):
+        yield from _with_other_sign(formula, working.operand, known)
+    elif isinstance(formula, tree.Name) or (_is_quantity(formula, known) and is_value(working)):
         yield Reading(((key(formula), working),))
     elif isinstance(formula, tree.Series | tree.Call | tree.Derivative):
         return
@@ -108,8 +137,16 @@ def _laid(formula: Node, working: Node, known: Collection[Node]) -> Iterator[Rea
         yield from _in_any_order(formula.terms, working.terms, known)
     elif formula.map(lambda _: tree.ZERO) == working.map(lambda _: tree.ZERO):
         yield from _in_order(formula.children, working.children, known)
+    elif isinstance(formula, tree.Sum) and _is_root(working):
+        yield from _with_other_root(formula, working.children[0], known, "a root that the formula lacks")
+    elif _is_root(formula):
+        yield from _with_other_root(formula.children[0], working, known, "a lost root")
     elif isinstance(formula, tree.Power):
         yield from _with_slip(_laid(formula.base, working, known))
+
+
+def _is_root(node: Node) -> bool:
+    return isinstance(node, tree.Power) and node.exponent == tree.Number(_HALF)
 
 
 def _as_power(node: Node) -> Node:
@@ -129,12 +166,14 @@ def _factors_laid(formula: Node, working: Node, known: Collection[Node]) -> Iter
         yield from _in_any_order(factors, partners, known)
     elif has_minus[1] or isinstance(factors[0], tree.Name):
         yield from _in_any_order(factors, (tree.negated(tree.bare(partners[0])), *partners[1:]), known)
+    elif len(factors) == 1:
+        yield from _with_other_sign(own, shown, known)
     else:
         yield from _with_slip(_in_order(factors, partners, known))
 
 
-def _with_slip(found: Iterator[Reading]) -> Iterator[Reading]:
-    return (each + _SLIP for each in found if not each.slips)
+def _with_slip(found: Iterator[Reading], mistake: str = "") -> Iterator[Reading]:
+    return (each + Reading(slips=1, mistake=mistake) for each in found if not each.slips)
 
 
 def _in_any_order(parts: Sequence[Node], partners: Sequence[Node], known: Collection[Node]) -> Iterator[Reading]:

@@ -131,6 +131,8 @@ class ProseChain(Chain):
     def guarded(self, at: int) -> Finding | None:
         claim = self.claims[at]
         finding = None if claim.evident_role() else super().guarded(at)
+        if finding is None or finding.verdict is Verdict.UNCHECKED:
+            finding = (None if self.statement.is_hypothesis else substitution.in_another_shape(claim)) or finding
         if finding and finding.counterexample:
             finding = doubted(finding, of_symbols.why_unread(*claim.sides))
         return None if claim.sign not in EQUALS and finding and finding.verdict is Verdict.UNCHECKED else finding

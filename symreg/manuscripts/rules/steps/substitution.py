@@ -2,7 +2,8 @@ r"""Values are put into a formula or a fitted model wrongly.
 
 The formula may stand in the same chain, or earlier in the section. A model from an earlier section counts only for a
 line that repeats three of its coefficients. A value such as "at x = 6" must stand in the same sentence. The fault is a
-warning if the values are only read off the line, or if the model is far back and the line does not repeat it.
+warning if the values are only read off the line, or if the model is far back and the line does not repeat it. So is
+a line that differs from its formula in a root, or in the sign before a square or a probability.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from symreg.algebra import filled_in
 from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.evaluation import evaluate
 from symreg.checking import chain_labels
@@ -19,7 +21,7 @@ from symreg.checking.judging.arithmetic import is_numeric
 from symreg.checking.judging.substitution import Evaluation, judge_evaluation
 from symreg.checking.verdicts import Finding, Verdict
 from symreg.manuscripts.claims import stance
-from symreg.manuscripts.claims.claim import Claim
+from symreg.manuscripts.claims.claim import EQUALS, Claim
 from symreg.notation import indices, names, printing, tree
 from symreg.notation.tree import Node
 
@@ -43,6 +45,19 @@ def judge(claim: Claim) -> Finding | None:
     evaluation = None if claim.is_alone else link.as_evaluation()
     evident = evaluation and if_evident(evaluation, link, needs=1 if claim.is_labelled else 2)
     return evident if evident and (evident.verdict.passes or claim.is_labelled) else None
+
+
+def in_another_shape(claim: Claim) -> Finding | None:
+    """A line that is its formula with numbers in it, but for a root, or the sign of a square or a probability."""
+    formula, line = claim.sides
+    if claim.sign not in EQUALS or is_numeric(formula) or not is_numeric(line):
+        return None
+    readings = filled_in.readings(formula, line)
+    evident = [own for own in readings if own.mistake and len(own.values) > 1]
+    if not evident or not all(own.slips for own in readings):
+        return None
+    message = f"the numbers are put into another formula than the one before; likely cause: {evident[0].mistake}"
+    return Finding(Verdict.WRONG, message, rule="substitution", is_suspicion=True)
 
 
 def with_values_over_the_sign(claim: Claim) -> Finding | None:
