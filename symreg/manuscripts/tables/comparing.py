@@ -134,8 +134,11 @@ def added(name: str, total: Figure, parts: Sequence[Figure]) -> Comparison:
             else replace(part, places=min(part.places, total.places))
         )
 
+    has_decimals = any(part.places for part in parts)
+    terms = [exact(part) if has_decimals and not part.value else part for part in parts]  # a bare 0 is no rounded 0.4
+
     def possible(is_lax: bool) -> Range:
-        lows, highs = zip(*(before_rounding(as_added(part) if is_lax else part) for part in parts), strict=True)
+        lows, highs = zip(*(before_rounding(as_added(part) if is_lax else part) for part in terms), strict=True)
         return math.fsum(lows), math.fsum(highs)
 
     written = [part.text for part in parts]

@@ -1,16 +1,20 @@
-"""A row or a column does not add up to its Total.
+"""A row or a column does not add up to its Total, or probabilities do not add up to 1.
 
 Each number may have been rounded, so 33 + 33 + 33 can make 100. A total that could be a mean is passed over, and so is
-one with a part left blank. It is an error where most totals of the table are right. A table's only total gets a
-warning, if it is within a tenth of the sum.
+one with a part left blank. It is an error where most totals of the table are right, and a warning if it is the only
+wrong one but is far from the sum. A table's only total gets a warning, if it is within a tenth of the sum. So do
+probabilities under a heading such as p(x), if they would add up to 1 with one decimal point moved.
 """
 
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from symreg.checking.verdicts import CheckedStep
+from symreg.fitting.importers.tables import Table
 from symreg.manuscripts.document import Document
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.tables import roles
@@ -18,9 +22,10 @@ from symreg.manuscripts.tables.comparing import is_established, steps
 from symreg.manuscripts.tables.sums import Sum, sums_in
 
 _TABLE = "| | Yes | No | Total |\n|---|---|---|---|\n| Men | 14 | 36 | {} |\n| Women | 22 | 41 | 63 |"
-FAULTY = (_TABLE.format(56),)
+FAULTY = (_TABLE.format(56), "| x | 0 | 1 | 2 |\n|---|---|---|---|\n| p(x) | 0.62 | 0.35 | 0.3 |")
 SOUND = (_TABLE.format(50), "| A | B | C | Total |\n|---|---|---|---|\n| 33 % | 33 % | 33 % | 100 % |")
 _NEAR, _FAR = 0.1, 0.5  # a total that is further from the sum is probably that of something else
+_PROBABILITY = re.compile(r"(?:[pPqf]|\\?Pr)(?:_\w+)? ?[(\[][^<>]*[)\]]|[Pp]rob\w*\.?")
 
 
 def _could_be_a_mean(own: Sum) -> bool:
@@ -38,8 +43,22 @@ def _crossing(groups: Sequence[Sequence[Sum]]) -> list[Sum]:
     return both if math.isclose(first, second) else []
 
 
+def _of_probabilities(table: Table) -> Iterator[CheckedStep]:
+    """A table may hold only part of a distribution, or a false one to be spotted, so one slip must explain the sum."""
+    for heading, *cells in filter(None, (*table.rows[1:], *list(zip_longest(*table.rows))[1:])):
+        if not (heading and _PROBABILITY.fullmatch(heading.plain)):
+            continue
+        figures = [own for cell in cells if cell and (own := table.figure(cell)) and own.places and not own.bound]
+        total = math.fsum(own.value for own in figures)
+        for own in figures if 1 < len(figures) == len(cells) and not math.isclose(total, 1, abs_tol=0.02) else ():
+            if any(math.isclose(meant := own.value * factor, 1 - total + own.value) for factor in (0.1, 10)):
+                yield suspected(own.span, f"the probabilities add up to {total:g}, and would to 1 with {meant:g} here")
+                break
+
+
 def in_document(document: Document) -> Iterator[CheckedStep]:
     for table in document.tables:
+        yield from _of_probabilities(table)
         groups = sums_in(table)
         if not any(groups) or roles.sources_of_variation(table):
             continue
@@ -49,5 +68,8 @@ def in_document(document: Document) -> Iterator[CheckedStep]:
         if is_established(comparisons):
             proofs = {own.comparison for own in found if own in crossing or (own.is_whole and own.gap() <= _FAR)}
             yield from steps(([own] for own in comparisons), proofs)
+            faults = [own for own in found if not own.comparison.agrees]
+            if len(faults) == 1 and len(found) > 2 and faults[0].is_whole and faults[0].gap() > _FAR:
+                yield suspected(faults[0].comparison.printed.span, faults[0].comparison.fault)
         elif len(found) == 1 and comparisons[0].differs and found[0].is_whole and found[0].gap() <= _NEAR:
             yield suspected(comparisons[0].printed.span, comparisons[0].fault)
