@@ -121,12 +121,20 @@ def _shared(first: Signs, second: Signs) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
 
 
+def _may_differ_in_one_slip(original: Spelling, copy: Spelling) -> bool:
+    """A quick test, by their outlines: one has a few more letters or digits, or a digit for another."""
+    if abs(len(original.outline) - len(copy.outline)) > 4 or original.span.text.split() == copy.span.text.split():
+        return False
+    start, end = shared_ends(original.outline, copy.outline)
+    fewer, more = sorted((own[start : len(own) - end] for own in (original.outline, copy.outline)), key=len)
+    return len(more) <= 4 and (not fewer or "".join(fewer + more).isdigit())
+
+
 def only_difference(original: Spelling, copy: Spelling) -> Difference | None:
     """None unless two sides are the same but for one slip."""
-    lengths = len(original.outline), len(copy.outline)
-    if abs(lengths[0] - lengths[1]) > 4 or max(lengths) - sum(shared_ends(original.outline, copy.outline)) > 4:
+    if not _may_differ_in_one_slip(original, copy):
         return None
-    if original.span.text == copy.span.text or original.signs == copy.signs or not (original.signs and copy.signs):
+    if original.signs == copy.signs or not (original.signs and copy.signs):
         return None
     start, end = shared_ends(original.signs, copy.signs)
     found = Difference(original, copy, range(start, len(original.signs) - end), range(start, len(copy.signs) - end))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 
 from symreg.algebra.numeric.rounding import rounded_at
 from symreg.notation import numbers, tree
@@ -30,6 +31,7 @@ class Figure:
     is_negative: bool = False
 
     @classmethod
+    @lru_cache(maxsize=4096)
     def of_text(cls, text: str, mark: str = ".") -> Figure | None:
         """None for zero, and for a very long number."""
         whole, _, decimals = ("".join(filter(str.isdigit, part)) for part in text.partition(mark))

@@ -67,9 +67,13 @@ def is_faulted(formula: Formula | None) -> bool:
     return formula is not None and any(step.verdict is Verdict.WRONG for step in formula.steps)
 
 
-def printed(text: str, start: int, end: int, *, decimal_comma: bool) -> Iterator[tuple[Figure, Span]]:
-    """The numbers in a stretch of text, without their signs."""
+def printed(
+    text: str, start: int, end: int, *, decimal_comma: bool, shortest: int = 1
+) -> Iterator[tuple[Figure, Span]]:
+    """The numbers in a stretch of text, without their signs. ``shortest`` counts characters."""
     for found in (_WITH_COMMA if decimal_comma else _WITH_POINT).finditer(text, max(0, start), end):
+        if len(found[0]) < shortest:
+            continue
         mark = "," if decimal_comma and "," in found[0] else "."
         if "e" not in found[0].lower() and (figure := Figure.of_text(found[0], mark)):
             yield figure, Span(text, *found.span())

@@ -20,6 +20,7 @@ _P = re.compile(
     r"[pP](?<![A-Za-z\\].)(?=[*_$}\\)\s~]{0,6}+(?:[-–]|[=<>≤≥≈]|&[lg]|(?:le|ge|lt|gt|approx|text|mbox|val)))"
     r"|n(?<![A-Za-z\\].)\.?s\b"
 )
+_STATISTIC = re.compile(r"(?<![A-Za-z\\])(?:[tTzZFrXx]|[Cc]hi)(?:obs|stat|calc|squared?)?(?![a-z])|\\[Cc]hi|[χ𝜒Χ]")
 _FROM_R = re.compile(r"(?:^[#> ]*|`)(?:t|z|F|[-\w' ]{1,30}-squared) = [-\d.e]+, [-\w =.,]{0,40}$", re.MULTILINE)
 
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,3}\.\d{1,20}|\d{0,12}\.\d{1,20}|\d{1,12}(?:,\d{1,20})?)"
@@ -101,7 +102,7 @@ def reports_in(passage: Passage) -> Iterator[Report]:
 
 def _ending_at(source: str, at: int) -> Iterator[Report]:
     start = max(0, at - _BEFORE)
-    if not re.search(r"\d", source[max(start, at - 60) : at]):
+    if not re.search(r"\d", source[max(start, at - 60) : at]) or not _STATISTIC.search(source, start, at):
         return
     text, places = plain(source[start : at + _AFTER])
     items: list[re.Match[str]] = []

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from symreg.algebra.outcomes import Proved
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict
@@ -46,7 +47,7 @@ class _Stated:
     variables: frozenset[str]
     chain: Span
 
-    @property
+    @cached_property
     def equation(self) -> Equation:
         return solving.in_symbols(self.left, self.right)
 
@@ -80,9 +81,10 @@ def _stated(formula: Formula) -> Iterator[_Stated]:
 def _judged(stated: _Stated, alike: Sequence[_Stated]) -> CheckedStep | None:
     if tree.size(stated.left, stated.right) > _LARGEST or _may_hold_matrices(stated):
         return None
-    copy, apart = stated.equation, []
-    for earlier in (own for own in alike if tree.size(own.left, own.right) <= _LARGEST):
-        original = earlier.equation
+    apart = []
+    others = (own for own in alike if own.left != stated.left and own.right != stated.right)
+    for earlier in (own for own in others if tree.size(own.left, own.right) <= _LARGEST):
+        original, copy = earlier.equation, stated.equation
         if original.symbols != copy.symbols or original.left == copy.left or original.right == copy.right:
             continue
         match solving.agree(original, copy):

@@ -30,6 +30,7 @@ SOUND = (r"The roots are $x_0 = (c + \sqrt{c^2 - 4 a d})/(2a)$ and $x_0 = (c - \
 
 _COMPARED = 12  # earlier equations with the same side
 _LONG, _UNMISTAKABLE = 7, 12  # signs, within a section and across sections
+_FEWEST_LETTERS = 3
 _SHORTEST_TEXT = 20  # characters
 _LARGEST_CONSTANT = 4  # any other number belongs to an example
 _OPERATIONS = frozenset({"/", "sum", "product", "sqrt", "^-1", TRANSPOSE})
@@ -82,7 +83,7 @@ def _equations(formula: Formula) -> Iterator[_Equation]:
             if relation.sign not in ("=", ":=", "~") or relation.conditions or statement.is_hypothesis:
                 break
             for pair in dict.fromkeys([(0, at), (at - 1, at), (at, 0)]):
-                if not all(piece.isdigit() for piece in sides[pair[0]].outline):
+                if _may_be_general(sides[max(pair)]) and not all(map(str.isdigit, sides[pair[0]].outline)):
                     yield _Equation(formula, statement, sides, *pair)
 
 
@@ -93,7 +94,6 @@ def _among(equations: Sequence[_Equation]) -> Iterator[CheckedStep]:
         for earlier in equations[max(0, at - _COMPARED) : at]
         if earlier.formula is not later.formula
         and (earlier.compared_at == 0) == (later.compared_at == 0)
-        and _is_long(earlier, later)
         and (difference := only_difference(earlier.compared, later.compared))
         and _is_restated(earlier, later, difference)
     ]
@@ -117,8 +117,9 @@ def _is_likelier(later: _Equation, earlier: _Equation, difference: Difference) -
     return later.compared_at > 1 >= earlier.compared_at
 
 
-def _is_long(*equations: _Equation) -> bool:
-    return all(len(own.sides[max(own.shared_at, own.compared_at)].outline) >= _LONG // 2 for own in equations)
+def _may_be_general(side: Spelling) -> bool:
+    """A quick test, by its outline, of whether a side has letters enough for a formula."""
+    return sum(not piece.isdigit() for piece in set(side.outline)) >= _FEWEST_LETTERS - 1  # one may be the lost factor
 
 
 def _is_restated(earlier: _Equation, later: _Equation, difference: Difference) -> bool:
@@ -152,7 +153,7 @@ def _is_general(side: Spelling) -> bool:
     is_example = any(len(own) > 1 or int(own) > _LARGEST_CONSTANT for own in numbers)
     letters = {token.text for token in side.tokens if token.kind in LETTER_KINDS}
     has_structure = "(" in side.signs or not _OPERATIONS.isdisjoint(side.signs)
-    return has_structure and len(letters) >= 3 and not is_example and "matrix" not in side.signs
+    return has_structure and len(letters) >= _FEWEST_LETTERS and not is_example and "matrix" not in side.signs
 
 
 def _is_telling(earlier: _Equation, later: _Equation, difference: Difference) -> bool:

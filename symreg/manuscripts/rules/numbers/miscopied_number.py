@@ -76,7 +76,7 @@ def in_document(document: Document) -> Iterator[CheckedStep]:
 
 
 def _printed(text: str, document: Document) -> Iterator[Printed]:
-    return values.printed(text, 0, len(text), decimal_comma=document.has_decimal_commas)
+    return values.printed(text, 0, len(text), decimal_comma=document.has_decimal_commas, shortest=_FEWEST)
 
 
 def _evident_miss(first: Figure, second: Figure, needed: dict[Miss, int]) -> Miss | None:
@@ -146,12 +146,12 @@ def _as_percentage(share: Printed, percentage: Printed, is_alone: IsAlone) -> Ch
 def _as_copy(recent: Sequence[Printed], copy: Printed, document: Document, is_alone: IsAlone) -> CheckedStep | None:
     figure, span = copy
     for original, there in recent:
-        if not _evident_miss(original, figure, _NEEDED_OF_RESULT) or not is_alone(figure):
+        if not _evident_miss(original, figure, _NEEDED_OF_RESULT):
             continue
         if sum(own == original for own, _ in recent) > 1 and _role(there, document) is _Role.RESULT:
             continue  # it was carried on already
         miss = _evident_miss(original, figure, _needed(there, span, document))
-        if miss and not _is_beside(original, span, document):
+        if miss and is_alone(figure) and not _is_beside(original, span, document):
             return suspected(span, f"{figure} may be the {original} above, miscopied: {miss}", against=there)
     return None
 
