@@ -21,7 +21,9 @@ FUNCTIONS = frozenset(
 )
 _WORD = re.compile(r"[A-Za-z]\w*")
 _OWN_SYMBOLS = Scope(
-    frozenset({"MSE", "SSE", "SSR", "SST", "PRESS", "I", "p", "n"}), frozenset({"f", "Bias", "Gamma"}), units=False
+    frozenset({"MSE", "SSE", "SSR", "SST", "PRESS", "I", "p", "n"}),
+    frozenset({"f", "F", "M", "Bias", "Gamma"}),
+    units=False,
 )
 
 

@@ -76,7 +76,7 @@ def _in_scalars(node: Node) -> sympy.Expr:
     def plain(part: Node) -> Node:
         match part:
             case tree.Series(kind, body):
-                return tree.Series(kind, body, "i", tree.ONE, tree.Name("n"))
+                return tree.Series(kind, plain(body), "i", tree.ONE, tree.Name("n"))
             case tree.Call(name) | tree.Function(name) if name in _SPECIAL or isinstance(part, tree.Call):
                 if name in _SPECIAL:
                     special[sympy.Symbol(printing.text(part))] = _SPECIAL[name](*map(to_sympy, part.children))
@@ -91,6 +91,8 @@ def _with_matrices(node: Node) -> sympy.Expr:
     match node:
         case tree.Name("I"):
             return sympy.Identity(sympy.Symbol("n"))
+        case tree.Name("I_p"):
+            return sympy.Identity(sympy.Symbol("p"))
         case tree.Name(name) if name in _IN_MATRICES:
             return sympy.MatrixSymbol(name, *(sympy.Symbol(n) if n != 1 else 1 for n in _IN_MATRICES[name]))
         case tree.Name() | tree.Number() | tree.Constant():

@@ -83,6 +83,41 @@ $\log L(\mu, \sigma^2) = -\frac n2\log(2\pi) - \frac n2\log \sigma«¦^2» - \fr
 $L = \prod_{i=1}^n \frac{1}{\sqrt{2\pi\sigma^2}} \exp(-\frac{(y_i - \beta_0 - \beta_1 x_i)«¦^2»}{2\sigma^2})$
 $\ell(\beta) = -\frac{n}{2}\ln(2\pi\sigma^2) «+¦-» \frac{1}{2\sigma^2}(y - X\beta)'(y - X\beta)$
 An exponential time has $f(t) = \begin{cases} \lambda e^{«¦-»\lambda t} & t \ge 0 \\ 0 & \text{otherwise} \end{cases}$.
+$\bar x = «¦\frac1n» \sum\limits_{i=1}^n x_i$
+$\bar W = «¦\frac1n» \sum W_i$
+$s_w^2 = \frac{1}{n-1} \sum_i (w_i - \bar w)«¦^2»$
+$s_1^2 = \frac{1}{n_1 - 1} \sum_{i=1}^{n_1} (x_{1i} «+¦-» \bar x_1)^2$
+$\hat\beta_1 = \frac{\sum (u_i - \bar u)(v_i - \bar v)}{\sum (v_i - \bar v)«¦^2»}$
+$\bar X_1 \sim N(\mu_1, \sigma_1^2«¦/n_1»)$
+$\bar X_1 - \bar X_2 \sim N(\mu_1 - \mu_2, \sigma_1^2/n_1 «-¦+» \sigma_2^2/n_2)$
+$ax + b \sim N(a\mu + b, «b¦a»^2 \sigma^2)$
+$X - Y \sim N(\mu_X - \mu_Y, \sigma_X^2 «-¦+» \sigma_Y^2)$
+$\mathrm{Var}(\hat\beta) = «¦\sigma^2» (X'X)^{-1}$
+$SE(\hat p) = \sqrt{\hat p (1 - \hat p)«¦/n»}$
+$SE = \sqrt{SE_1«¦^2» + SE_2^2}$
+$AIC = -2 \log L + «¦2»k$
+$\hat\beta_{ridge} = (X'X «-¦+» \lambda I)^{-1} X'y$
+$\mathrm{Var}(W) = E[(W - \mu_W)«¦^2»]$
+$\sigma^2 = E(X «+¦-» \mu)^2$
+$\mathrm{Cov}(U, V) = E[(U - \mu_U)(«U¦V» - \mu_V)]$
+$E(X) = \sum_{\text{all }x} x«^2¦» P(X = x)$
+$\sigma^2 = \sum_{i=1}^k (x_i - \mu)«¦^2» p_i$
+$\mathrm{Var}(Y) = \int_{-\infty}^{\infty} (y - \mu)«¦^2» f(y)\,dy$
+$P(A \cup B) = P(A) + P(B) «+¦-» P(A \cap B)$
+$P(E \text{ or } F) = P(E) + P(«E¦F») - P(E \text{ and } F)$
+$P(B \mid A) = \frac{P(A \cap B)}{P(«B¦A»)}$
+$P(A_1 \cap A_2) = P(A_1 \mid A_2) P(A_«1¦2»)$
+$P(D \mid T) = \frac{P(T \mid D) P(D)}{P(T \mid D) P(D) + P(T \mid D^c) P(D«¦^c»)}$
+$p(\theta \mid y) = \frac{p(y \mid \theta) p(«y¦\theta»)}{p(«\theta¦y»)}$
+$\left[\bar x - t^* \frac{s}{\sqrt n}, \bar x + t^* \frac{s}{«¦\sqrt» n}\right]$
+$\bar x - z \frac{\sigma«^2¦»}{\sqrt n} < \mu < \bar x + z \frac{\sigma}{\sqrt n}$
+The sample variance is $\frac{1}{n-1} \sum_i (x_i - \bar x)«¦^2»$.
+The hat matrix is given by $Q = X (X'X)«¦^{-1}» X'$.
+$\chi^2 = \sum_{i=1}^r \sum_{j=1}^c \frac{(O_{ij} - E_{ij})«¦^2»}{E_{ij}}$
+$f(x) = \frac{1}{2^{k/2} \Gamma(k/2)} x^{k/2«¦-1»} e^{-x/2}$
+$f(x) = \frac{\eta^\kappa}{\Gamma(\kappa)} x^{\kappa - 1} e^{«¦-»\eta x}$
+$M_X(t) = \exp(\mu t + \sigma«¦^2» t^2/2)$
+An AR(1) process has $\gamma_0 = \frac{\sigma^2}{1 - \phi«¦^2»}$.
 """.strip().splitlines()
 
 
@@ -115,11 +150,32 @@ def test_a_slip_is_reported_and_the_right_formula_is_not(findings, text):
         r"$\mathrm{Var}(X) = 1/\lambda$",
         r"Unlike the exponential family at large, a Poisson count has $\mathrm{Var}(y) = E(y)$.",
         r"Let $Z = X^2$, $t = T - 1$ and $d = 1/p$.",
+        r"$P(A \cup B) = P(A) + P(B)$ and $P(A \cap B) = P(A) P(B)$",
+        r"$\bar x = \sum_i w_i x_i$ and $\mu = \sum_i \lambda_i$",
+        r"The geometric distribution has $P(X = k) = p (1 - p)^k$.",
+        r"$S^2 = \frac{\sum (e_i - \bar e)^2}{n - 2}$",
+        r"$\bar X_1 - \bar X_2 \sim N(\mu_1 - \mu_2, \sigma^2/n + \sigma^2/n)$",
+        r"$\sigma^2 = n \frac{M}{M + N} (1 - \frac{M}{M + N})$",
         r"It is not true that $b_0 = \bar y + b_1 \bar x$.",
     ],
 )
 def test_a_convention_a_special_case_or_the_authors_own_formula_is_left_alone(findings, text):
     assert findings(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [
+        (r"$SER = \frac{SSE}{n - \mathbf{k} - 1}$", "SER = sqrt(SSE/(n - k - 1));"),
+        (r"$\bar X_1 \sim N(\mu_1, \sigma_1^2)$", "sigma_1^2/n_1 for"),
+        (r"$\mathrm{Var}(W) = E[W - \mu_W]$", "Var(W) = E((W - mu_W)^2);"),
+        (r"$s^2 = \frac1n \sum (x_i - \bar x^2)$", "(x_i - xbar)^2;"),
+        (r"$P(A \cup B) = P(A) + P(B) + P(A \cap B)$", "P(A or B) = P(A) + P(B) - P(A, B);"),
+        (r"$P(B \mid A) = P(A \cap B)/P(B)$", "P(B | A) = P(A, B)/P(A);"),
+    ],
+)
+def test_the_right_form_is_one_that_the_author_can_read(read, text, form):
+    assert any(form in placed.step.message for placed in read(text).entries)
 
 
 def test_a_finding_shows_the_right_form_in_the_authors_symbols(read):
@@ -132,6 +188,8 @@ def test_a_finding_shows_the_right_form_in_the_authors_symbols(read):
     [
         r"$\hat\beta_1 = \frac{\sum x_i y_i - n \bar x \bar y}{\sum x_i^2 - n \bar x^2}$",
         r"$R^2 = (TSS - RSS)/TSS$",
+        r"$P(A \cup B) = P(A) + P(B) - P(A \cap B)$",
+        r"$\mathrm{Var}(W) = E[(W - \mu_W)^2]$",
         r"$t = \sqrt n (\bar y - \mu_0)/s$",
         r"$\mathbf b = (\mathbf X' \mathbf X)^{-1} \mathbf X' \mathbf Y$",
         r"$f(x) = \frac{1}{\sqrt{2\pi}\sigma} e^{-\frac12 \left(\frac{x - \mu}{\sigma}\right)^2}$",
@@ -146,6 +204,10 @@ def test_a_formula_that_follows_from_the_sheet_is_confirmed(verdicts, text):
 )
 def test_what_is_only_excused_is_not_confirmed(verdicts, text):
     assert "exact" not in verdicts(text)
+
+
+def test_a_double_sum_is_not_taken_for_one_over_n_rows(verdicts):
+    assert "exact" not in verdicts(r"$\bar y = \frac1n \sum_{i=1}^k \sum_{j=1}^n y_{ij}$")
 
 
 def test_a_confirmation_says_how_it_read_an_ambiguous_symbol(read):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
@@ -32,7 +33,18 @@ FUNCTIONS = frozenset(_FUNCTIONS)
 
 def value(node: Node, lookup: Lookup) -> Any:
     with np.errstate(all="raise"):
-        return _value(node, lookup)
+        return _value(node, lookup, {})
+
+
+def matching(target: Any, nodes: Sequence[Node], lookup: Lookup) -> list[int]:
+    """The places of the nodes whose value is the target. Parts that they share are worked out once."""
+    found, known = [], dict[int, Any]()
+    with np.errstate(all="raise"):
+        for at, node in enumerate(nodes):
+            with suppress(*FAILURES):
+                if are_close(target, _value(node, lookup, known)):
+                    found.append(at)
+    return found
 
 
 def are_close(first: Any, second: Any) -> bool:
@@ -41,12 +53,14 @@ def are_close(first: Any, second: Any) -> bool:
     return np.shape(first) == np.shape(second) and bool(np.abs(first - second).max() <= 1e-9 * np.abs(first).max())
 
 
-def _value(node: Node, lookup: Lookup) -> Any:
-    if isinstance(node, tree.Name):
-        return lookup(node.id)
-    if isinstance(node, tree.Number):
-        return float(node.value)
-    parts = [_value(child, lookup) for child in node.children]
+def _value(node: Node, lookup: Lookup, known: dict[int, Any]) -> Any:
+    if id(node) not in known:
+        parts = [_value(child, lookup, known) for child in node.children]
+        known[id(node)] = lookup(node.id) if isinstance(node, tree.Name) else _of_parts(node, parts)
+    return known[id(node)]
+
+
+def _of_parts(node: Node, parts: list[Any]) -> Any:
     match node:
         case tree.Product():
             return reduce(_times, parts)
@@ -58,6 +72,8 @@ def _value(node: Node, lookup: Lookup) -> Any:
             return -parts[0]
         case tree.Quotient() if not _is_matrix(parts[1]):
             return parts[0] / parts[1]
+        case tree.Number(number):
+            return float(number)
         case tree.Group():
             return parts[0]
         case tree.Series(kind) if np.ndim(parts[0]) == 1 and parts[2:] in ([], [len(parts[0])]):

@@ -89,12 +89,16 @@ class Solved:
         near = (form for form in forms if set(tree.names(form)) == set(tree.names(right)))
         if any(_is_proved(form, right) for form in near):
             return True
-        return any(_is_proved(self._written_out(form), self._written_out(right)) for form in forms)
+        in_rows = any(tree.contains(form, tree.Series) for form in (*forms, right))
+        return any(_is_proved(*(self._written_out(side, in_rows=in_rows) for side in (form, right))) for form in forms)
 
-    def _written_out(self, node: Node) -> Node:
+    def _written_out(self, node: Node, *, in_rows: bool) -> Node:
+        """In the given symbols. Unless ``in_rows``, a symbol for a sum over the rows stays, which is far quicker."""
         if isinstance(node, tree.Name) and node.id not in self._given:
-            return self._written_out(self.steps[node.id][0].right)
-        return node.map(self._written_out)
+            definition = self.steps[node.id][0].right
+            stays = not in_rows and tree.contains(definition, tree.Series)
+            return node if stays else self._written_out(definition, in_rows=in_rows)
+        return node.map(lambda child: self._written_out(child, in_rows=in_rows))
 
 
 def _is_proved(left: Node, right: Node) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 Table = Mapping[str, Any]
+_SYMBOL = re.compile(r"(?!sqrt|exp)\b[A-Za-z]\w*(?:\([^()]*\))?")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class World:
     def listed(self, field: str) -> list[Any]:
         return [item for table in self.tables for item in table.get(field, ())]
 
-    @property
+    @cached_property
     def given(self) -> dict[str, Any]:
         return {symbol: value for table in self.tables for symbol, value in table.get("given", {}).items()}
 
@@ -47,6 +48,9 @@ class World:
             for table in self.tables
             for formula, patterns in table.get(field, {}).items()
         ]
+
+    def works_out(self, meaning: Meaning) -> bool:
+        return not meaning.is_tolerated and not set(_SYMBOL.findall(meaning.formula)) <= self.given.keys()
 
     @cached_property
     def all_patterns(self) -> str:
@@ -73,6 +77,43 @@ def worlds() -> dict[str, World]:
 def _compiled(patterns: str) -> re.Pattern[str]:
     whole = re.sub(r"\{([a-z]+)\}", lambda piece: f"(?:{_data()['pieces'][piece[1]]})", patterns)
     return re.compile("|".join(whole.split()), re.IGNORECASE)
+
+
+@lru_cache(maxsize=1 << 14)
+def worlds_with(key: str) -> tuple[World, ...]:
+    return tuple(world for world in worlds().values() if _compiled(world.all_patterns).fullmatch(key))
+
+
+@lru_cache(maxsize=1 << 14)
+def is_label(key: str) -> bool:
+    """Whether it may name something that a formula gives, and not only a number that a world starts from."""
+    return any(world.works_out(own) for world in worlds_with(key) for own in meanings(world, key))
+
+
+def announced(words: str) -> str:
+    """The key of the quantity that some words end by announcing, if there is one.
+
+    >>> announced("The sample variance is given by ")
+    'var'
+    """
+    found = _announcement().search(words)
+    return _data()["announced"][found[1].lower()] if found else ""
+
+
+@cache
+def _announcement() -> re.Pattern[str]:
+    phrases = "|".join(map(re.escape, _data()["announced"]))
+    return re.compile(
+        rf"\bthe [*_]*({phrases})[*_]* is(?: (?:given|defined|computed|calculated) (?:by|as))?:?\s*\Z",
+        re.IGNORECASE | re.ASCII,
+    )
+
+
+def guesses(world: World, key: str, label: str) -> tuple[Meaning, ...]:
+    """What a letter with no spelling may mean. Only a density has a shape that shows this."""
+    letters = world.listed("any_letter")
+    may_guess = letters and _compiled("{density}").fullmatch(label) and _compiled("{letter}").fullmatch(key)
+    return tuple(map(Meaning, letters)) if may_guess else ()
 
 
 @lru_cache(maxsize=1 << 15)

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
 from symreg.algebra.assuming.assumptions import Assumption, Source
-from symreg.catalogue.entries import Entry
+from symreg.catalogue.entries import Entry, read_formula
 from symreg.catalogue.printed import floats
-from symreg.catalogue.printed.solved import formula, solved
+from symreg.catalogue.printed.solved import formula, solved, step
 from symreg.catalogue.printed.spellings import World, meanings
 from symreg.catalogue.quantities import QUANTITIES
 from symreg.checking.verdicts import Finding, Verdict
 from symreg.manuscripts.quotations import slips
 from symreg.manuscripts.quotations.quotes import Pair, Place, Quote
 from symreg.manuscripts.quotations.readings import Reading
-from symreg.notation import printing, tree
+from symreg.manuscripts.quotations.renaming import restored
+from symreg.manuscripts.quotations.symbols import ROW, WEIGHT
+from symreg.notation import names, printing, tree
 from symreg.notation.tree import Node
+
+_UNION = re.compile(r"\b((?:P|Pr)\([^()=<>≤≥+]+) \+ ")
 
 
 @dataclass(frozen=True)
@@ -41,10 +46,14 @@ def is_true(quote: Quote, reading: Reading) -> bool:
     return all(_holds(pair, reading) for pair in quote.pairs)
 
 
-def _value(node: Node, reading: Reading) -> Any:
+def _lookup(reading: Reading) -> floats.Lookup:
     """A twin that the quote lacks has no key, and is named by = and its meaning."""
     world, meanings = solved(reading.world), reading.meanings
-    return floats.value(node, lambda key: world.value(meanings[key].formula if key in meanings else key.lstrip("=")))
+    return lambda key: world.value(meanings[key].formula if key in meanings else key.lstrip("="))
+
+
+def _value(node: Node, reading: Reading) -> Any:
+    return floats.value(node, _lookup(reading))
 
 
 def _holds(pair: Pair, reading: Reading) -> bool:
@@ -61,6 +70,12 @@ def _entries(quote: Quote, reading: Reading) -> list[Entry]:
     return solved(reading.world).entries(reading.meanings[quote.keys[0]].formula)
 
 
+def _closest(entries: Sequence[Entry], reading: Reading) -> Entry:
+    """The first whose symbols are all in the quote, or else the first."""
+    used = set(tree.names(*(formula(meaning.formula) for meaning in reading.meanings.values())))
+    return next((entry for entry in entries if used.issuperset(tree.names(step(entry.name).right))), entries[0])
+
+
 def confirmation(quote: Quote, reading: Reading) -> Finding | None:
     """There is one if the quote is proved. It names what the entry assumes, and how ambiguous symbols were read."""
     meant = {key: formula(meaning.formula) for key, meaning in reading.meanings.items()}
@@ -69,8 +84,10 @@ def confirmation(quote: Quote, reading: Reading) -> Finding | None:
     if not (entries and _proves(reading.world, left, right)):
         return None
     choices = (key for key in quote.keys if sum(not own.is_tolerated for own in meanings(reading.world, key)) > 1)
-    read = (f"{printing.text(quote.printed[key])} is {_in_words(reading.meanings[key].formula)}" for key in choices)
-    finding = Finding(Verdict.EXACT, f"it follows from {entries[0].name} on the formula sheet")
+    read = (
+        f"{_shown(tree.Name(key), quote, reading)} is {_in_words(reading.meanings[key].formula)}" for key in choices
+    )
+    finding = Finding(Verdict.EXACT, f"it follows from {_closest(entries, reading).name} on the formula sheet")
     return finding.assuming(Assumption(sentence, Source.DEFAULT) for sentence in (*read, *entries[0].assumes))
 
 
@@ -92,46 +109,64 @@ def _without_roots(node: Node) -> Node:
 
 
 def misquotation(quote: Quote, allowed: Sequence[Reading]) -> Misquotation | None:
-    """The one slip, or else the usual mistake, that parts a quote from an entry."""
+    """The one slip, or else the usual mistake, that parts a false quote from an entry."""
     named = [reading for reading in allowed if _entries(quote, reading)]
     found = (own for search in (_slips, _mistakes) for reading in named for own in search(quote, reading))
     return next(found, None)
 
 
 def _slips(quote: Quote, reading: Reading) -> Iterator[Misquotation]:
-    false = [pair for pair in quote.pairs if not _holds(pair, reading)]
+    false = [pair for pair in quote.pairs if len(quote.pairs) == 1 or not _holds(pair, reading)]
     if len(quote.pairs) == 3 and false == list(quote.pairs[1:]):
         (first, top), (second, bottom) = false
         if _holds((first, bottom), reading) and _holds((second, top), reading):
-            form = f"F({_shown(bottom, quote)}, {_shown(top, quote)})"
+            form = f"F({_shown(bottom, quote, reading)}, {_shown(top, quote, reading)})"
             yield Misquotation(_entries(quote, reading)[0], "the degrees of freedom exchanged", form)
     if len(false) != 1:
         return
     ((left, right),) = false
     is_labelled = quote.place is not Place.UNLABELLED
-    for slip, pair in _edited(left, right, _leeway(reading), is_labelled=is_labelled):
-        if _holds(pair, reading):
-            shown = [_shown(side, quote) for side in pair]
-            form = " = ".join(shown) if is_labelled else f"{shown[1]} for {_shown(right, quote)}"
-            own = solved(reading.world).entries(reading.meanings[tree.names(left)[0]].formula)
-            yield Misquotation((own or _entries(quote, reading))[0], slip, form)
+    if mended := _mended((left, right), quote, reading):
+        slip, pair = min(mended, key=lambda edit: (edit[0] in slips.FAR_FETCHED, tree.size(*edit[1])))  # the plainest
+        shown = [_shown(side, quote, reading) for side in pair]
+        form = " = ".join(shown) if is_labelled else f"{shown[1]} for {_shown(right, quote, reading)}"
+        own = solved(reading.world).entries(reading.meanings[tree.names(left)[0]].formula)
+        yield Misquotation(_closest(own or _entries(quote, reading), reading), slip, form)
 
 
-@lru_cache(maxsize=64)
-def _edited(left: Node, right: Node, leeway: slips.Leeway, *, is_labelled: bool) -> list[tuple[str, Pair]]:
-    """The plainest results come first."""
+def _mended(pair: Pair, quote: Quote, reading: Reading) -> list[tuple[str, Pair]]:
+    """Each slip without which an equation holds, with the equation as it would then be."""
+    left, right = pair
+    is_labelled = quote.place is not Place.UNLABELLED
     is_count = not is_labelled and tree.names(left)[0][-1].isdigit()
-    sides = slips.of_side(right, leeway, is_count=is_count)
-    labels = slips.of_label(left) if is_labelled and not tree.contains(right, tree.Transpose) else ()
-    edited = [*((slip, (left, new)) for slip, new in sides), *((slip, (new, right)) for slip, new in labels)]
-    return sorted(edited, key=lambda edit: (edit[0] in slips.FAR_FETCHED, tree.size(*edit[1])))
+    edits = slips.of_side(right, _leeway(quote, reading), is_count=is_count)
+    edits += slips.of_symbols(right, _twins(reading))
+    mended = []
+    with suppress(*floats.FAILURES):
+        places = floats.matching(_value(left, reading), [new for _, new in edits], _lookup(reading))
+        mended = [(edits[at][0], (left, edits[at][1])) for at in places]
+    if is_labelled and not tree.contains(right, tree.Transpose):
+        label = quote.printed[quote.keys[0]].node
+        labels = slips.of_label(left, is_letter=isinstance(label, tree.Name) and names.parts(label.id).is_letter)
+        mended += [(slip, (new, right)) for slip, new in labels if _holds((new, right), reading)]
+    return mended
 
 
-def _leeway(reading: Reading) -> slips.Leeway:
+def _twins(reading: Reading) -> tuple[tuple[str, str], ...]:
+    """Pairs of a symbol and one that it may have been typed for."""
     keys = {meaning.formula: key for key, meaning in reading.meanings.items()}
     pairs = (pair for group in reading.world.listed("twins") for pair in permutations(group, 2))
-    twins = tuple((keys[typed], keys.get(meant, f"={meant}")) for typed, meant in pairs if typed in keys)
-    return slips.Leeway(twins, keys.get("n"), reading.world.has_fixed_counts)
+    return tuple((keys[typed], keys.get(meant, f"={meant}")) for typed, meant in pairs if typed in keys)
+
+
+def _leeway(quote: Quote, reading: Reading) -> slips.Leeway:
+    world, keys = reading.world, {meaning.formula: key for key, meaning in reading.meanings.items()}
+    is_in_rows = any(key.startswith(ROW) for key in quote.keys)
+    size = keys.get("n", "=n" if is_in_rows else None)
+    factors, divisors = (
+        tuple(f"={own}" for own in world.listed(f) if own not in keys) for f in ("factors", "divisors")
+    )
+    return slips.Leeway(size, is_in_rows, world.has_fixed_counts, factors, divisors)
 
 
 def _mistakes(quote: Quote, reading: Reading) -> Iterator[Misquotation]:
@@ -148,6 +183,19 @@ def _in_symbols(node: Node) -> Node:
     return tree.substitute(node, {name: QUANTITIES[name].node for name in tree.names(node) if name in QUANTITIES})
 
 
-def _shown(node: Node, quote: Quote) -> str:
-    twins: Mapping[str, Node] = {key: _in_symbols(formula(key[1:])) for key in tree.names(node) if key[0] == "="}
-    return printing.text(tree.substitute(node, {**quote.printed, **twins}))
+def _shown(node: Node, quote: Quote, reading: Reading) -> str:
+    """In the author's symbols, without bold type. One that the quote lacks is the sheet's."""
+    lacking = (key for key in tree.names(node) if key[0] == "=")
+    added = {key: restored(_in_symbols(read_formula(key[1:])), reading.variables) for key in lacking}
+    printed = {key: symbol.node for key, symbol in quote.printed.items()}
+    return _UNION.sub(r"\1 or ", printing.text(_as_printed(tree.substitute(node, printed | added))))
+
+
+def _as_printed(node: Node) -> Node:
+    match node := node.map(_as_printed):
+        case tree.Series(body=tree.Product((tree.Name(weight), inner))) if weight == WEIGHT:
+            return tree.Call("E", (inner,))
+        case tree.Name(name):
+            own = names.parts(name)
+            return tree.Name(replace(own, accents=tuple(each for each in own.accents if each != "bm")).id)
+    return node
