@@ -112,7 +112,7 @@ SLIPS = {
         g(x) = «\int»«» f(x | \theta) \pi(\theta) d\theta
     """,
     "wrong-moment": r"""
-        E(X«^2»«») = \sum_{\text{all } x} x^2 P(X = x)
+        E(K«^2»«») = \sum_{\text{all } k} k^2 P(K = k)
         \mathbb{E}[Y^2] = \int_{-\infty}^{\infty} y«^2»«» \cdot f_Y(y) \, dy
     """,
     "missing-hat": r"""

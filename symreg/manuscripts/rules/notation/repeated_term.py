@@ -32,7 +32,7 @@ from symreg.notation.reading.tokens import LETTER_KINDS, Kind
 FAULTY = (
     r"$$wage = \beta_0 + \beta_1 educ + \beta_2 age + \beta_2 tenure + u$$",
     r"$$y = \beta_0 + \beta_1 x + \beta_2 x^2 + \beta_3 x^2 + u$$",
-    r"$$P(A \cup B) = P(A) + P(A) - P(A \cap B)$$",
+    r"$$P(A \cup B) = P(A) + P(A)$$",
     r"We test whether $\mu_1 - \mu_1$ is large.",
 )
 SOUND = (
