@@ -169,7 +169,7 @@ class Calculator:
             case tree.Function("sin" | "cos" as name, (operand,)):
                 angles = self.floats(operand)
                 self.amplification = max(self.amplification, float(np.abs(angles).max()))
-                values = _in_numpy(name)(angles)
+                values = elementary.in_floats(name)(angles)
                 return np.where(np.abs(values) < 2.0**-50 * np.abs(angles), 0.0, values)  # sin(πk) is 0
             case tree.Function("ln", (operand,)):
                 values = np.log(self.floats(operand))
@@ -178,17 +178,11 @@ class Calculator:
                 return values
             case tree.Function("expit", (operand,)):
                 return 1 / (1 + np.exp(-self.floats(operand)))  # the exponential may overflow
-            case tree.Function(name, (operand,)) if function := _in_numpy(name):
+            case tree.Function(name, (operand,)) if function := elementary.in_floats(name):
                 return function(self.floats(operand))
             case tree.Function() if definition := elementary.defined(node):
                 return self.floats(definition)
         raise DataError(f"cannot evaluate {printing.text(node)} on data")
-
-
-def _in_numpy(name: str) -> Any:
-    """NumPy's version of a function, or None."""
-    entry = elementary.ELEMENTARY.get(name)
-    return getattr(np, entry.numpy) if entry and entry.numpy else None
 
 
 def _is_polynomial_step(node: Node) -> bool:

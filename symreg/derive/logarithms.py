@@ -17,8 +17,9 @@ from symreg.derive.results.provisos import Proviso
 from symreg.derive.results.result import Result
 from symreg.derive.results.subjects import Kind, Subject
 from symreg.errors import ModelError
+from symreg.model.families import LINKS
 from symreg.model.form import Form
-from symreg.notation import tree
+from symreg.notation import equations, tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
@@ -40,7 +41,7 @@ Levels = Sequence[object] | None
 class Scale:
     """How the response is transformed. ``base`` is None for natural logarithms."""
 
-    kind: str  # 'level', 'log', 'logit' or 'other'
+    kind: str  # 'level', 'log', 'logit', 'probit' or 'other'
     base: Node | None = None
 
     def raised(self, node: Node) -> Node:
@@ -55,8 +56,8 @@ def scale_of(form: Form) -> Scale:
     match tree.ungrouped(form.equation.response or y):
         case tree.Name() | tree.Indicator():
             return Scale("level")
-        case tree.Function("logit", (inner,)) if inner == y:
-            return Scale("logit")
+        case tree.Function("logit" | "probit" as kind, (inner,)) if inner == y:
+            return Scale(kind)
         case tree.Function("log" | "ln", (inner, *base)):
             is_odds = inner == tree.Quotient(y, tree.difference(tree.ONE, y))
             return Scale("logit" if is_odds else "log" if inner == y else "other", base[0] if base else None)
@@ -270,15 +271,43 @@ def _elasticity(form: Form, predictor: object) -> Result:
 
 
 def odds_ratio(form: Form, predictor: object, step: object, factor: object, levels: Levels = None) -> Result:
+    form = _on_link_scale(form)
     scale = scale_of(form)
     is_log_odds = scale.kind == "log" and form.outcome.lower() == "odds"
+    if scale.kind == "probit":
+        hint = "Use original_scale().difference() for the change in the probability."
+        raise ModelError("a probit model has no one odds ratio, as it depends on where the change starts", hint=hint)
+    if scale.kind == "log" and form.linked and not is_log_odds:
+        raise ModelError(f"the model is for the logarithm of {form.linked}, not of the odds", hint="Use rate_ratio().")
     if scale.kind != "logit" and not is_log_odds:
         raise ModelError(
             "an odds ratio needs a model for the log odds", hint="Write the left side as logit(p) or log(p/(1-p))."
         )
-    change = change_in_mean(form, predictor, step, factor, levels)
+    return _as_ratio(change_in_mean(form, predictor, step, factor, levels), "OR", Kind.ODDS_RATIO)
+
+
+def rate_ratio(form: Form, predictor: object, step: object, factor: object, levels: Levels = None) -> Result:
+    """The ratio of two means under a log link: of two rates, or of two probabilities."""
+    form = _on_link_scale(form)
+    kind = scale_of(form).kind
+    if kind == "logit" or form.linked == "the odds":
+        raise ModelError("the model is for the log odds, not for the logarithm of a rate", hint="Use odds_ratio().")
+    if kind != "log" or not form.linked:
+        hint = 'Write the left side as log(μ), or give family="poisson". For a logged response, use percent_change().'
+        raise ModelError("a rate ratio needs a model with a log link", hint=hint)
+    return _as_ratio(change_in_mean(form, predictor, step, factor, levels), "RR", Kind.RATE_RATIO)
+
+
+def _on_link_scale(form: Form) -> Form:
+    """A model whose link was undone, or is written as its inverse, has the ratios that it has under the link."""
+    return form.on_fitted_scale if form.linked else form
+
+
+def _as_ratio(change: Result, label: str, kind: Kind) -> Result:
+    """A change in a logarithm, as a ratio."""
+    scale = scale_of(change.form)
     change = replace(change, link=Link(change.answer, scale.raised(ETA)))
-    return _following(change, "OR", _ratios(scale, change), Unit(), _about(change, Kind.ODDS_RATIO))
+    return _following(change, label, _ratios(scale, change), Unit(), _about(change, kind))
 
 
 def original_scale(form: Form) -> Form:
@@ -290,12 +319,16 @@ def original_scale(form: Form) -> Form:
     form = form.flattened
     if scale_of(form).kind == "level":
         return form
+    under_link = next(filter(equations.is_expectation, form.equation.left.children), None)
     y, inverse = tree.Name(form.outcome), _undone(form, form.equation.mean)
-    left = y if form.linked else tree.Call("median", (y,), tuple(map(tree.Name, form.predictors)))
+    left: Node = y if form.linked else tree.Call("median", (y,), tuple(map(tree.Name, form.predictors)))
+    response: Node = y
+    if under_link is not None and form.family is not None:
+        left, response = under_link, form.family.observed
     estimates = form.estimates and replace(form.estimates, error_variance=None, least_squares=None)
     return replace(
         form,
-        equation=replace(form.equation, left=left, response=y, mean=inverse, error=None),
+        equation=replace(form.equation, left=left, response=response, mean=inverse, error=None),
         estimates=estimates,
         change=None,
         transformed=form.equation,
@@ -314,9 +347,12 @@ def link_of_prediction(form: Form) -> Link | None:
 
 def _undone(form: Form, mean: Node) -> Node:
     scale, y = scale_of(form), tree.Name(form.outcome)
-    if scale.kind == "logit":
+    if scale.kind in ("logit", "probit"):
         unit = form.units.get(form.outcome)
         certainty = tree.number(Unit().factor_to(unit)) if unit and Unit().converts_to(unit) else tree.ONE
+        if scale.kind == "probit":
+            share = LINKS["probit"].inverse(mean)
+            return share if certainty == tree.ONE else tree.Product((certainty, share))
         return tree.Quotient(certainty, tree.Sum((tree.ONE, scale.raised(tree.Negative(tree.Group(mean))))))
     if scale.kind == "log":
         return scale.raised(mean)
@@ -330,5 +366,6 @@ def _undone(form: Form, mean: Node) -> Node:
         ) if inner == y:
             return tree.difference(tree.Function("exp", (mean,)), shift)
     raise ModelError(
-        "symreg cannot undo this transformation", hint="It undoes log(y), log(y + c), logit(p), sqrt(y) and 1/y."
+        "symreg cannot undo this transformation",
+        hint="It undoes log(y), log(y + c), logit(p), probit(p), sqrt(y) and 1/y.",
     )

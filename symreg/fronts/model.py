@@ -32,7 +32,7 @@ from symreg.fronts.estimators import Estimators
 from symreg.model import regressors, terms, writing
 from symreg.model.change_of_variable import Change
 from symreg.model.form import Form
-from symreg.model.reading import forms
+from symreg.model.reading import forms, links
 from symreg.notation import printing, tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.to_sympy import to_sympy
@@ -49,6 +49,8 @@ class Model:
 
     ``units`` maps the response and the predictors to their units. Greek letters and a, b and c are
     coefficients, unless ``coefficients`` lists others. ``indicators`` are predictors that are 0 or 1.
+    ``family`` is "gaussian", "binomial" or "poisson". An equation shows its link, and a formula has the family's
+    canonical one, unless ``link`` is "identity", "log", "logit" or "probit".
     Wherever values are passed as keywords, a mapping works too.
 
     >>> m = Model("y = b0 + b1 x + b2 x^2", units={"y": "minutes", "x": "hours"})
@@ -67,14 +69,18 @@ class Model:
         units: Named = None,
         coefficients: Iterable[object] | None = None,
         indicators: Iterable[object] = (),
+        family: str | None = None,
+        link: str | None = None,
     ) -> None:
         require_mapping("units", units)
         for name, listed in (("coefficients", coefficients), ("indicators", indicators)):
             require_list(name, [listed] if isinstance(listed, str) else listed)
         if isinstance(equation, Model) and coefficients is None:
-            form = forms.with_units(replace(equation._form, estimates=None), units or {})
+            form = forms.with_units(
+                links.with_family(replace(equation._form, estimates=None), family, link), units or {}
+            )
         else:
-            form = forms.read_form(equation, units or {}, coefficients)
+            form = forms.read_form(equation, units or {}, coefficients, family=family, link=link)
         object.__setattr__(self, "_form", forms.with_indicators(form, () if indicators is None else indicators))
 
     @staticmethod
@@ -113,6 +119,15 @@ class Model:
     @property
     def units(self) -> dict[str, Unit]:
         return self._form.units
+
+    @property
+    def family(self) -> str | None:
+        return self._form.family.name if self._form.family else None
+
+    @property
+    def link(self) -> str | None:
+        """The link of a model that has a family."""
+        return self._form.family.link if self._form.family else None
 
     def coefficient(self, key: object) -> Derivation:
         """A coefficient and its unit, by its name ("beta_2") or by its term ("x^2", or "1" for the intercept)."""
@@ -287,6 +302,23 @@ class Model:
             partial(logarithms.odds_ratio, predictor=predictor, step=step, factor=factor, levels=levels)
         )
 
+    def rate_ratio(
+        self,
+        predictor: object = None,
+        *,
+        step: object = None,
+        factor: object = None,
+        levels: Sequence[object] | None = None,
+    ) -> Derivation:
+        """Under a log link, the ratio of the means over a step (1 by default), a factor or two levels.
+
+        >>> Model("log(mu) = b0 + b1 x", family="poisson").rate_ratio("x", step=10)
+        exp(10 b_1)
+        """
+        return self._derived(
+            partial(logarithms.rate_ratio, predictor=predictor, step=step, factor=factor, levels=levels)
+        )
+
     def original_scale(self) -> Self:
         """The model with its link or transformation undone. A back-transformed log(y) is a median, and not a mean."""
         return self._in_form(logarithms.original_scale(self._form))
@@ -341,7 +373,8 @@ class Model:
         return writing.call(self._form, str(self))
 
     def _identity(self) -> tuple[object, ...]:
-        return self.response, self.mean, frozenset(self._form.predictors), frozenset(writing.own_units(self._form))
+        predictors, units = frozenset(self._form.predictors), frozenset(writing.own_units(self._form))
+        return self.response, self.mean, predictors, units, self.family
 
     def __eq__(self, other: object) -> bool:
         return self._identity() == other._identity() if isinstance(other, Model) else NotImplemented

@@ -54,10 +54,14 @@ def _the_mean(form: Form) -> str:
         return f"the median of {form.outcome} (not its mean)"
     if scale.kind == "logit":
         return "the log odds"
+    if scale.kind == "probit":
+        return "the probit"
     if response is None:
-        return "the mean"
+        return form.linked or "the mean"
     if isinstance(response, tree.Indicator) and len(response.conditions) == 1:
         return f"the probability that {printing.text(response.conditions[0])}"
+    if form.linked and form.family is not None and scale.kind == "log":
+        return form.linked.replace("the", "the log", 1)
     if form.linked:
         return form.linked if scale.kind == "level" else f"the linear predictor {printing.text(response)}"
     return f"the mean of {printing.text(response)}"
@@ -196,6 +200,10 @@ class _Sentence:
             f"this is a finite change in the {'log odds' if self.form.linked else 'mean log odds'}"
         )
 
+    def of_rate_ratio(self) -> str:
+        compared = self.comparison().replace(" than where", " as where")
+        return f"{self.form.linked} is {self.value()} times as high {compared}{self.held()}; this is a finite change"
+
     def of_elasticity(self) -> str:
         return (
             f"{self.opening}{_what_changes_in_percent(self.form)} differs by {self.value()} percent per percent of "
@@ -219,6 +227,7 @@ _SENTENCES = {
     Kind.DIFFERENCE: _Sentence.of_difference,
     Kind.PERCENT_CHANGE: _Sentence.of_percent_change,
     Kind.ODDS_RATIO: _Sentence.of_odds_ratio,
+    Kind.RATE_RATIO: _Sentence.of_rate_ratio,
     Kind.ELASTICITY: _Sentence.of_elasticity,
     Kind.TURNING_POINT: _Sentence.of_special_point,
     Kind.CROSSING_POINT: _Sentence.of_special_point,
@@ -273,6 +282,8 @@ def _of_logarithm(result: Result, term: Node) -> str | None:
 
 def _of_coefficient(result: Result, name: str) -> str:
     form, sentence = result.form, _Sentence(result, Subject(Kind.COEFFICIENT))
+    if form.family is not None and form.linked and form.transformed is not None:
+        return _of_coefficient(replace(result, form=form.on_fitted_scale), name)
     own = terms.by_coefficient(form)
     term = own.get(name)
     if term is None or terms.linear_terms(form) is None:

@@ -18,6 +18,8 @@ def unit_of_response(response: Node, units: Mapping[str, Unit]) -> Unit | None:
             "log" | "ln", (tree.Quotient(_, tree.Group(tree.Sum()) | tree.Sum()),)
         ):
             return Unit("log odds") if len(tree.names(response)) == 1 and units else unit_of(response, units)
+        case tree.Function("probit"):
+            return Unit("probits") if units else None
         case tree.Function(name, (argument, *base)) if name in LOGARITHMS:
             inner = unit_of(argument, units)
             written = printing.text(base[0]) if base else ""

@@ -12,6 +12,7 @@ from symreg.errors import ModelError, listing
 from symreg.model.change_of_variable import Change
 from symreg.model.dimensions import unit_of_response
 from symreg.model.estimates import Estimates, Factor
+from symreg.model.families import Family
 from symreg.notation import equations, indices, names, tree
 from symreg.notation.equations import Equation
 from symreg.notation.reading.statements import canonical_name
@@ -38,6 +39,7 @@ class Form:
     change: Change | None = field(default=None, compare=False)  # how it came from another by a change of variable
     transformed: Equation | None = None  # after original_scale(), the equation that was undone
     departures: tuple[tuple[str, bool], ...] = ()  # see stated_errors.departures
+    family: Family | None = None
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -68,13 +70,15 @@ class Form:
 
         It is observed if the model has an error term or was fitted to data, whatever it is called.
         """
+        if self.family is not None:
+            return None if self.family.is_least_squares else self.family.distribution.mean_is
         equation, estimates = self.transformed or self.equation, self.estimates
         is_observed = equation.error is not None or self.is_median or (estimates is not None and estimates.saw_data)
         if is_observed or equation.response is None or isinstance(equation.response, tree.Name):
             return None
         parts = list(tree.walk(tree.ungrouped(equation.response)))
-        is_logit = any(isinstance(part, tree.Function) and part.name == "logit" for part in parts)
-        if is_logit or tree.difference(tree.ONE, tree.Name(self.outcome)) in parts:
+        is_of_probability = any(isinstance(part, tree.Function) and part.name in ("logit", "probit") for part in parts)
+        if is_of_probability or tree.difference(tree.ONE, tree.Name(self.outcome)) in parts:
             return "the probability"
         return _PARAMETERS.get(names.parts(self.outcome).stem)
 
@@ -218,6 +222,8 @@ class Form:
             if candidate in own:
                 return candidate
             if names.without_hat(candidate) == self.outcome:
+                return self.outcome
+            if self.family is not None and tree.Name(candidate) == self.family.observed:  # it has its mean's unit
                 return self.outcome
         return name
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from symreg.model.form import Form
 from symreg.model.reading import doubtful_names, misreadings
-from symreg.notation import names, tree
+from symreg.notation import equations, names, printing, tree
 from symreg.units import Unit
 
 
@@ -18,6 +18,9 @@ def note(form: Form) -> str:
     left = form.equation.left
     if isinstance(left, tree.Call) and left.head == "median":
         return "a median, not a mean, if the errors are symmetric on the transformed scale"
+    if form.change is None and form.family is not None and form.linked:
+        mean = form.equation.left if equations.is_expectation(form.equation.left) else tree.Name(form.outcome)
+        return f"{printing.text(mean)} is {form.linked}"
     return form.change.note if form.change else ""
 
 
@@ -40,4 +43,8 @@ def call(form: Form, text: str) -> str:
         arguments.append(f"coefficients={list(form.free)}")
     if form.indicators:
         arguments.append(f"indicators={list(form.indicators)}")
+    if form.family is not None:
+        arguments.append(f"family={form.family.name!r}")
+        if form.family.link == "identity" and not form.family.is_least_squares:
+            arguments.append("link='identity'")
     return f"Model({', '.join(arguments)})" + (f"  # {note(form)}" if note(form) else "")

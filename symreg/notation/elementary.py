@@ -9,8 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
-from symreg.notation.tree import ONE, TWO, Function, Negative, Node, Power, Product, Quotient, Sum, difference
+from symreg.notation.tree import ONE, TWO, Constant, Function, Negative, Node, Power, Product, Quotient, Sum, difference
 
 HALF = Quotient(ONE, TWO)
 
@@ -21,7 +23,9 @@ class Elementary:
     derivative: Callable[[Node, Node], Node] | None = None  # of f(x), from x and the derivative of x
     interval: str = ""  # its name in algebra.numeric.intervals
     numpy: str = ""
+    scipy: str = ""  # its name in scipy.special, if NumPy lacks it
     sympy: str = ""
+    is_a_letter: bool = False  # which has other meanings, so that ``normal.with_normal`` finds it, and not the parser
     takes_angle: bool = False
     is_exponential: bool = False  # working it out for a large argument takes too many digits
 
@@ -32,6 +36,10 @@ def _of(name: str, x: Node) -> Node:
 
 def _exponentials(x: Node) -> tuple[Node, Node]:
     return _of("exp", x), _of("exp", Negative(x))
+
+
+def _normal_density(x: Node) -> Node:
+    return Quotient(_of("exp", Negative(Quotient(Power(x, TWO), TWO))), _of("sqrt", Product((TWO, Constant("pi")))))
 
 
 ELEMENTARY = {
@@ -67,8 +75,30 @@ ELEMENTARY = {
     ),
     "logit": Elementary(lambda x: _of("ln", Quotient(x, difference(ONE, x)))),
     "expit": Elementary(lambda x: Quotient(ONE, Sum((ONE, _of("exp", Negative(x))))), is_exponential=True),
+    "Phi": Elementary(
+        derivative=lambda x, dx: Product((_of("phi", x), dx)),
+        interval="normal_cdf",
+        scipy="ndtr",
+        sympy="Phi",
+        is_a_letter=True,
+    ),
+    "phi": Elementary(_normal_density, sympy="phi", is_a_letter=True),
+    "probit": Elementary(
+        derivative=lambda x, dx: Quotient(dx, _of("phi", _of("probit", x))),
+        interval="normal_quantile",
+        scipy="ndtri",
+        sympy="probit",
+    ),
 }
 OF_ANGLES = frozenset(name for name, entry in ELEMENTARY.items() if entry.takes_angle)
+
+
+def in_floats(name: str) -> Any:
+    """The version of a function that works on arrays of floats, or None if it has only a definition."""
+    entry = ELEMENTARY.get(name, Elementary())
+    if entry.scipy:
+        return getattr(import_module("scipy.special"), entry.scipy)
+    return getattr(import_module("numpy"), entry.numpy) if entry.numpy else None
 
 
 def defined(node: Function) -> Node | None:

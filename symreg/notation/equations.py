@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from symreg.notation import indices, names, tree
 from symreg.notation.tree import Node
@@ -20,6 +20,7 @@ class Equation:
     mean: Node
     error: Node | None = None
     indices: frozenset[str] = frozenset()
+    observed: Node | None = field(default=None, compare=False)  # the Y of a logit(P(Y = 1)) that is read as logit(p)
 
     @property
     def is_fitted(self) -> bool:

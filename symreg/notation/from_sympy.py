@@ -9,14 +9,14 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from symreg.errors import UnsupportedNotationError
-from symreg.notation import names, numbers, tree
+from symreg.notation import names, normal_in_sympy, numbers, tree
 from symreg.notation.elementary import ELEMENTARY
 from symreg.notation.reading.statements import canonical_name
 from symreg.notation.tree import Node
 
 _SIGNS = {"==": "=", "!=": "≠", "<": "<", ">": ">", "<=": "≤", ">=": "≥"}
 _FUNCTIONS = {sympy.Abs: "abs", sympy.Max: "max", sympy.Min: "min"} | {
-    getattr(sympy, entry.sympy): name for name, entry in ELEMENTARY.items() if entry.sympy and name != "ln"
+    normal_in_sympy.named(entry.sympy): name for name, entry in ELEMENTARY.items() if entry.sympy and name != "ln"
 }
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 import sympy
 
 from symreg.errors import LimitError, ModelError, UnsupportedNotationError
-from symreg.notation import indices, printing, tree
+from symreg.notation import indices, normal_in_sympy, printing, tree
 from symreg.notation.elementary import ELEMENTARY
 from symreg.notation.tree import Node
 
@@ -129,7 +129,7 @@ def _function(node: tree.Function) -> sympy.Expr:
         return _power(x, sympy.S.Half, node)  # which bounds the work
     if entry.definition and not entry.sympy:
         return to_sympy(entry.definition(tree.Name("x"))).xreplace({sympy.Symbol("x"): x})
-    function = getattr(sympy, entry.sympy)
+    function = normal_in_sympy.named(entry.sympy)
     if entry.takes_angle and (turn := x / sympy.pi).is_Rational and turn.q not in (1, 2, 3, 4, 6):
         return function(x, evaluate=False)  # nested surds help nobody
     return function(*values)

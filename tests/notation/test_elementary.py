@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from statistics import NormalDist
 
 import pytest
 
@@ -18,6 +19,7 @@ from symreg.notation.reading.tokens import FUNCTIONS
 from symreg.notation.to_sympy import to_sympy
 
 NOT_IN_MATH = {"ln": math.log, "logit": lambda p: math.log(p / (1 - p)), "expit": lambda x: 1 / (1 + math.exp(-x))}
+NOT_IN_MATH |= {"Phi": NormalDist().cdf, "phi": NormalDist().pdf, "probit": NormalDist().inv_cdf}
 X = Fraction(3, 10)
 
 
@@ -26,7 +28,7 @@ def test_each_reader_agrees_with_the_standard_library(name):
     function = NOT_IN_MATH.get(name) or getattr(math, name)
     of_x, of_number = tree.Function(name, (tree.Name("x"),)), tree.Function(name, (tree.number(X),))
     expected = pytest.approx(function(0.3))
-    assert FUNCTIONS[name] == name
+    assert FUNCTIONS.get(name) == (None if ELEMENTARY[name].is_a_letter else name)
     assert float(middle(evaluate(of_number))) == expected
     assert Probe(of_number, size=4).values(of_number)[0].item() == expected
     assert Calculator({"x": Column.constant(X)}, 1).floats(of_x).item() == expected

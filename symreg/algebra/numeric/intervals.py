@@ -14,6 +14,7 @@ from symreg.notation import numbers
 PRECISION = 256  # bits
 MAX_BITS = 20_000  # about 6,000 digits
 EXCUSABLE = Fraction(5, 100)
+_MARGIN = Fraction(1, 2**PRECISION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,6 +179,49 @@ def sin(value: Value) -> Value:
 
 def cos(value: Value) -> Value:
     return _apply("mpi_cos", value)
+
+
+def normal_cdf(value: Value) -> Value:
+    """Φ, which increases, so that its values at the ends bound it."""
+    low, high = ends(value)
+    if max(-low, high) ** 2 > MAX_BITS:
+        raise too_large()
+    return between(ends(_normal_cdf_at(low))[0], ends(_normal_cdf_at(high))[1])
+
+
+def _normal_cdf_at(z: Fraction) -> Value:
+    """From the smaller tail, which mpmath works out with far more bits than the margin needs."""
+    from mpmath import libmp
+
+    if z == 0:
+        return Fraction(1, 2)
+    bits = 2 * PRECISION
+    scaled = libmp.mpf_sqrt(libmp.from_rational(*(z * z / 2).as_integer_ratio(), bits, "n"), bits)
+    top, bottom = libmp.to_rational(libmp.mpf_erfc(scaled, bits))
+    tail = Fraction(int(top), 2 * int(bottom)) * Interval(1 - _MARGIN, 1 + _MARGIN)
+    return tail if z < 0 else Fraction(1) - tail
+
+
+def normal_quantile(value: Value) -> Value:
+    low, high = ends(value)
+    if high <= 0 or low >= 1:
+        raise UndefinedError("it takes the probit of a number that is not between 0 and 1")
+    if min(low, 1 - high) < 1e-300:
+        raise UndecidedError("it takes the probit of a value that may be 0 or 1")
+    return between(ends(_normal_quantile_at(low))[0], ends(_normal_quantile_at(high))[1])
+
+
+def _normal_quantile_at(p: Fraction) -> Value:
+    """By Newton's method, each step of which doubles the 50 correct bits that the float starts with."""
+    from statistics import NormalDist
+
+    if p >= Fraction(1, 2):
+        return -_normal_quantile_at(1 - p) if p > Fraction(1, 2) else Fraction(0)
+    z = Fraction(NormalDist().inv_cdf(float(p)))
+    for _ in range(3):
+        density = middle(exp(-z * z / 2)) / middle(power(Fraction(2) * pi(), Fraction(1, 2)))
+        z = round((z - (middle(_normal_cdf_at(z)) - p) / density) / _MARGIN) * _MARGIN
+    return Interval(z - 2**16 * _MARGIN, z + 2**16 * _MARGIN)
 
 
 def pi() -> Value:

@@ -144,8 +144,16 @@ class NormalForms(Field):
     def function(self, node: tree.Function) -> Ratio:
         if (definition := elementary.defined(node)) is not None:
             return self.of(definition)
+        match node.name, tree.bare(node.arguments[0]):
+            case ("probit", tree.Function("Phi", (inner,))) | ("Phi", tree.Function("probit", (inner,))):
+                return self.of(inner)
         values = [self.of(argument) for argument in node.arguments]
         match node.name:
+            case "Phi":
+                odds = self.exp(self.normal_log_odds(values[0]))
+                return self.product([odds, self.power(self.sum([ONE, odds]), -1)])
+            case "probit":
+                return self.odd("probit", self.difference(values[0], Ratio(Fraction(1, 2))))
             case "ln":
                 if not self.is_positive(values[0]):
                     raise UndefinedError("it takes the logarithm of a number that is not positive")
@@ -170,6 +178,24 @@ class NormalForms(Field):
             return self.application(node.name, tuple(values))
         count = evaluate(tree.Function(node.name, tuple(tree.number(value.content) for value in values)))
         return Ratio(intervals.middle(count))
+
+    def odd(self, kind: str, value: Ratio) -> Ratio:
+        """An odd function, with one atom for an argument and its negative."""
+        if not value.content:
+            return ZERO
+        seen = self.applied.get(kind, [])
+        self.spend(len(seen))
+        opposite = next((earlier for (earlier,) in seen if not self.sum([earlier, value]).content), None)
+        atom = self.application(kind, (value if opposite is None else opposite,))
+        return atom if opposite is None else self.product([_MINUS_ONE, atom])
+
+    def normal_log_odds(self, z: Ratio) -> Ratio:
+        """The log odds of Φ(z). Written in them, Φ(z) is plainly between 0 and 1, and Φ(-z) is 1 - Φ(z)."""
+        log_odds = self.odd("normal log odds", z)
+        if log_odds.content == 1 and (value := self.constant(z)) is not None:
+            below, above = intervals.normal_cdf(value), intervals.normal_cdf(-value)
+            self.constants[log_odds.powers[0][0]] = intervals.log(below) - intervals.log(above)
+        return log_odds
 
     def factorial(self, value: Ratio) -> Ratio:
         """(n + 2)! is n! (n + 1)(n + 2), so that one atom serves all arguments that differ by a small whole number."""

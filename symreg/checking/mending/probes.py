@@ -221,7 +221,7 @@ class Probe:
             case tree.Function("ln"):
                 return np.log(np.where(parts[0] > 0, parts[0], np.nan))  # as -inf, exp would turn it into a value
             case tree.Function(name):
-                return np.asarray(getattr(np, elementary.ELEMENTARY[name].numpy)(parts[0]))
+                return np.asarray(elementary.in_floats(name)(parts[0]))
         raise UndecidedError("it holds something that has no value")
 
     def variable(self, name: str, counters: Counters) -> Values:

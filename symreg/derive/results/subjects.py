@@ -19,6 +19,7 @@ class Kind(Enum):
     PERCENT_CHANGE = auto()
     ELASTICITY = auto()
     ODDS_RATIO = auto()
+    RATE_RATIO = auto()
 
 
 @dataclass(frozen=True)

@@ -248,7 +248,7 @@ def require_plain_response(reading: Reading) -> None:
         return
     for name in tree.names(left):
         if name in ("hat", "Phi") and name not in declared:
-            hint = "Write a fitted value as yhat. symreg does not know the probit function."
+            hint = "Write a fitted value as yhat. Write a probit as Φ^{-1}(p) or probit(p)."
             raise NotationError(f"{name} could be a part of the notation, or a variable", left.span, hint)
     if isinstance(left, tree.Power):
         _require_no_mark(left, declared)

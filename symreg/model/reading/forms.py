@@ -16,6 +16,7 @@ from symreg.model.reading import (
     checks,
     evident_predictors,
     joined_names,
+    links,
     misreadings,
 )
 from symreg.model.reading.from_sides import EXAMPLE, form_of_sides, validated
@@ -40,6 +41,8 @@ def read_form(
     variables: Set[str] | None = None,
     *,
     is_exercise: bool = False,
+    family: object = None,
+    link: object = None,
 ) -> Form:
     """The form of a model that is given as text or in SymPy.
 
@@ -66,6 +69,7 @@ def read_form(
             form = form_of_sides(None, _written_order(source, listed), listed, measured)
         case _:
             raise ModelError(f"cannot make a model from {type(source).__name__}", hint=EXAMPLE)
+    form = links.with_family(form, family, link, is_formula=isinstance(source, str) and is_formula(source))
     form = with_units(form, units)
     return misreadings.in_units(with_units(form, form.units_of_lags()))
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from symreg.errors import LimitError, ModelError, NotationError, UnsupportedNotationError, listing
 from symreg.model import piecewise, terms
 from symreg.model.form import Form
-from symreg.notation import equations, indices, names, tree
+from symreg.notation import equations, indices, names, normal, tree
 from symreg.notation.equations import Equation
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
@@ -20,20 +20,35 @@ _OPENS_WITH_SUM_SIGN = re.compile(r"[^A-Za-z]{0,2}(?:sum(?![A-Za-z])|[∑Σ])") 
 
 def form_of_sides(left: Node | None, right: Node, listed: tuple[str, ...] | None, variables: frozenset[str]) -> Form:
     """``listed`` holds the coefficients, if the user has listed them, and ``variables`` names that are none."""
+    declared, observed = variables.union(listed or ()), None
+    right = normal.with_normal(right, declared if _has_normal(left, right) else declared | {"phi"})
     if left is not None:
+        left = normal.with_normal(left, declared | {"phi"})
         if tree.Constant("pi") in tree.walk(left):
             left, right = _with_pi_as_name(left), _with_pi_as_name(right)
-        left = _with_plain_parameter(left, tree.names(right))
-    declared = variables.union(listed or ())
+        observed, left = _observed_in(left), _with_plain_parameter(left, tree.names(right))
     right = piecewise.with_indicators(_as_products(indices.written_out(right), declared))
     right = tree.bare(_with_series_spread(right))
     equation = _with_event(equations.take_apart(left or tree.Call("m", ()), right, keep=declared))
+    equation = replace(equation, observed=observed)
     coefficients = _coefficients(equation, listed, variables)
     others = (name for name in tree.names(equation.mean) if name not in coefficients)
     predictors = tuple(dict.fromkeys((*equation.parameters, *others)))
     if left is None:
         equation = replace(equation, left=tree.Call("m", tuple(map(tree.Name, predictors))))
     return validated(_with_numbers_named(Form(equation, predictors, coefficients)))
+
+
+def _has_normal(*sides: Node | None) -> bool:
+    """Whether Φ is applied. Only then is φ its density, and not a basis function."""
+    parts = (part for side in sides if side is not None for part in tree.walk(side))
+    return any(isinstance(part, tree.Call) and part.head == "Phi" for part in parts)
+
+
+def _observed_in(left: Node) -> Node | None:
+    """The response whose mean is under a link: Y for logit(P(Y_i = 1)), and for log(E(Y))."""
+    mean = next(filter(equations.is_expectation, tree.walk(left)), None)
+    return None if mean is None else _with_event(equations.take_apart(mean, tree.ZERO)).response
 
 
 def _coefficients(equation: Equation, listed: tuple[str, ...] | None, variables: frozenset[str]) -> tuple[str, ...]:

@@ -11,7 +11,9 @@ from symreg.notation.reading.words import is_joining_text
 from symreg.notation.tree import Node
 
 _LATEX_ACCENTS = {"bm": "boldsymbol", "cal": "mathcal"}
-_LATEX_FUNCTIONS = frozenset({"log", "ln", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "max", "min"})
+_LATEX_FUNCTIONS = frozenset(
+    {"log", "ln", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "max", "min", "Phi", "phi"}
+)
 _WIDE_ACCENTS = {"hat": "widehat", "bar": "overline", "tilde": "widetilde"}
 _RAISED_ACCENTS = {"star": "^*", "prime": "'"}
 

@@ -129,10 +129,11 @@ SIGNS = (
 )
 CLOSERS = {"(": ")", "[": "]", "{": "}", "⦃": "⦄", "|": "|", "matrix": "end", "cases": "end"}
 
-FUNCTIONS = {name: name for name in (*ELEMENTARY, "abs", "max", "min")}
+FUNCTIONS = {name: name for name, entry in ELEMENTARY.items() if not entry.is_a_letter}
+FUNCTIONS |= {name: name for name in ("abs", "max", "min")}
 FUNCTIONS |= {"pmax": "max", "pmin": "min", "Max": "max", "Min": "min", "Abs": "abs", "Log": "log", "Ln": "ln"}
 FUNCTIONS |= {"invlogit": "expit", "plogis": "expit", "Exp": "exp", "Sqrt": "sqrt", "SQRT": "sqrt"}
-FUNCTIONS |= {"Logit": "logit", "LN": "ln"}
+FUNCTIONS |= {"Logit": "logit", "Probit": "probit", "LN": "ln"}
 
 # Commands that change only how a formula looks, with the number of arguments that go with them.
 LAYOUT = dict.fromkeys(
