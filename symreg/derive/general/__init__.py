@@ -1,0 +1,1 @@
+"""Derivations from a model whose number of terms is a symbol."""

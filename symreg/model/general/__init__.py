@@ -1,0 +1,1 @@
+"""Models whose number of terms is a symbol, and models in matrices."""
