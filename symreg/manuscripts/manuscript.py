@@ -28,12 +28,12 @@ from symreg.manuscripts.formats.macros import Macros, expanded
 from symreg.manuscripts.formats.preambles import Preambles, read_macros
 from symreg.manuscripts.formats.regions import Part, Region
 from symreg.manuscripts.judging import Judged
-from symreg.manuscripts.observations import observed
+from symreg.manuscripts.observations import observed, why_failed
 from symreg.manuscripts.places import Source
 from symreg.manuscripts.results import Remark, Result
 from symreg.manuscripts.sentences import Sentence
 from symreg.manuscripts.settings import Settings
-from symreg.manuscripts.survey import NO_VERDICT, survey
+from symreg.manuscripts.survey import survey
 from symreg.manuscripts.tables import finding
 from symreg.notation import tree
 from symreg.notation.reading.scope import Scope
@@ -161,10 +161,8 @@ class Reader:
                 self.above = None if region.part is Part.DISPLAY else self.above
             elif not self.equation(formula):
                 return
-        except NO_VERDICT as error:
-            problem = error.problem if isinstance(error, SymregError) else str(error)
-            reason = "it is nested too deeply" if isinstance(error, RecursionError) else problem
-            formula.steps = [observed(formula.span, unchecked(reason))]
+        except Exception as error:
+            formula.steps = [observed(formula.span, unchecked(why_failed(error)))]
         if self.is_on:
             formulas.append(formula)
 

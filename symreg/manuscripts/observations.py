@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import warnings
+
+from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict
-from symreg.errors import Span
+from symreg.errors import Span, SymregError
 
 
 def observed(
@@ -17,3 +20,16 @@ def observed(
 def suspected(span: Span, message: str, *, against: Span | None = None) -> CheckedStep:
     """What is very likely a slip, but is not proved false. It is a warning, and no step."""
     return observed(span, Finding(Verdict.WRONG, message, is_suspicion=True), against=against)
+
+
+def why_failed(error: Exception) -> str:
+    """The reason for leaving a formula unchecked. A fault in symreg costs that formula, and not the whole book."""
+    match error:
+        case SymregError():
+            return error.problem
+        case UndecidedError() | UndefinedError():
+            return str(error)
+        case RecursionError():
+            return "it is nested too deeply"
+    warnings.warn(f"symreg failed on a formula, and passed over it: {error!r}", RuntimeWarning, stacklevel=2)
+    return "symreg failed on it"

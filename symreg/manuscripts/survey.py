@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.checking.verdicts import CheckedStep, Report, Verdict
-from symreg.errors import SymregError
 from symreg.manuscripts.claims import stance
 from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.facts.store import Store
 from symreg.manuscripts.formats.documents import Passage
 from symreg.manuscripts.formats.regions import Part, Region, Scan, line_starts
 from symreg.manuscripts.manual import RULES, Rule
+from symreg.manuscripts.observations import why_failed
 from symreg.manuscripts.places import Places, Source
 from symreg.notation.reading.statements import whole
 
 if TYPE_CHECKING:
     from symreg.checking.givens.given import Given
-
-NO_VERDICT = (SymregError, UndecidedError, UndefinedError, RecursionError)  # which cost a formula, and not its file
 
 
 def survey(document: Document) -> Iterator[CheckedStep]:
@@ -50,12 +46,9 @@ def of_lone_formula(text: str, given: Given, steps: Sequence[CheckedStep]) -> Re
 
 
 def observations(rule: Rule, document: Document) -> Iterator[CheckedStep]:
-    if in_document := getattr(rule.module, "in_document", None):
-        with suppress(*NO_VERDICT):
-            yield from in_document(document)
-    if in_formula := getattr(rule.module, "in_formula", None):
-        for formula in document.formulas:
-            try:  # suppress() would take longer than most rules do
-                yield from in_formula(formula)
-            except NO_VERDICT:
-                continue
+    for hook, subjects in (("in_document", [document]), ("in_formula", document.formulas)):
+        for subject in subjects if hasattr(rule.module, hook) else ():
+            try:
+                yield from getattr(rule.module, hook)(subject)
+            except Exception as error:
+                why_failed(error)

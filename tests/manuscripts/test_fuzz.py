@@ -1,9 +1,12 @@
 """Whatever a file holds, its reader finishes, and places each finding inside the file."""
 
+import itertools
 import json
 import random
 
 import pytest
+
+from symreg.manuscripts.judging import Judged
 
 MARKUP = r"""
 $ $ $ $$ $$ \( \) \[ \] { } ` `` ``` ```{math} ```{note} :::{math} ::: {math}` <!-- --> <pre> </pre> % \% \$ \ \\ & # >
@@ -43,3 +46,10 @@ def test_any_text_is_read_and_every_place_lies_in_it(read, suffix):
             assert 1 <= found.place.column <= len(lines[found.place.line - 1]) + 1, text
         assert all(placed.described("a").count("\n") == 2 for placed in result.steps), text
     assert places > 50
+
+
+def test_a_fault_in_the_checker_costs_one_formula_and_is_not_hidden(verdicts, monkeypatch):
+    calls, add = itertools.count(), Judged.add
+    monkeypatch.setattr(Judged, "add", lambda *given, **named: 1 / next(calls) and add(*given, **named))
+    with pytest.warns(RuntimeWarning, match="ZeroDivisionError"):
+        assert verdicts("So $1 + 1 = 2$.\n\nAnd $12 + 13 = 26$.") == ["unchecked", "wrong"]

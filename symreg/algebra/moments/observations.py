@@ -57,6 +57,8 @@ def delta(first: Node, second: Node) -> Node:
 
 def at_one(factors: Sequence[Node], positions: Sequence[Position]) -> tuple[Node, list[Node]]:
     """The δ that makes some factors speak of one observation, and the factors at that observation."""
+    if len(set(map(len, positions))) > 1:
+        raise UndecidedError("its variables do not have the same indices")
     target = min(positions, key=lambda own: sum(map(_is_letter, own)))
     deltas, moved = [], []
     for factor, own in zip(factors, positions, strict=True):
