@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from itertools import takewhile
 
 from symreg.algebra import decisions, filled_in, functions, operators, samples
-from symreg.algebra.assuming import letters
+from symreg.algebra.assuming import consequences, letters
 from symreg.algebra.assuming.assumptions import NO_ASSUMPTIONS, Assumption, Assumptions, Property, Source
 from symreg.algebra.matrices import roles, shapes
 from symreg.algebra.numeric.evaluation import holds
@@ -177,6 +177,8 @@ class Chain:
         assumptions = _bearing_on((left, right), sides, assumptions, in_relation)
         matrices = self.matrices | roles.certain_matrices(*(each.formula for each in used))
         assumptions = assumptions.plus(Assumption.implied(Property.ARRAY, name) for name in sorted(matrices))
+        if matrices and (found := roles.roles_in(left, right, assumptions)):
+            assumptions = assumptions.plus(consequences.of_variances(stated, found.all))
         if not self.is_set_to_zero:
             assumptions = assumptions.plus(Assumption.implied(Property.VARIED, name) for name in sorted(expand.varied))
         if expand.has_gradient:

@@ -51,7 +51,7 @@ def rounded_number(value: Fraction, places: int | None = None, digits: int | Non
 
 def displayed(node: Node, places: int | None = None, *, exact: bool = True, digits: int | None = None) -> Node:
     """A result as it is shown. Unless it is ``exact``, no number in it appears as a fraction."""
-    if not tree.names(node) and not tree.contains(node, tree.Call, tree.Series):
+    if not tree.names(node) and not tree.contains(node, tree.Call, tree.Series, tree.Matrix):
         found = require_value(node)
         value = value_of(node) if intervals.sign(found) is None else intervals.middle(found)
         is_rational = isinstance(found, Fraction) or not value
@@ -83,7 +83,7 @@ def _with_rounded_numbers(node: Node, places: int | None, exact: bool, digits: i
 
 
 def is_same_value(first: Node, second: Node) -> bool:
-    if tree.names(first) or tree.contains(first, tree.Call, tree.Series):
+    if tree.names(first) or tree.contains(first, tree.Call, tree.Series, tree.Matrix):
         return first == second
     return evaluate(first) == evaluate(second) or tree.rational(second) == 0
 

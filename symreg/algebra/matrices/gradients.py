@@ -18,7 +18,8 @@ Factors = tuple[Node, ...]
 def gradient(function: Node, vector: str) -> Node:
     """A column for a function that is a number, and the transposed Jacobian for one that is a vector."""
     calls = (part for part in tree.walk(function) if isinstance(part, tree.Call | tree.Derivative))
-    if roles.is_capital(vector) or not all(roles.is_trace(call) or roles.is_determinant(call) for call in calls):
+    known = (roles.is_trace(call) or roles.is_determinant(call) or roles.is_diagonal(call) for call in calls)
+    if roles.is_capital(vector) or not all(known):
         raise _unknown(function)
     matrices = roles.certain_matrices(function) | {vector}
     terms = []
@@ -70,10 +71,12 @@ class _Rules:
                 raise _unknown(node)
 
     def is_number(self, node: Node) -> bool:
-        return all(roles.is_number(name) and name not in self.matrices for name in tree.names(node))
+        are_numbers = all(roles.is_number(name) and name not in self.matrices for name in tree.names(node))
+        return are_numbers and not roles.holds_diagonal(node)
 
     def as_matrix(self, factor: Node) -> Node:
         """A factor, unless it may be a number, as the c of c βᵀβ may."""
-        if not any(name in self.matrices or roles.is_capital(name) for name in tree.names(factor)):
+        is_named = any(name in self.matrices or roles.is_capital(name) for name in tree.names(factor))
+        if not (is_named or roles.holds_diagonal(factor)):
             raise _unknown(factor)
         return factor

@@ -70,6 +70,7 @@ class MatrixForms(SummingForms):
         bases = (tree.bare(base.operand) if isinstance(base, tree.Transpose) else base for base in inverted)
         self.squares = {base.id for base in bases if isinstance(base, tree.Name)} | found.squares
         self.orders = {names.parts(name).subscript for name in self.matrices if roles.is_identity(name)}
+        self.orders -= {""} if "n" in self.orders else set()  # the I of Var(ε) = σ²I
         self.symmetric = {letters.unbolded(name) for name in _symmetric(equations)}
         self.rules: dict[Word, Words] = {}
         self.in_this_case: dict[Node, Ratio] = {}
@@ -143,6 +144,7 @@ class MatrixForms(SummingForms):
         is_whole_power = isinstance(node, tree.Power) and tree.whole_number(node.exponent) is not None
         kinds = (tree.Name, tree.Sum, tree.Product, tree.Negative, tree.Group, tree.Quotient, tree.Transpose)
         is_about_matrices = not self.matrices.isdisjoint(tree.names(node)) or tree.contains(node, tree.Transpose)
+        is_about_matrices = is_about_matrices or roles.holds_diagonal(node)
         return is_about_matrices and (isinstance(node, kinds) or is_whole_power or roles.is_trace(node))
 
     def number(self, words: Words, place: Node) -> Ratio:
@@ -189,7 +191,8 @@ class MatrixForms(SummingForms):
         """A part that matrix arithmetic cannot open: a root or an unknown function of a matrix, or else a number."""
         if isinstance(node, tree.Power) and tree.rational(node.exponent) and self.is_named(node.base):
             return {(Letter(printing.text(tree.ungrouped(node))),): ONE}  # a root
-        if isinstance(node, tree.Call) and not self.matrices.isdisjoint(tree.names(node)) and node.head != "det":
+        holds_matrix = not self.matrices.isdisjoint(tree.names(node))
+        if isinstance(node, tree.Call) and (holds_matrix or roles.is_diagonal(node)) and node.head != "det":
             return {(self.unknown_matrix(node),): ONE}
         return self.collected([((), self.of(node))])
 
@@ -197,9 +200,10 @@ class MatrixForms(SummingForms):
         return isinstance(own := tree.bare(node), tree.Name) and own.id in self.matrices
 
     def unknown_matrix(self, call: tree.Call) -> Letter:
-        """A letter for a call such as Var(y), which is symmetric, or E(y), which is a column if y is."""
-        name, moment = str(self.of(call)), operators.moment_of(call)
-        if moment is operators.Moment.VARIANCE:
+        """A letter for a call such as Var(y) or diag(w), which are symmetric, or E(y), which is a column if y is."""
+        name = printing.text(tree.ungrouped(call)) if roles.is_diagonal(call) else str(self.of(call))
+        moment = operators.moment_of(call)
+        if moment is operators.Moment.VARIANCE or roles.is_diagonal(call):
             self.symmetric.add(letters.unbolded(name))
         elif moment is operators.Moment.MEAN and call.arguments[0] in [tree.Name(own) for own in self.vectors]:
             self.vectors.add(name)
@@ -259,7 +263,7 @@ class MatrixForms(SummingForms):
             shorter, factor = self.without_inner_products(_cancelled(turn))
             if len(shorter) < len(word):
                 if not shorter and factor == ONE:
-                    raise UndecidedError("the trace is a number of columns, which has no name here")
+                    return self.atom(("order", frozenset(letter for letter in word if letter.inverted)))
                 return self.product([factor, self.trace(shorter)]) if shorter else factor
         if not word:
             if len(self.orders) != 1 or not (order := min(self.orders)).isalpha():

@@ -31,6 +31,19 @@ def is_trace(node: Node) -> bool:
     return isinstance(node, tree.Call) and node.head in TRACES and len(node.arguments) == 1
 
 
+def is_diagonal(node: Node) -> bool:
+    """Whether it is a diagonal matrix, as diag(w) is. diag(A) may be a vector, and diag(A, B) need not be symmetric."""
+    return isinstance(node, tree.Call) and node.head == "diag" and not _may_hold_matrix(node)
+
+
+def _may_hold_matrix(node: Node) -> bool:
+    return tree.contains(node, tree.Transpose, tree.Matrix) or any(map(is_capital, tree.names(node)))
+
+
+def holds_diagonal(node: Node) -> bool:
+    return tree.contains(node, tree.Call) and any(map(is_diagonal, tree.walk(node)))
+
+
 def is_determinant(node: Node) -> bool:
     """Whether it is one if it holds a matrix."""
     return (isinstance(node, tree.Function) and node.name == "abs") or (

@@ -8,6 +8,7 @@ from collections.abc import Sequence, Set
 from symreg.algebra import operators
 from symreg.algebra.assuming import letters
 from symreg.algebra.assuming.assumptions import Assumption, Assumptions, Property, covers
+from symreg.algebra.matrices import roles
 from symreg.algebra.moments import observations
 from symreg.algebra.moments.observations import Position
 from symreg.notation import equations, names, tree
@@ -66,7 +67,7 @@ class Randomness:
         return not _is_fixed_function(node) or any(self.is_random(child, given) for child in node.children)
 
     def is_matrix(self, node: Node) -> bool:
-        return not self.matrices.isdisjoint(tree.names(node))
+        return not self.matrices.isdisjoint(tree.names(node)) or roles.holds_diagonal(node)
 
     def sources(self, node: Node) -> frozenset[str] | None:
         """The random names that a node is a function of, or None if it may vary with something else."""

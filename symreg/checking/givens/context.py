@@ -7,9 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from symreg.algebra import operators, samples
-from symreg.algebra.assuming import letters
+from symreg.algebra.assuming import consequences, letters
 from symreg.algebra.assuming.assumptions import Assumption, Property, Source
-from symreg.checking.givens import consequences
 from symreg.checking.givens.block import Block
 from symreg.errors import Span
 from symreg.notation import equations, names, tree

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from symreg.algebra import operators, samples
-from symreg.algebra.assuming import defaults, letters
+from symreg.algebra.assuming import consequences, defaults, letters
 from symreg.algebra.assuming.assumptions import Assumption, Source
 from symreg.algebra.calculus import differentiate, integrate
 from symreg.algebra.matrices import roles
 from symreg.algebra.matrices.gradients import gradient
 from symreg.algebra.numeric.no_value import UndecidedError
-from symreg.checking.givens import consequences, dependence, objectives
+from symreg.checking.givens import dependence, objectives
 from symreg.checking.givens.context import Context, Definition, function_key, mean_key
 from symreg.checking.judging import dimensions
 from symreg.errors import LimitError

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from symreg.algebra import operators, samples
-from symreg.algebra.assuming import letters
+from symreg.algebra.assuming import consequences, letters, properties
 from symreg.algebra.assuming.assumptions import Assumption
 from symreg.checking import chain_labels
-from symreg.checking.givens import consequences, objectives, properties
+from symreg.checking.givens import objectives
 from symreg.checking.givens.context import Context, Definition, with_pi_as_name
 from symreg.errors import NotationError, Span
 from symreg.notation import numbers, tree

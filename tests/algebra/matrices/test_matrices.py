@@ -109,3 +109,25 @@ def test_the_verdict_agrees_with_random_matrices_and_a_counterexample_is_one(see
     assert step.verdict == ("exact" if holds(dominant) else "wrong"), text
     if step.verdict == "wrong":
         assert not holds({name[0]: sympy.Matrix(rows) for name, rows in step.counterexample.items()}), text
+
+
+WEIGHTED = "(y - X b)^T W (y - X b) = y^T W y - 2 b^T X^T W y + b^T X^T W X b"
+
+
+@pytest.mark.parametrize("given", ["W = diag(w_i)", "W = diag(0, 1, 1)", "Var(ε) = σ^2 W", "Var(ε) = σ^2 W^(-1)"])
+def test_a_diagonal_matrix_and_a_variance_are_symmetric(given):
+    assert check(WEIGHTED, given=given)
+    assert not check(WEIGHTED)
+    assert not check("X^T W X = W X^T X", given=given)
+
+
+def test_the_trace_of_a_projection_is_a_count_of_its_own():
+    given = ["H = X (X^T X)^(-1) X^T", "p = tr(H)"]
+    assert check("E(ε^T (I_n - H) ε) = σ^2 (n - p)", given=given)
+    assert not check("E(ε^T (I_n - H) ε) = σ^2 (n - p - 1)", given=given)
+    assert not check("tr(H) = tr(I_n)", given=given)
+
+
+def test_a_diagonal_matrix_keeps_its_place_in_an_expectation():
+    assert check("E(X^T diag(w_i) y) = X^T diag(w_i) E(y)")
+    assert not check("E(X^T diag(w_i) y) = diag(w_i) X^T E(y)")

@@ -7,10 +7,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from symreg.algebra import operators
-from symreg.algebra.assuming import letters
+from symreg.algebra.assuming import consequences, letters
 from symreg.algebra.assuming.assumptions import ANY_NAME, Assumption, Property, Source, family, shown
 from symreg.algebra.assuming.defaults import SIGMA_SQUARED
-from symreg.checking.givens import consequences
 from symreg.errors import NotationError, Span
 from symreg.notation import names, tree
 from symreg.notation.reading.scope import Scope

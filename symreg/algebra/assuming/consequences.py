@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from symreg.algebra import operators, samples
 from symreg.algebra.assuming import letters
 from symreg.algebra.assuming.assumptions import ANY_NAME, Assumption, Property, Source, family
+from symreg.algebra.matrices import roles
 from symreg.notation import names, tree
 from symreg.notation.tree import Node
 
@@ -85,6 +86,20 @@ def of_condition(relation: Node) -> Iterator[Assumption]:
         data = (name for name in tree.names(relation) if letters.stem(name) in (*letters.SUMMED, letters.ERROR))
         own = tuple(family(name) for name in data if name[0].islower() or operators.indices_in(name))
         yield from [Assumption.implied(Property.CONSTRAINED, *own)] * bool(own)
+
+
+def of_variances(assumptions: Iterable[Assumption], matrices: Set[str]) -> Iterator[Assumption]:
+    """The Ω of Var(ε) = σ²Ω, and the W of Var(ε) = σ²W⁻¹, are symmetric."""
+    for relation in (own for each in assumptions if each.is_about_moments for own in each.relations):
+        moment, value = map(tree.bare, relation.children[:2])
+        is_variance = operators.moment_of(moment) is operators.Moment.VARIANCE
+        factors = [tree.bare(own) for own in tree.factors_of(value) if not matrices.isdisjoint(tree.names(own))]
+        if is_variance and getattr(relation, "relations", ()) == ("=",) and len(factors) == 1:
+            matrix = (
+                factors[0].base if isinstance(factors[0], tree.Power) and roles.is_inverse(factors[0]) else factors[0]
+            )
+            if isinstance(matrix, tree.Name) and roles.is_capital(matrix.id) and not roles.is_identity(matrix.id):
+                yield Assumption.that(tree.Comparison((tree.Transpose(matrix), matrix), ("=",)), Source.IMPLIED)
 
 
 def may_shift_the_mean(error: str, assumptions: Iterable[Assumption]) -> bool:
