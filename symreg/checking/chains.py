@@ -20,7 +20,7 @@ from symreg.checking import chain_labels
 from symreg.checking.givens import objectives
 from symreg.checking.givens.conditions import bindings
 from symreg.checking.givens.context import Context, Definition, with_pi_as_name
-from symreg.checking.givens.expansion import Expander
+from symreg.checking.givens.expansion import Expander, defined_letters
 from symreg.checking.judging import ambiguity, conventions, dimensions
 from symreg.checking.judging.arithmetic import as_printed, is_numeric
 from symreg.checking.judging.filling import Filling, judge_filling
@@ -32,7 +32,7 @@ from symreg.checking.judging.substitution import Evaluation, judge_evaluation
 from symreg.checking.mending import causes, slips
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict, doubted, unchecked
 from symreg.errors import LimitError, NotationError, Span, UnitError
-from symreg.notation import equations, indices, names, printing, tree
+from symreg.notation import equations, indices, names, normal, printing, tree
 from symreg.notation.reading.statements import Statement
 from symreg.notation.tree import Node
 
@@ -136,6 +136,7 @@ class Chain:
     """The rules of ``check()``, under which every relation after the label is a claimed identity."""
 
     is_firm = True
+    reads_normal = False  # whether Φ and φ are the standard normal's functions, and not the author's
 
     def __init__(self, statement: Statement, context: Context) -> None:
         self.statement, self.context, self.relations = statement, context, statement.relations
@@ -167,6 +168,7 @@ class Chain:
         sample: tuple[Node, ...] = ()
         while True:  # x̄ and Sxx stay plain names unless there turns out to be a sum to compare them with
             expand = Expander(self.context, self.written, with_names, age, sample, frozenset(self.matrices))
+            expand.reads_normal = self.reads_normal
             bound, assumptions = bindings(stated, expand)
             left, right = (expand(bound.in_subscripts(side), bound.values) for side in sides)
             if sample or not _is_about_sample(left, right, sides, stated):
@@ -392,12 +394,37 @@ class Chain:
     def judged_or_slip(self, at: int) -> tuple[Finding | None, bool]:
         """The verdict on a link, and whether it comes from a slip in what would otherwise stay in doubt."""
         finding = self.guarded(at)
+        if not (finding and finding.verdict.passes):
+            finding = self.judged_as_normal(at, finding)
         if finding and self.relations[at].is_cited and not all(map(is_numeric, self.sides[at : at + 2])):
             finding = doubted(finding, "it rests on what is written over the sign")
         is_open = finding is None or finding.verdict is Verdict.UNCHECKED
         if is_open and (slip := self.slip(at)) and slip.refutes:
             return slip.finding(), True
         return finding, False
+
+    def judged_as_normal(self, at: int, finding: Finding | None) -> Finding | None:
+        """The verdict on a link that was left open, if Φ and φ are the standard normal's functions.
+
+        Those letters have other meanings. So this reading refutes only a step with Φ that is put to ``check()``.
+        A manuscript's values of Φ are left to the rule distribution-value, which knows how tables are read.
+        """
+        heads = normal.heads_in(*self.sides[at : at + 2], *(each.formula for each in self.used))
+        if not heads or self.matrices or self.statement.is_hypothesis:
+            return finding
+        own = defined_letters(self.context)
+        sides = tuple(side and normal.with_normal(side, own) for side in self.statement.sides)
+        chain = Chain(replace(self.statement, sides=sides), self.context)
+        chain.reads_normal, chain.is_firm = True, self.is_firm
+        is_looked_up = not self.is_firm and heads == {"Phi"} and all(map(is_numeric, chain.sides[at : at + 2]))
+        other = chain.guarded(at) if heads - own and not is_looked_up else None
+        if other is None or other.verdict is Verdict.UNCHECKED:
+            return finding
+        may_define = finding is None and all(isinstance(each, tree.Name) for each in self.sides[at].children)
+        if other.verdict.passes or (self.is_firm and not may_define and "Phi" in heads - own):
+            self.used = chain.used
+            return other
+        return finding
 
     def why_read_otherwise(self, fault: Finding, at: int) -> str | None:
         """A second reading of a link's notation under which it does not fail, or None."""

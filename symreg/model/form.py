@@ -206,7 +206,10 @@ class Form:
 
     @cached_property
     def response_unit(self) -> Unit | None:
-        return unit_of_response(self.equation.response or tree.Name(self.outcome), self.units)
+        units = self.units
+        if units and self.family is not None and self.linked not in (None, "the mean"):
+            units.setdefault(self.outcome, Unit(self.family.distribution.mean_is.removeprefix("the ")))
+        return unit_of_response(self.equation.response or tree.Name(self.outcome), units)
 
     @property
     def order(self) -> tuple[str, ...]:
@@ -249,6 +252,10 @@ class Form:
         """What a textbook calls the mean at some arguments: m(x + h), ŷ(x + h) or E(Y | x + h)."""
         left, response = self.equation.left, self.equation.response
         listed = tuple(arguments.get(name, tree.Name(name)) for name in self.predictors)
+        if self.family is not None and self.linked and isinstance(response, tree.Function) and listed:
+            return tree.Call(self.unused("eta", "zeta"), listed)  # the linear predictor
+        if self.family is not None and self.linked and isinstance(left, tree.Call) and equations.is_expectation(left):
+            return replace(left, given=listed)
         if response is None or (self.transformed is not None and self.linked and listed):
             return tree.Call(self.outcome, listed)
         is_fitted = self.equation.is_fitted or (

@@ -14,6 +14,12 @@ _FUNCTIONS = {"Phi": "Phi", "Phi^-1": "probit", "phi": "phi"}
 _LAG_OPERATORS = (tree.Name("L"), tree.Name("B"))
 
 
+def heads_in(*nodes: Node) -> set[str]:
+    """Which of the letters Phi and phi some nodes apply as functions."""
+    parts = (part for node in nodes if tree.contains(node, tree.Call) for part in tree.walk(node))
+    return {part.head.removesuffix("^-1") for part in parts if isinstance(part, tree.Call) and part.head in _FUNCTIONS}
+
+
 def with_normal(node: Node, besides: Set[str] = frozenset()) -> Node:
     """Φ(z), Φ'(z), Φ⁻¹(p) and φ(z) as known functions. ``besides`` holds the letters that mean something else.
 

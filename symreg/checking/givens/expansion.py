@@ -16,7 +16,7 @@ from symreg.checking.givens import dependence, objectives
 from symreg.checking.givens.context import Context, Definition, function_key, mean_key
 from symreg.checking.judging import dimensions
 from symreg.errors import LimitError
-from symreg.notation import equations, indices, names, tree
+from symreg.notation import equations, indices, names, normal, tree
 from symreg.notation.tree import Node
 
 MAX_SIZE = 40_000  # nodes
@@ -41,6 +41,11 @@ def _too_large() -> LimitError:
     return LimitError(problem, hint="Check it in smaller steps.")
 
 
+def defined_letters(context: Context) -> set[str]:
+    """Which of Φ and φ the author has given a meaning."""
+    return {head for head in ("Phi", "phi") if context.find(function_key(head)) or context.find(tree.Name(head))}
+
+
 @dataclass
 class Expander:
     """``with_names`` also expands plain names that the prose defined, which may since have been reused."""
@@ -54,6 +59,7 @@ class Expander:
     used: list[Definition] = field(default_factory=list)
     varied: set[str] = field(default_factory=set)  # the coefficients of a sum of squares that was differentiated
     has_gradient: bool = False
+    reads_normal: bool = False  # whether a Φ or a φ in a definition is the standard normal's
     _side: Node | None = None
     _open: list[Node] = field(default_factory=list)
     _work: int = 0
@@ -204,6 +210,9 @@ class Expander:
 
     def apply(self, key: Node, definition: Definition, bound: Bound) -> Node:
         self.used.append(definition)
+        if self.reads_normal:
+            formula = normal.with_normal(definition.formula, defined_letters(self.context))
+            definition = definition if formula is definition.formula else replace(definition, formula=formula)
         converted = {}
         for name, unit in definition.units.items():  # a model's formula takes plain numbers in its own units
             value = self.expand(tree.Name(name), bound)
@@ -316,12 +325,22 @@ class Expander:
         except UndecidedError:
             return None
 
+    def names_within(self, formula: Node) -> set[str]:
+        """The names in a formula, and in the definitions that will be put into it: those of η_i, in p_i, in ℓ."""
+        found, pending = set(), list(tree.names(formula))
+        while pending:
+            if (name := pending.pop()) not in found:
+                found.add(name)
+                definition = self.find(tree.Name(name)) if self.with_names else None
+                pending += tree.names(definition.formula) if definition else ()
+        return found
+
     def of_objective(self, node: tree.Derivative, bound: Bound) -> Node | None:
         """The derivative of the first of a function's forms that shows its variables."""
         for definition, estimates in objectives.find(node.operand, self.written, self.context, self.age):
             plain = {hat: name for name, hat in estimates.items()}
             variables, squared = (tuple(plain.get(v, v) for v in own) for own in (node.variables, node.squared))
-            if not set(variables) <= set(tree.names(definition.formula)) or node in self._open:
+            if not set(variables) <= self.names_within(definition.formula) or node in self._open:
                 continue
             point = {name: tree.Name(hat) for name, hat in estimates.items()} | dict(bound)
             count = len(self.used)

@@ -35,7 +35,7 @@ def _parts_to_set(name: str) -> names.Parts:
 
 
 def _stem(stem: str) -> str:
-    if stem in names.GREEK and stem != "omicron":
+    if (stem in names.GREEK and stem != "omicron") or stem == "ell":
         return r"\varepsilon" if stem == "epsilon" else "\\" + stem
     if re.fullmatch(r"[A-Za-z]", stem):
         return stem

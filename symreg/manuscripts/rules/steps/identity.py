@@ -32,7 +32,8 @@ def confirm(claim: Claim) -> Finding | None:
         return _confirm_formulas(claim)
     chain, at = claim.chain, claim.at
     is_end_of_working = at > 0 and bool(claim.context.definitions) and not chain_labels.is_simple(claim.sides[0])
-    for with_names in (False, True)[: 1 + is_end_of_working]:
+    is_of_function = isinstance(claim.sides[0], tree.Derivative) and tree.contains(claim.sides[1], tree.Series)
+    for with_names in (False, True)[: 1 + (is_end_of_working or is_of_function)]:
         link = chain.link(at, with_names=with_names)
         is_related = chain_labels.stems(link.left) & chain_labels.stems(link.right)
         is_statement = link.moments is not None and link.moments.only_gives_a_value
