@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from symreg.derive import predictions, restrictions
+from symreg.derive.general import means
 from symreg.errors import ModelError
 from symreg.fronts.derivation import Derivation
 from symreg.fronts.model import Model
 from symreg.model import coefficient_units, terms
+from symreg.model.general.form import General
 from symreg.notation import tree
 from symreg.working.documents import Block, Document, Heading, Paragraph
 from symreg.working.grids import Cell, Grid
@@ -21,7 +23,10 @@ _MAX_CASES = 12
 
 def run(options: argparse.Namespace) -> int:
     model = Model(options.model, units=dict(options.unit), coefficients=options.coefficients)
-    print(Document(list(_blocks(model, dict(options.at)))).render(options.format))
+    blocks = (
+        _general_blocks(model, model._general, dict(options.at)) if model._general else _blocks(model, dict(options.at))
+    )
+    print(Document(list(blocks)).render(options.format))
     return 0
 
 
@@ -56,6 +61,57 @@ def _blocks(model: Model, point: dict[str, str]) -> Iterator[Block]:
         yield from worked(("Mixed difference in ", both), partial(model.difference, *pair), unless_zero=True)
         yield from worked(("Mixed derivative in ", both), partial(model.derivative, *pair), unless_zero=True)
     yield from _special_cases(model)
+
+
+def _general_blocks(model: Model, general: General, point: dict[str, str]) -> Iterator[Block]:
+    """With a value for each size, the model is an ordinary one."""
+    sizes = {
+        name: int(value) if value.isdecimal() and len(value) < 10 else value
+        for name, value in point.items()
+        if name in general.sizes
+    }
+    if sizes:
+        yield from _blocks(model.written_out(sizes), {name: point[name] for name in point if name not in sizes})
+        return
+    form, own = general.form, means.terms_by_coefficient(general)
+    rows: list[list[Cell]] = [[tree.Name(name), own.get(name, "")] for name in form.coefficients]
+    for row, name in zip(rows, form.coefficients if form.given_units else (), strict=False):
+        unit = model.coefficient(name).unit
+        row.append("unknown" if unit is None else str(unit) or "none")
+    headings = ["coefficient", "term", *(["unit"] if form.given_units else [])]
+    yield from (
+        Heading("Model"),
+        model._equation,
+        Heading("Coefficients"),
+        Grid(list(headings), rows, "l" * len(headings)),
+    )
+    yield Paragraph(("The number of parameters is ", general.number_of_parameters.node, "."))
+    step = form.unused(*(letter for letter in ("h", "w", "v") if letter not in general.sizes))
+    questions: list[tuple[Cell, Callable[[], Derivation]]] = []
+    if point:
+        yield from (Heading("Mean at the given values"), model.predict(point).steps)
+    for name in form.predictors:
+        x = tree.Name(name)
+        questions += [
+            (("Difference for a step of ", tree.Name(step), " in ", x), partial(model.difference, name, step=step)),
+            (("Derivative in ", x), partial(model.derivative, name)),
+            (("Second derivative in ", x), partial(model.derivative, name, order=2)),
+        ]
+    varying = [block.coefficient for block in general.blocks] or [
+        n for run in general.runs for n in run.indexed if n in form.coefficients
+    ]
+    questions += [
+        (("Derivative in ", tree.Name(name)), partial(model.derivative, name)) for name in dict.fromkeys(varying)
+    ]
+    for title, derive in questions:
+        try:
+            derivation = derive().at(point)
+        except ModelError as error:
+            yield from (Heading(title), Paragraph(f"{error.problem[0].upper()}{error.problem[1:]}."))
+            continue
+        if derivation.expr != 0:
+            yield from (Heading(title), derivation.steps)
+            yield from [Paragraph(f"This assumes: {'; '.join(derivation.assumptions)}.")] * bool(derivation.assumptions)
 
 
 def _coefficients(model: Model) -> Grid:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from symreg.errors import LimitError, ModelError, listing
 from symreg.model.form import Form
+from symreg.notation import tree
+from symreg.notation.tree import Node
 
 MAX_ORDER = 100
 MAX_SIZE = 60_000  # parts in the first line of a difference, and operations in a derivative
@@ -16,11 +18,22 @@ def counted(form: Form, predictors: Sequence[object], order: int) -> Counter[str
     """How often each predictor changes."""
     if not predictors and len(form.predictors) != 1:
         raise ModelError("name the predictor that changes", hint=f"The predictors are {listing(form.predictors)}.")
+    require_order(order, len(predictors))
+    return Counter(form.predictor(name) for name in predictors or form.predictors for _ in range(order))
+
+
+def require_order(order: int, count: int) -> None:
+    """``count`` is the number of names that change."""
     if not isinstance(order, int) or order < 1:
         raise ModelError(f"the order must be a whole number from 1 up, but got {order!r}")
-    if order * max(1, len(predictors)) > MAX_ORDER:
+    if order * max(1, count) > MAX_ORDER:
         raise LimitError(f"the order of a difference or derivative is limited to {MAX_ORDER}")
-    return Counter(form.predictor(name) for name in predictors or form.predictors for _ in range(order))
+
+
+def weighted(weight: int, node: Node) -> Node:
+    """One term of a difference."""
+    magnitude = node if abs(weight) == 1 else tree.Product((tree.number(abs(weight)), node))
+    return tree.Negative(magnitude) if weight < 0 else magnitude
 
 
 def switch(form: Form, predictors: Sequence[object], order: int) -> str | None:

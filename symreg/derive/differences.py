@@ -19,7 +19,6 @@ from symreg.model.form import Form
 from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
-from symreg.notation.tree import Node
 from symreg.working import inputs
 from symreg.working.collecting import collected, tidied
 from symreg.working.steps import Rule, Step, extended
@@ -71,8 +70,8 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
             if shift != 0:
                 point[name] = tree.Sum((tree.Name(name), *tree.terms_of(from_sympy(shift, ranking))))
         points.append(point)
-        labels.append(_weighted(weight, form.mean_at(point)))
-        formulas.append(_weighted(weight, tree.Group(with_point(form.mean, point))))
+        labels.append(changing_predictors.weighted(weight, form.mean_at(point)))
+        formulas.append(changing_predictors.weighted(weight, tree.Group(with_point(form.mean, point))))
     expr = to_sympy(form.mean)
     for name, count in counts.items():  # one difference at a time keeps the expansion small
         symbol, size = sympy.Symbol(name), to_sympy(sizes[name].value)
@@ -94,8 +93,3 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
     )
     provided = provisos.of_square_root(form, points)
     return Result(steps, form.response_unit, form, step_sizes=symbols, subject=subject, provisos=provided)
-
-
-def _weighted(weight: int, node: Node) -> Node:
-    magnitude = node if abs(weight) == 1 else tree.Product((tree.number(abs(weight)), node))
-    return tree.Negative(magnitude) if weight < 0 else magnitude

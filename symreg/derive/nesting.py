@@ -34,6 +34,7 @@ class Nesting:
 
     restrictions: tuple[sympy.Eq, ...] = ()
     reason: str | None = None  # why they are not nested
+    assumptions: tuple[str, ...] = ()  # of a general model's size, and the range of an index in a restriction
 
     def __bool__(self) -> bool:
         return self.reason is None
@@ -42,7 +43,8 @@ class Nesting:
         if self.reason is not None:
             return f"not nested: {self.reason}"
         shown = (" = ".join(printing.text(from_sympy(side)) for side in each.args) for each in self.restrictions)
-        return f"nested: {', '.join(shown) or 'with no restriction'}"
+        where = f", where {listing(self.assumptions)}" if self.assumptions else ""
+        return f"nested: {', '.join(shown) or 'with no restriction'}{where}"
 
 
 def nesting(small: Form, large: Form) -> Nesting:

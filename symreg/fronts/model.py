@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Self
 
@@ -22,6 +22,9 @@ from symreg.derive import (
     turning_points,
     values,
 )
+from symreg.derive.general import means
+from symreg.derive.general import nesting as general_nesting
+from symreg.derive.general import restrictions as general_restrictions
 from symreg.derive.results.from_estimates import derived
 from symreg.derive.results.result import Result
 from symreg.derive.values import Design, Values
@@ -31,7 +34,11 @@ from symreg.fronts.derivation import Derivation, Named, PercentChange, Point
 from symreg.fronts.estimators import Estimators
 from symreg.model import regressors, terms, writing
 from symreg.model.change_of_variable import Change
+from symreg.model.families import Family
 from symreg.model.form import Form
+from symreg.model.general import writing_out
+from symreg.model.general.expressions import expression
+from symreg.model.general.form import General
 from symreg.model.reading import forms, links
 from symreg.notation import printing, tree
 from symreg.notation.conversion import Conversion
@@ -60,7 +67,9 @@ class Model:
     b_1 h + b_2 (2 x h + h^2)  [minutes]
     """
 
-    _form: Form
+    _general: General | None = field(
+        default=None, init=False
+    )  # if the number of terms is a symbol, or the model is in matrices
 
     def __init__(
         self,
@@ -75,19 +84,43 @@ class Model:
         require_mapping("units", units)
         for name, listed in (("coefficients", coefficients), ("indicators", indicators)):
             require_list(name, [listed] if isinstance(listed, str) else listed)
-        if isinstance(equation, Model) and coefficients is None:
+        form: Form | General
+        if not isinstance(equation, Model) or coefficients is not None:
+            form = forms.read_model(equation, units or {}, coefficients, family, link)
+        elif equation._general:
+            form = forms.with_settings(equation._general, units or {}, family, link)
+        else:
             form = forms.with_units(
                 links.with_family(replace(equation._form, estimates=None), family, link), units or {}
             )
+        switches = () if indicators is None else indicators
+        if isinstance(form, General):
+            object.__setattr__(self, "_general", replace(form, form=forms.with_indicators(form.form, switches)))
         else:
-            form = forms.read_form(equation, units or {}, coefficients, family=family, link=link)
-        object.__setattr__(self, "_form", forms.with_indicators(form, () if indicators is None else indicators))
+            object.__setattr__(self, "_form", forms.with_indicators(form, switches))
 
     @staticmethod
-    def _of(form: Form) -> Model:
+    def _of(form: Form | General) -> Model:
         model = object.__new__(Model)
-        object.__setattr__(model, "_form", form)
+        object.__setattr__(model, "_general" if isinstance(form, General) else "_form", form)
         return model
+
+    @cached_property
+    def _form(self) -> Form:
+        """An ordinary model is given its own. So whatever needs each term refuses a general one."""
+        assert self._general is not None
+        raise self._general.refusal()
+
+    @property
+    def _outline(self) -> Form:
+        """The names and units of either kind of model."""
+        return self._general.form if self._general else self._form
+
+    @property
+    def _family(self) -> Family | None:
+        if self._general:
+            return writing_out.example(self._general).family if any(self._general.family) else None
+        return self._form.family
 
     def _derived(self, derive: Callable[[Form], Result], general: tree.Node | None = None) -> Derivation:
         return Derivation(derived(derive, self._form, general))
@@ -95,46 +128,74 @@ class Model:
     @cached_property
     def mean(self) -> sympy.Expr:
         """The mean function, without the index and the error, and with any known coefficients put in."""
+        if self._general:
+            return means.predict(self._general, {}).expr
         return to_sympy(self._form.mean)
 
     @property
     def response(self) -> sympy.Expr | None:
         """Such as y or log(wage). A model written as m(x) = ... has none."""
-        response = self._form.equation.response
+        response = self._outline.equation.response
         return None if response is None else to_sympy(response)
 
     @property
     def predictors(self) -> tuple[sympy.Symbol, ...]:
-        return tuple(map(sympy.Symbol, self._form.predictors))
+        return tuple(map(sympy.Symbol, self._outline.predictors))
 
     @property
     def coefficients(self) -> tuple[sympy.Symbol, ...]:
         """The coefficients' symbols. Printed numbers are beta_0, beta_1 and so on."""
-        return tuple(map(sympy.Symbol, self._form.coefficients))
+        return tuple(map(sympy.Symbol, self._outline.coefficients))
+
+    @property
+    def number_of_parameters(self) -> sympy.Expr:
+        """How many coefficients the mean has, the intercept included: d + 1 for a polynomial of degree d."""
+        if self._general:
+            return to_sympy(self._general.number_of_parameters.node)
+        return sympy.Integer(len(self._form.flattened.coefficients))
+
+    def written_out(self, values: Named = None, /, **named: object) -> Model:
+        """The ordinary model at given sizes, or with a list of the functions of a basis or the columns of a matrix.
+
+        >>> Model("y = b0 + b1 x + ... + b_d x^d").written_out(d=2)
+        Model('y = b_0 + b_1 x + b_2 x^2')
+        """
+        choices = keywords(values, named)
+        if self._general:
+            return Model._of(writing_out.written_out(self._general, choices))
+        if choices:
+            raise ModelError(f"the model has no size or function {next(iter(choices))}", hint="It is written out.")
+        return self
 
     @property
     def terms(self) -> tuple[sympy.Expr, ...]:
+        if self._general:
+            return tuple(map(expression, means.terms_by_coefficient(self._general).values()))
         return tuple(map(to_sympy, terms.terms(self._form)))
 
     @property
     def units(self) -> dict[str, Unit]:
-        return self._form.units
+        return self._outline.units
 
     @property
     def family(self) -> str | None:
-        return self._form.family.name if self._form.family else None
+        return self._family.name if self._family else None
 
     @property
     def link(self) -> str | None:
         """The link of a model that has a family."""
-        return self._form.family.link if self._form.family else None
+        return self._family.link if self._family else None
 
     def coefficient(self, key: object) -> Derivation:
         """A coefficient and its unit, by its name ("beta_2") or by its term ("x^2", or "1" for the intercept)."""
+        if self._general:
+            return Derivation(means.coefficient(self._general, key))
         return self._derived(partial(predictions.coefficient, key=key))
 
     def term(self, key: object) -> Derivation:
         """A term and its unit, found as in ``coefficient``."""
+        if self._general:
+            return Derivation(means.term(self._general, key))
         return Derivation(predictions.term(self._form, key))
 
     def with_coefficients(self, values: Named = None, /, **named: object) -> Model:
@@ -143,6 +204,8 @@ class Model:
 
     def predict(self, values: Named = None, /, **named: object) -> Derivation:
         """The mean at a value of each predictor: a number, a quantity such as "30 customers", or a symbol."""
+        if self._general:
+            return Derivation(means.predict(self._general, keywords(values, named)))
         return Derivation(predictions.predict(self._form, keywords(values, named)))
 
     def residual(self, values: Named = None, /, **named: object) -> Derivation:
@@ -154,6 +217,8 @@ class Model:
 
         Several predictors give the mixed difference. ``step`` may map each to a step of its own.
         """
+        if self._general:
+            return Derivation(means.difference(self._general, predictors, step, order, central=central))
         return self._derived(
             partial(differences.difference, predictors=predictors, step=step, order=order, central=central)
         )
@@ -163,12 +228,16 @@ class Model:
         return self.difference(*predictors, step=step, order=2, central=central)
 
     def derivative(self, *predictors: object, order: int = 1) -> Derivation:
-        """The derivative of the mean. Several predictors give the mixed derivative."""
+        """The derivative of the mean. Several names give the mixed derivative, and each may be a coefficient's."""
+        if self._general:
+            return Derivation(means.derivative(self._general, predictors, order))
         general = derivatives.slope_in_estimates(self._form, predictors, order)
         return self._derived(partial(derivatives.derivative, predictors=predictors, order=order), general)
 
     def restrict(self, *equations: object) -> Model:
         """The special case in which equations such as "beta_2 = 0" or "beta_1 + beta_2 = 1" hold."""
+        if self._general:
+            return Model._of(general_restrictions.restricted(self._general, equations))
         if self._form.transformed is not None:
             return Model._of(self._form.on_fitted_scale).restrict(*equations).original_scale()
         form = replace(self._form.flattened, change=None)
@@ -180,6 +249,8 @@ class Model:
         """Whether restricting the other model gives this one, whatever their coefficients are called."""
         if not isinstance(other, Model):
             raise ModelError(f"expected a Model, but got {type(other).__name__}", hint="Write Model(...) around it.")
+        if self._general or other._general:
+            return general_nesting.nesting(*(each._general or each._form.unfitted for each in (self, other)))
         return nesting.nesting(self._form.unfitted, other._form.unfitted)
 
     def turning_points(self, predictor: object = None) -> tuple[Point, ...]:
@@ -326,7 +397,7 @@ class Model:
     @property
     def note(self) -> str:
         """What a reader of the equation should be told."""
-        return writing.note(self._form)
+        return "; ".join(self._general.assumptions) if self._general else writing.note(self._form)
 
     def normal_equations(self) -> NormalEquations:
         """The equations that minimise the sum of squared errors of any n observations, with their derivation."""
@@ -358,22 +429,26 @@ class Model:
     @property
     def _equation(self) -> tree.Node:
         """The equation as it prints."""
-        return writing.equation(self._form)
+        return tree.Comparison(self._general.written, ("=",)) if self._general else writing.equation(self._form)
+
+    @property
+    def _quoted(self) -> frozenset[str]:
+        return frozenset() if self._general else writing.quoted(self._form)
 
     def latex(self) -> str:
-        return printing.latex(self._equation, writing.quoted(self._form))
+        return printing.latex(self._equation, self._quoted)
 
     def markdown(self) -> str:
         return f"$$\n{self.latex()}\n$$"
 
     def __str__(self) -> str:
-        return printing.text(self._equation, writing.quoted(self._form))
+        return printing.text(self._equation, self._quoted)
 
     def __repr__(self) -> str:
-        return writing.call(self._form, str(self))
+        return writing.general_call(self._general, str(self)) if self._general else writing.call(self._form, str(self))
 
     def _identity(self) -> tuple[object, ...]:
-        predictors, units = frozenset(self._form.predictors), frozenset(writing.own_units(self._form))
+        predictors, units = frozenset(self._outline.predictors), frozenset(writing.own_units(self._outline))
         return self.response, self.mean, predictors, units, self.family
 
     def __eq__(self, other: object) -> bool:

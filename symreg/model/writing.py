@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from symreg.model.form import Form
+from symreg.model.general.form import General
 from symreg.model.reading import doubtful_names, misreadings
 from symreg.notation import equations, names, printing, tree
 from symreg.units import Unit
@@ -22,6 +23,16 @@ def note(form: Form) -> str:
         mean = form.equation.left if equations.is_expectation(form.equation.left) else tree.Name(form.outcome)
         return f"{printing.text(mean)} is {form.linked}"
     return form.change.note if form.change else ""
+
+
+def general_call(general: General, text: str) -> str:
+    arguments = [repr(text)]
+    if general.form.given_units:
+        arguments.append(f"units={ {name: str(unit) for name, unit in general.form.given_units} }")
+    if general.form.indicators:
+        arguments.append(f"indicators={list(general.form.indicators)}")
+    arguments += [f"{key}={value!r}" for key, value in zip(("family", "link"), general.family, strict=True) if value]
+    return f"Model({', '.join(arguments)})"
 
 
 def quoted(form: Form) -> frozenset[str]:

@@ -35,6 +35,7 @@ class General:
     written: tuple[Node, Node]  # the two sides, as they print
     blocks: tuple[Block, ...] = ()  # none, unless it is written in matrices
     assumptions: tuple[str, ...] = ()  # the limits that the author left out
+    family: tuple[object, object] = (None, None)  # and the link, as they were given
 
     @property
     def mean(self) -> Node:
@@ -84,15 +85,17 @@ class General:
         form = with_predictors(replace(self.form, coefficients=coefficients), mean, predictors)
         error = form.equation.error
         right = tree.Sum((*tree.terms_of(mean), error)) if error else mean
-        return General(form, (form.equation.left, right), (), self.assumptions)
+        assumptions = () if self.blocks else self.assumptions
+        return replace(self, form=form, written=(form.equation.left, right), blocks=(), assumptions=assumptions)
 
     @property
     def how_to_write_out(self) -> str:
         choices = [f'{name}=["1", "x", "x^2"]' for name in self.functions] or [f"{name}=3" for name in self.sizes]
-        return f"Write it out first, as in written_out({', '.join(choices)})."
+        return f"Write it out first, as in Model(...).written_out({', '.join(choices)})."
 
     def refusal(self) -> ModelError:
-        return ModelError("this needs each of the model's terms, which are left open", hint=self.how_to_write_out)
+        hint = self.how_to_write_out + " For one predictor, put its coefficient first, as in b X." * bool(self.blocks)
+        return ModelError("this needs each of the model's terms, which are left open", hint=hint)
 
 
 def with_predictors(form: Form, mean: Node, predictors: tuple[str, ...]) -> Form:

@@ -22,13 +22,15 @@ from symreg.model.general.form import (
     unbold,
     with_predictors,
 )
-from symreg.model.reading.from_sides import _as_products, form_of_sides
+from symreg.model.reading import joined_names
+from symreg.model.reading.from_sides import as_products, form_of_sides
 from symreg.model.reading.written_sides import Sides, read_sides
 from symreg.notation import equations, indices, names, runs, tree
 from symreg.notation.runs import Count, Run
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 
+_MAY_BE_GENERAL = re.compile(r"dots|\.\.\.|sum|b[fm]|bold|pmb|vec|top|intercal|prime|['TXZW]|[^\0-\x7fα-ω₀-₉²³ŷ]")
 _LAST_TERM = re.compile(r"(?:\.\.\.|…|⋯)\s*\+[^+,]*")
 _NUMBERED = re.compile(r"(beta|alpha|theta|[^\W\d_])[0-9]")
 _DATA = frozenset("xzwdXZWD")  # before a bracket, these are factors and not functions
@@ -45,13 +47,18 @@ def _with_subscripts(text: str) -> str:
             re.sub(joined, lambda m: " ".join(f"{s}_{m[2]}" for s in (m[1], m[3]) if s), last[0]) if stems else last[0]
         )
 
-    return _LAST_TERM.sub(marked, text)
+    spaced = _LAST_TERM.sub(lambda last: re.sub(r"(_[a-zA-Z])(?=[a-zA-Z][_^])", r"\1 ", last[0]), text)  # b_dx^d
+    return _LAST_TERM.sub(marked, spaced)
 
 
 def read_general(text: str, listed: tuple[str, ...] | None, variables: frozenset[str]) -> General | None:
     """None for an ordinary model. ``variables`` holds the names that are known to be no coefficients."""
+    if not _MAY_BE_GENERAL.search(text):
+        return None
     sides = read_sides(_with_subscripts(text), variables, frozenset(listed or ()), is_exercise=False)
     right = _with_functions(_with_dots_apart(sides.right))
+    if tree.contains(right, tree.Dots, tree.Series):
+        right = _with_counters_apart(joined_names.taken_apart(right, variables), variables)
     has_functions = any(tree.contains(part, tree.Call) for part in tree.walk(right) if isinstance(part, tree.Series))
     if not (has_functions and _has_indexed_function(right)):
         right = indices.written_out(right)
@@ -126,6 +133,25 @@ def _with_dots_apart(node: Node) -> Node:
     return replace(node, terms=tuple(terms))
 
 
+def _with_counters_apart(node: Node, variables: frozenset[str]) -> Node:
+    """The kx of a_k cos(kx) is a product."""
+    if isinstance(node, tree.Product):
+        counters = {names.parts(factor.id).subscript for factor in node.factors if isinstance(factor, tree.Name)}
+        joined = (
+            n for n in tree.names(node) if len(n) == 2 and n.isalpha() and n[0] in counters and n not in variables
+        )
+        products = {name: tree.Product(tuple(map(tree.Name, name))) for name in joined if name not in names.GREEK}
+        return _flattened(tree.substitute(node, products)) if products else node
+    return node.map(lambda child: _with_counters_apart(child, variables))
+
+
+def _flattened(node: Node) -> Node:
+    node = node.map(_flattened)
+    if isinstance(node, tree.Product):
+        return replace(node, factors=tuple(part for factor in node.factors for part in tree.factors_of(factor)))
+    return node
+
+
 def _with_functions(node: Node) -> Node:
     """In β_j b_j(x), the second name is a function."""
     node = node.map(_with_functions)
@@ -156,7 +182,7 @@ def _with_products(mean: Node, variables: frozenset[str]) -> Node:
             return atoms.hidden(replace(node, body=_with_products(node.body, variables)))
         return atoms.hidden(node) if isinstance(node, tree.Call) and _is_unnamed_function(node) else node.map(hidden)
 
-    plain = piecewise.with_indicators(_as_products(hidden(mean), variables))
+    plain = piecewise.with_indicators(as_products(hidden(mean), variables))
     to_sympy(plain)
     return atoms.shown(plain)
 

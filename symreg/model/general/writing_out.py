@@ -12,8 +12,9 @@ from symreg.errors import LimitError, ModelError, listing
 from symreg.model import piecewise, terms
 from symreg.model.form import Form
 from symreg.model.general import matrix_reading, units
-from symreg.model.general.form import General, calls_in, renamed, unbold, with_predictors
-from symreg.model.reading.from_sides import _as_products, validated
+from symreg.model.general.form import Atoms, General, calls_in, renamed, unbold, with_predictors
+from symreg.model.reading import links
+from symreg.model.reading.from_sides import as_products, validated
 from symreg.notation import indices, names, runs, tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.reading.scope import Scope
@@ -43,10 +44,22 @@ def written_out(general: General, choices: Mapping[object, object]) -> Form:
     if missing := [name for name in general.sizes if name not in sizes]:
         raise ModelError(f"no value is given for {listing(missing)}", hint=general.how_to_write_out)
     mean = sums_written_out(general.mean, sizes)
-    own = {name: general.stands_for(_in_letters(general, name, sizes)) for name in tree.names(mean)}
-    coefficients = tuple(name for name in own if own[name] in general.form.coefficients)
+    coefficients = _coefficients(general, mean, sizes)
     mean = _with_terms(mean, chosen)
-    return ordinary(general, mean, coefficients)
+    return links.with_family(ordinary(general, mean, coefficients), *general.family)
+
+
+def example(general: General) -> Form:
+    """The model at some size. What it says of its response holds at every size."""
+    largest = max((abs(limit.constant) for run in general.runs for limit in (run.lower, run.upper)), default=0)
+    sizes = {name: (largest + 1) * 2**k for k, name in enumerate(general.sizes)}
+    mean = sums_written_out(general.mean, sizes)
+    coefficients = _coefficients(general, mean, sizes)
+    return links.with_family(ordinary(general, Atoms().hidden(mean), coefficients), *general.family)
+
+
+def _coefficients(general: General, mean: Node, sizes: Mapping[str, int]) -> tuple[str, ...]:
+    return tuple(name for name in tree.names(mean) if _in_letters(general, name, sizes) in general.form.coefficients)
 
 
 def _in_letters(general: General, name: str, sizes: Mapping[str, int]) -> str:
@@ -132,7 +145,7 @@ def _terms_listed(general: General, name: str, listed: object) -> list[Node]:
         node = (
             from_sympy(item) if isinstance(item, sympy.Basic) else read_expression(str(item), Scope(known, units=False))
         )
-        found.append(piecewise.with_indicators(_as_products(renamed(node, general.spelled), known)))
+        found.append(piecewise.with_indicators(as_products(renamed(node, general.spelled), known)))
     calls = [call for call in calls_in(general.mean) if names.parts(call.head).stem == name]
     arguments = tree.names(*calls)
     if calls and (strays := [n for n in tree.names(*found) if general.stands_for(n) not in arguments]):

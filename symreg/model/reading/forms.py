@@ -12,6 +12,10 @@ import sympy
 from symreg.errors import ModelError, NotationError, UnitError, listing
 from symreg.model import stated_errors, terms
 from symreg.model.form import Form
+from symreg.model.general import units as general_units
+from symreg.model.general import writing_out
+from symreg.model.general.form import General
+from symreg.model.general.reading import read_general
 from symreg.model.reading import (
     checks,
     evident_predictors,
@@ -34,6 +38,41 @@ from symreg.units import Unit
 _QUOTED = re.compile(r"`([^`]+)`|\\text\{((?:\w|\\_)+)\}(?![_^]\{?\d*[a-z(]|_|\()")  # never coefficients
 
 
+def read_model(
+    source: object, units: Mapping[object, object], coefficients: Iterable[object] | None, family: object, link: object
+) -> Form | General:
+    """As ``read_form``, but the text may leave the number of terms open, or be in matrices."""
+    coefficients = _listed(coefficients)
+    general = _general(source, units, coefficients, frozenset())
+    if general is None:
+        return read_form(source, units, coefficients, family=family, link=link)
+    return with_settings(general, units, family, link)
+
+
+def _listed(coefficients: Iterable[object] | None) -> tuple[str, ...] | None:
+    if isinstance(coefficients, str):
+        coefficients = re.split(r"[,\s]+", coefficients.strip())
+    return None if coefficients is None else tuple(canonical_name(str(name)) for name in coefficients)
+
+
+def _general(
+    source: object, units: Iterable[object], coefficients: Iterable[object] | None, variables: Set[str]
+) -> General | None:
+    if not isinstance(source, str) or is_formula(source):
+        return None
+    listed = _listed(coefficients)
+    named = _quoted_names(source).difference(listed or ()).union(variables, (canonical_name(str(n)) for n in units))
+    return read_general(source, listed, named)
+
+
+def with_settings(general: General, units: Mapping[object, object], family: object, link: object) -> General:
+    """A general model with units and a family, which must suit it at any size."""
+    if (family, link) != (None, None):
+        general = replace(general, family=(family, link))
+        writing_out.example(general)
+    return general_units.with_units(general, units)
+
+
 def read_form(
     source: object,
     units: Mapping[object, object],
@@ -51,11 +90,14 @@ def read_form(
     An exercise's equation is read as it stands. It is typed and not pasted, its sheets show how it was read, and
     a file that has been handed out must go on opening.
     """
-    if isinstance(coefficients, str):
-        coefficients = re.split(r"[,\s]+", coefficients.strip())
     if not isinstance(units, Mapping):
         raise UnitError("units must be a mapping from names to units", hint="Write units={'x': 'hours'}.")
-    listed = None if coefficients is None else tuple(canonical_name(str(name)) for name in coefficients)
+    listed = _listed(coefficients)
+    numbered = {name for name in variables or () if names.parts(name).subscript}
+    if not is_exercise and (general := _general(source, units, listed, numbered)):
+        if variables is None and any(names.parts(block.matrix).subscript for block in general.blocks):
+            raise NotationError("X_1 could be a matrix, or a column of the data", hint=general.how_to_write_out)
+        raise general.refusal()
     measured = frozenset(canonical_name(str(name)) for name in units)
     match source:
         case str() if is_formula(source):

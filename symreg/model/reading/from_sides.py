@@ -27,7 +27,7 @@ def form_of_sides(left: Node | None, right: Node, listed: tuple[str, ...] | None
         if tree.Constant("pi") in tree.walk(left):
             left, right = _with_pi_as_name(left), _with_pi_as_name(right)
         observed, left = _observed_in(left), _with_plain_parameter(left, tree.names(right))
-    right = piecewise.with_indicators(_as_products(indices.written_out(right), declared))
+    right = piecewise.with_indicators(as_products(indices.written_out(right), declared))
     right = tree.bare(_with_series_spread(right))
     equation = _with_event(equations.take_apart(left or tree.Call("m", ()), right, keep=declared))
     equation = replace(equation, observed=observed)
@@ -75,12 +75,12 @@ def _with_series_spread(side: Node) -> Node:
     return replace(side, terms=tuple(spread))
 
 
-def _as_products(node: Node, declared: frozenset[str]) -> Node:
+def as_products(node: Node, declared: frozenset[str]) -> Node:
     """A model defines no function, so k(x + 1) is a product. What looks like a function is refused."""
     if isinstance(node, tree.Power) and isinstance(node.base, tree.Call):  # k(x + 1)^2
-        *head, last = tree.factors_of(_as_products(node.base, declared))
-        return tree.Product((*head, tree.Power(last, _as_products(node.exponent, declared))))
-    node = node.map(lambda child: _as_products(child, declared))
+        *head, last = tree.factors_of(as_products(node.base, declared))
+        return tree.Product((*head, tree.Power(last, as_products(node.exponent, declared))))
+    node = node.map(lambda child: as_products(child, declared))
     if isinstance(node, tree.Product):
         return replace(node, factors=tuple(part for factor in node.factors for part in tree.factors_of(factor)))
     if isinstance(node, tree.Dots | tree.Series):

@@ -119,7 +119,7 @@ SIGNS = (
             "gradient": r"∇ \nabla",
             "integral": r"∫ \int",
             "infinity": r"∞ \infty",
-            "dots": r"… ⋯ ... \dots \ldots \cdots \dotsb \dotsc \vdots \ddots",
+            "dots": r"… ⋯ ... \dots \ldots \cdots \dotsb \dotsc \dotsm \vdots \ddots",
             "over": r"\over",
             "choose": r"\choose",
             "transpose": r"ᵀ ⊤ \top \intercal",
