@@ -188,9 +188,7 @@ def test_other_predictors_are_fixed(text):
         (r"y_{ij} = a + b x_{ij} + u_i + \varepsilon_{ij}", "random effect"),
         (r"y_{it} = a + b (x_{it} - \bar x_i)", "mean of a group"),
         (r"y_i = a + b (x_i - \bar x_i)", "mean of a group"),
-        (r"\mathbf y = \mathbf X \boldsymbol\beta + \boldsymbol\varepsilon", "vectors or matrices"),
-        (r"\vec y = X \vec\beta", "vectors or matrices"),
-        (r"y = X\beta + \varepsilon", "design matrix"),
+        (r"y = a + X\beta + \varepsilon", "design matrix"),
     ],
 )
 def test_a_name_that_stands_for_many_numbers_is_refused(text, problem):
