@@ -31,8 +31,8 @@ from symreg.derive.values import Design, Values
 from symreg.errors import ModelError, require_list, require_mapping
 from symreg.fronts.by_value import ByValue, table_of_slopes
 from symreg.fronts.derivation import Derivation, Named, PercentChange, Point
-from symreg.fronts.estimators import Estimators
-from symreg.model import regressors, terms, writing
+from symreg.fronts.estimators import Estimators, VectorEstimators
+from symreg.model import terms, writing
 from symreg.model.change_of_variable import Change
 from symreg.model.families import Family
 from symreg.model.form import Form
@@ -43,7 +43,9 @@ from symreg.model.reading import forms, links
 from symreg.notation import printing, tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.to_sympy import to_sympy
-from symreg.theory.normal_equations import NormalEquations
+from symreg.theory import vectors
+from symreg.theory.methods import read_method
+from symreg.theory.normal_equations import Equations, MatrixEquations, normal_equations
 from symreg.theory.sums import Moments
 from symreg.units import Unit
 from symreg.working.grids import Cell, Grid, in_brackets
@@ -399,20 +401,35 @@ class Model:
         """What a reader of the equation should be told."""
         return "; ".join(self._general.assumptions) if self._general else writing.note(self._form)
 
-    def normal_equations(self) -> NormalEquations:
-        """The equations that minimise the sum of squared errors of any n observations, with their derivation."""
-        regressors.require_observed(self._form)
-        return NormalEquations(Moments.of(self._form.unfitted))
+    def normal_equations(
+        self, *, weights: object = None, covariance: object = None, penalty: object = None, instrument: object = None
+    ) -> Equations:
+        """The equations that ``estimators`` solves for any n observations, with their derivation."""
+        method = read_method(self._outline, weights, covariance, penalty, instrument)
+        if self._general:
+            return MatrixEquations(next(iter(vectors.in_matrices(self._general, method).values())))
+        return normal_equations(Moments.of(self._form.unfitted, method))
 
-    def estimators(self) -> Estimators:
-        """Each coefficient's least-squares formula, for any n.
+    def estimators(
+        self, *, weights: object = None, covariance: object = None, penalty: object = None, instrument: object = None
+    ) -> Estimators | VectorEstimators:
+        """Each coefficient's formula, for any n. With no option it is that of ordinary least squares.
 
-        >>> slope = Model("y = b0 + b1 x").estimators()["b1"]
+        ``weights`` is a column or a formula such as "1/x", and ``covariance`` the errors' matrix, as "sigma^2 Omega".
+        ``penalty`` multiplies the sum of the squared slopes: the intercept is not penalised. ``instrument`` is a
+        column or a list of them, or a mapping from each endogenous predictor to those.
+
+        >>> line = Model("y = b0 + b1 x")
+        >>> slope = line.estimators()["b1"]
         >>> slope, slope.variance(), slope.at({"x": [1, 2, 3], "y": [1, 2, 2]})
         (S_xy/S_xx, sigma^2/S_xx, 0.5)
+        >>> line.estimators(penalty="lambda")["b1"], line.estimators(instrument="z")["b1"]
+        (S_xy/(S_xx + lambda), S_zy/S_zx)
         """
-        regressors.require_observed(self._form)
-        return Estimators(self._form.unfitted)
+        method = read_method(self._outline, weights, covariance, penalty, instrument)
+        if self._general:
+            return VectorEstimators(self._general.form, vectors.in_matrices(self._general, method))
+        return Estimators(self._form.unfitted, method)
 
     def table(self, values: Named = None, /, **named: object) -> tables.Table:
         """Fitted values at a list of values of one predictor, with their first and second differences."""

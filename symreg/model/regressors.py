@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import sympy
 
@@ -96,6 +96,10 @@ def require_independent(form: Form, linear: Mapping[str, Node]) -> None:
             f"the terms {shown} are collinear, so no data can tell {listing(involved)} apart",
             hint="Leave one of them out, or fix its coefficient with restrict().",
         )
+
+
+def are_independent(form: Form, columns: Iterable[Node]) -> bool:
+    return next(_dependencies(form, {str(at): column for at, column in enumerate(columns)}), None) is None
 
 
 def combination(form: Form, linear: Mapping[str, Node]) -> dict[str, sympy.Expr] | None:

@@ -1,4 +1,4 @@
-"""Least-squares estimators for any n, found by solving the normal equations."""
+"""Estimators for any n, found by solving the normal equations of their method."""
 
 from __future__ import annotations
 
@@ -14,10 +14,11 @@ from symreg.derive.results.result import Result
 from symreg.errors import ModelError
 from symreg.model import coefficient_units, temperatures, terms
 from symreg.notation import indices, printing, tree
+from symreg.notation.conversion import Conversion
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
-from symreg.theory.normal_equations import NormalEquations, in_matrices, matrix_symbols
+from symreg.theory.normal_equations import NormalEquations
 from symreg.theory.sums import Moments
 from symreg.units import Unit
 from symreg.working import inputs
@@ -35,14 +36,53 @@ class Estimator(Result):
 
     def to(self, target: Unit) -> Self:
         converted = super().to(target)
-        conversion = converted.last_conversion
+        return converted.converted(converted.last_conversion)
+
+    def converted(self, conversion: Conversion) -> Self:
+        """With the weights and the shift of the same estimator in another unit."""
         factor = sympy.Rational(conversion.factor)
         shift = factor * self.shift + sympy.Rational(conversion.offset)
-        return replace(converted, weights=tuple((name, factor * w) for name, w in self.weights), shift=shift)
+        return replace(self, weights=tuple((name, factor * w) for name, w in self.weights), shift=shift)
+
+    def with_penalty(self, values: Mapping[str, object]) -> Estimator:
+        """The same estimator, derived again with values for the names in its penalty."""
+        moments = self.solution.moments
+        solution = Solution(replace(moments, method=moments.method.at(values)))
+        again = solution.estimator(
+            dict(self.weights), self.label, self.unit, is_reading=self.is_reading, shift=self.shift
+        )
+        return replace(again, point=self.point)
+
+    def entry(self, matrix: sympy.MatrixExpr, other: Estimator | None = None) -> sympy.Expr:
+        """uᵀ times a vector, or uᵀ times a matrix times the v of another estimator."""
+        order = [name for name, _ in self.solution.moments.linear]
+        columns = [(order.index(name), weight) for name, weight in other.weights] if other else [(0, 1)]
+        return sympy.Add(
+            *(v * w * MatrixElement(matrix, order.index(a), k) for a, v in self.weights for k, w in columns)
+        )
+
+    @property
+    def meaning(self) -> str:
+        """What the vector u is."""
+        moments = self.solution.moments
+        (name, weight), *others = self.weights
+        if weight == 1 and not others:
+            return f"{moments.in_matrices.names['u']} picks entry {list(dict(moments.linear)).index(name) + 1}"
+        return f"{moments.in_matrices.names['u']} holds the terms' values"
 
 
 def shifted(node: Node, shift: sympy.Expr) -> Node:
     return node if shift == 0 else tree.Sum((*tree.terms_of(node), *tree.terms_of(from_sympy(shift))))
+
+
+def _determinant(matrix: sympy.Matrix) -> sympy.Expr:
+    return sympy.expand(matrix.det(method="laplace"))
+
+
+def _by_cramers_rule(matrix: sympy.Matrix, right: sympy.Matrix) -> list[sympy.Expr]:
+    replaced = (sympy.Matrix.hstack(matrix[:, :at], right, matrix[:, at + 1 :]) for at in range(matrix.cols))
+    determinant = _determinant(matrix)
+    return [_determinant(each) / determinant for each in replaced]
 
 
 @dataclass(frozen=True)
@@ -60,61 +100,68 @@ class Solution:
         unknowns = [sympy.Symbol(name) for name in self.equations.gradient]
         return sympy.linear_eq_to_matrix([-half for half in self.equations.gradient.values()], unknowns)  # type: ignore[no-any-return]
 
-    def _tidied(self, expr: sympy.Expr) -> sympy.Expr:
-        return self.moments.about_the_means(expr) if self.moments.intercept else expr
+    @cached_property
+    def _of_slopes(self) -> tuple[sympy.Matrix, sympy.Matrix]:
+        """The equations of the slopes, once the intercept's has been used to take it out of them."""
+        matrix, right = self._system
+        moments, order = self.moments, list(self.equations.gradient)
+        if not moments.intercept:
+            return matrix, right
+        whole, at = moments.about_the_means(matrix.row_join(right)), order.index(moments.intercept)
+        reduced = (whole - whole[:, at] * whole[at, :] / whole[at, at]).applyfunc(sympy.expand)
+        kept = list(map(order.index, moments.slopes))
+        return reduced.extract(kept, kept), reduced.extract(kept, [len(order)])
 
     @cached_property
-    def determinant(self) -> sympy.Expr:
+    def _determinant(self) -> Node:
+        moments = self.moments
+        return moments.node(sympy.factor(_determinant(self._of_slopes[0])) if moments.slopes else moments.raw(""))
+
+    @cached_property
+    def condition(self) -> sympy.Basic:
         if self.moments.is_large:
-            design = matrix_symbols(self.moments)["X"]
-            return sympy.Determinant(design.T * design)
-        whole = self._tidied(self._system[0].det())
-        node = self.moments.node(whole / sympy.Symbol("n") if self.moments.intercept and self.moments.slopes else whole)
-        return to_sympy(self.moments.reindexed(node))
+            return self.moments.in_matrices.condition
+        determinant = to_sympy(self.moments.reindexed(self._determinant))
+        return sympy.Ne(determinant, 0, evaluate=False) if self.moments.method.instruments else determinant > 0
 
     @cached_property
     def raw(self) -> dict[str, sympy.Expr]:
-        """By Cramer's rule."""
-        matrix, right = self._system
-        numerators = (sympy.expand(each) for each in matrix.adjugate() * right)
-        return {
-            name: top / sympy.expand(matrix.det())
-            for name, top in zip(self.equations.gradient, numerators, strict=True)
-        }
+        return dict(zip(self.equations.gradient, _by_cramers_rule(*self._system), strict=True))
 
     @cached_property
     def formulas(self) -> dict[str, sympy.Expr]:
-        return {name: self._tidied(expr) for name, expr in self.raw.items()}
+        moments = self.moments
+        if not moments.intercept:
+            return self.raw
+        solved = _by_cramers_rule(*self._of_slopes)
+        slopes = {name: sympy.factor(expr) for name, expr in zip(moments.slopes, solved, strict=True)}
+        intercept = self._intercept.xreplace({sympy.Symbol(name): expr for name, expr in slopes.items()})
+        return {name: slopes.get(name, intercept) for name in self.equations.gradient}
+
+    @cached_property
+    def _intercept(self) -> sympy.Expr:
+        """From its own equation, in the slopes."""
+        unknown = sympy.Symbol(str(self.moments.intercept))
+        equation = self.moments.about_the_means(self.equations.gradient[unknown.name])
+        return sympy.expand(unknown - equation / equation.diff(unknown))
 
     def steps_to(self, name: str) -> Iterator[Step]:
-        moments = self.moments
-        whole = self._tidied(self._system[0].det()) / (sympy.Symbol("n") if moments.intercept and moments.slopes else 1)
-        provided = printing.text(moments.node(whole))
-        note = "by the normal equations" + (
-            ""
-            if provided == "n"
-            else f", if {provided} > 0"
-            if len(provided) < 24 and moments.intercept
-            else ", if they have one solution"
-        )
+        moments, provided = self.moments, printing.text(self._determinant)
+        note = "by the normal equations"
+        if moments.slopes:
+            is_short = len(provided) < 24 and moments.intercept
+            sign = "≠" if moments.method.instruments else ">"
+            note += f", if {provided} {sign} 0" if is_short else ", if they have one solution"
         first = Step(Rule.SOLVE, moments.node(self.raw[name]), tree.Name(moments.hatted(name)), note=note)
         if name != moments.intercept or not moments.slopes:
             yield from extended([first], Step(Rule.COLLECT, moments.node(self.formulas[name])))
             return
         for slope in moments.slopes:
             yield from self.steps_to(slope)
-        own = self.equations.gradient[name]
-        intercept = sympy.expand(moments.about_the_means(sympy.solve(own, sympy.Symbol(name))[0]))
         hats = {slope: tree.Name(moments.hatted(slope)) for slope in moments.slopes}
-        fitted, data = intercept.as_independent(moments.mean(moments.y), as_Add=True)
+        fitted, data = self._intercept.as_independent(moments.mean(moments.y), as_Add=True)
         parts = [term for part in (data, fitted) if part != 0 for term in tree.terms_of(moments.node(part))]
         yield from (first, Step(Rule.COLLECT, tree.substitute(tree.summed(parts), hats)))
-
-    def _element(self, weights: Mapping[str, sympy.Expr]) -> sympy.Expr:
-        design, response, _ = matrix_symbols(self.moments).values()
-        order = [name for name, _ in self.moments.linear]
-        vector = (design.T * design).inverse() * design.T * response
-        return sympy.Add(*(weight * MatrixElement(vector, order.index(name), 0) for name, weight in weights.items()))
 
     def estimator(
         self,
@@ -125,28 +172,30 @@ class Solution:
         is_reading: bool,
         shift: sympy.Expr = sympy.S.Zero,
     ) -> Estimator:
-        moments, steps = self.moments, list(self.equations.steps)
+        moments = self.moments
+        estimator = Estimator(
+            (),
+            unit,
+            moments.form,
+            is_reading=is_reading,
+            assumptions=moments.method.assumptions(has_intercept=bool(moments.intercept)),
+            solution=self,
+            weights=tuple(weights.items()),
+            label=label,
+            shift=shift,
+        )
         if moments.is_large:
-            single = next(iter(weights)) if list(weights.values()) == [1] else None
-            own = moments.matrix_names
-            meaning = (
-                f"{own['u']} picks entry {[name for name, _ in moments.linear].index(single) + 1}"
-                if single
-                else f"{own['u']} holds the terms' values"
-            )
-            steps.append(
-                Step(
-                    Rule.SOLVE,
-                    in_matrices(moments, "(X^T X)^(-1) X^T y"),
-                    tree.Name(own["betahat"]),
-                    note=f"if the columns of {own['X']} are independent",
-                )
-            )
-            steps += [
-                Step(Rule.DEFINE, shifted(in_matrices(moments, "u^T betahat"), shift), label, note=meaning),
-                Step(Rule.SUBSTITUTE, shifted(in_matrices(moments, "u^T (X^T X)^(-1) X^T y"), shift)),
+            model = moments.in_matrices
+            steps = [
+                *model.to_the_equations(),
+                model.solved(),
+                Step(Rule.DEFINE, shifted(model.node("u^T betahat"), shift), label, note=estimator.meaning),
+                Step(Rule.SUBSTITUTE, shifted(model.node(f"u^T {model.estimator}"), shift)),
             ]
-        elif list(weights.values()) == [1] and label == tree.Name(moments.hatted(next(iter(weights)))):
+            in_sympy = estimator.entry(model.expr(model.estimator)) + shift
+            return replace(estimator, working=tuple(steps), in_sympy=in_sympy)
+        steps = list(self.equations.in_sums)
+        if list(weights.values()) == [1] and label == tree.Name(moments.hatted(next(iter(weights)))):
             steps += self.steps_to(next(iter(weights)))
         else:
             steps += [
@@ -157,18 +206,7 @@ class Solution:
             hats = {name: moments.hatted(name) for name in weights}
             total = sympy.Add(*(sympy.Symbol(hats[name]) * weight for name, weight in weights.items()))
             steps.append(Step(Rule.DEFINE, shifted(from_sympy(total, tuple(hats.values())), shift), label))
-        element = self._element(weights) + shift if moments.is_large else None
-        return Estimator(
-            moments.reindexed_steps(steps),
-            unit,
-            moments.form,
-            is_reading=is_reading,
-            in_sympy=element,
-            solution=self,
-            weights=tuple(weights.items()),
-            label=label,
-            shift=shift,
-        )
+        return replace(estimator, working=moments.with_statistics(steps))
 
     def of_coefficient(self, key: object) -> Estimator:
         moments = self.moments

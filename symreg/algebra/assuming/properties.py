@@ -22,6 +22,7 @@ Meaning = Callable[[Subjects], Iterator[Assumption]]
 _SENTENCE = re.compile(r"\s*(?:let\s+)?(.+?)\s(?:is|are|be|has|have)\s+(.+?)[\s.]*", re.DOTALL | re.IGNORECASE)
 _MARKUP = re.compile(r"\\text\{([^{}]*)\}|\$|\\[()]")
 _INDEPENDENCE = re.compile(r"⊥+|⫫|\\perp(?:\\!)*(?:\\perp)?")
+_PART = re.compile(r"(?:\\;|\([^()]*\)|[^;])+")
 _MAX_LENGTH = 500
 _LIST = re.compile(r"\s*(?:,\s*and\b|,(?![^{]*\})|\band\b)\s*")
 _DOTS = re.compile(r"\.\.\.|…|\\[lc]?dots")
@@ -139,6 +140,12 @@ def _parts(text: str) -> tuple[str, ...]:
 
 def is_sentence(text: str) -> bool:
     return bool(_parts(text))
+
+
+def parts_of(span: Span) -> list[Span]:
+    """Where there is a sentence, semicolons part it from the rest."""
+    parts = [Span(span.source, *part.span()) for part in _PART.finditer(span.source, span.start, span.end)]
+    return parts if any(is_sentence(part.text) for part in parts) else [span]
 
 
 def read_sentence(span: Span, scope: Scope, errors: Subjects) -> list[Assumption]:

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     Given = str | Model | Mapping[str, object] | Iterable["Given"] | None
 
 _HINT = "Give a definition such as 'm(x) = 5 + 2x', a condition such as 's > 0' or 'x is random', or a Model."
-_PART = re.compile(r"(?:\\;|\([^()]*\)|[^;])+")
 
 
 def add_given(given: Given, context: Context) -> None:
@@ -54,11 +53,9 @@ def texts_of(given: Given) -> list[str]:
 
 
 def add_text(span: Span, context: Context, *, latex: bool = False) -> None:
-    """Formulas, or sentences. Where there is a sentence, semicolons part it from the rest."""
+    """Formulas, or sentences."""
     context.factors |= factors_in(span.text)
-    parts = [Span(span.source, *part.span()) for part in _PART.finditer(span.source, span.start, span.end)]
-    has_sentence = any(properties.is_sentence(part.text) for part in parts)
-    for part in parts if has_sentence else [span]:
+    for part in properties.parts_of(span):
         if properties.is_sentence(part.text):
             context.assume(*properties.read_sentence(part, context.scope(latex=latex), context.errors))
         else:

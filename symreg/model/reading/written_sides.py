@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from symreg.errors import NotationError, UnsupportedNotationError
-from symreg.model import terms
+from symreg.model import stated_errors, terms
 from symreg.model.form import Form
 from symreg.model.reading import pasted
 from symreg.model.reading.from_sides import EXAMPLE
@@ -54,6 +54,7 @@ def _require_asides(statements: Sequence[Statement]) -> None:
     has_relation = False
     for statement in statements:
         is_distribution = any(relation.sign == "~" for relation in statement.relations)
+        is_distribution = is_distribution or stated_errors.is_moment_of_errors(statement)
         is_of_index = _INDEX_LETTERS.issuperset(tree.names(*filter(None, statement.sides[:1])))
         is_set_apart = statement.after in _BEFORE_AN_ASIDE or not statement.relations
         if not ((is_distribution or is_of_index) and is_set_apart):

@@ -94,10 +94,8 @@ def slope_under(aside):
 
 
 @pytest.mark.parametrize("law", ["N(0, σ^2 x_i^2)", "N(0, σ²/w_i)", "N(0, σ_i²)", "N(0, 4)"])
-def test_another_variance_leaves_only_the_expectation(law):
+def test_another_variance_leaves_the_expectation_but_no_ordinary_fit(law):
     assert str(slope_under(f"e_i ~ {law}").expectation()) == "beta_1"
-    with pytest.raises(ModelError, match="states"):
-        slope_under(f"e_i ~ {law}").variance()
     with pytest.raises(ModelError, match="states"):
         fit(f"y_i = b0 + b1 x_i + e_i, e_i ~ {law}", {"x": [1, 2, 3], "y": [1, 2, 2]})
 
@@ -114,6 +112,7 @@ def test_errors_with_another_mean_leave_no_expectation(law):
         "e_i ~ N(0, σ²)",
         "e_i ~ iid N(0, sigma^2), i = 1, ..., n",
         "e_i ~ (0, σ²)",
+        "E(e_i | x_i) = 0, Var(e_i | x_i) = σ², Cov(e_i, e_j) = 0",
         r"e_i \overset{iid}{\sim} \mathcal{N}\left(0, \sigma^{2}\right)",
         r"e_i \sim \text{NID}(0, \sigma_e^2)",
     ],
