@@ -18,6 +18,8 @@ from symreg.checking.verdicts import Finding, Verdict, best, doubted, unchecked,
 from symreg.notation import tree
 from symreg.notation.tree import Node
 
+_ORDERS = {"<": "≤", "≤": "≤", ">": "≥", "≥": "≥"}  # each with its weak form
+
 
 def judge(left: Node, right: Node, sign: str, assumptions: Assumptions = NO_ASSUMPTIONS) -> Finding:
     if any(tree.contains(side, tree.PlusMinus, tree.Tuple) for side in (left, right)):
@@ -51,9 +53,10 @@ def _judge_entries(left: Node, right: Node, sign: str, assumptions: Assumptions)
     if shape(first) != shape(second):
         both = " and the right is ".join("{} × {}".format(*shape(rows)) for rows in (first, second))
         is_certain = is_numeric(left) and is_numeric(right)
-        return doubted(
-            Finding(Verdict.WRONG, f"the left side is {both}"), None if is_certain else "a name may be a matrix"
-        )
+        verdict = Verdict.EXACT if sign == "≠" else Verdict.WRONG
+        return Finding(verdict, f"the left side is {both}") if is_certain else unchecked("a name may be a matrix")
+    if sign in _ORDERS and shape(first)[0] == shape(first)[1] > 1:
+        return unchecked("square matrices may be ordered entry by entry, or by whether their difference is definite")
     findings = [
         replace(
             finding, message=finding.message if finding.verdict.passes else f"in row {j}, column {k}, {finding.message}"
@@ -62,9 +65,13 @@ def _judge_entries(left: Node, right: Node, sign: str, assumptions: Assumptions)
         for k, pair in enumerate(zip(*rows, strict=True), 1)
         for finding in [judge(*pair, sign, assumptions)]
     ]
-    return doubted(
-        worst(findings), "a name may be a matrix" if any(map(roles.is_capital, tree.names(left, right))) else None
-    )
+    whole = best(findings) if sign == "≠" else worst(findings)
+    if sign == "≠" and whole.verdict is Verdict.WRONG:
+        whole = replace(whole, message="the two sides are equal in every entry")
+    if sign in ("<", ">") and any(own.verdict.passes for own in findings):
+        is_weakly_so = _judge_entries(left, right, _ORDERS[sign], assumptions).verdict.passes
+        whole = doubted(whole, "it may mean that only some entries differ" if is_weakly_so else None)
+    return doubted(whole, "a name may be a matrix" if any(map(roles.is_capital, tree.names(left, right))) else None)
 
 
 def _with_binomials(node: Node) -> Node:
@@ -125,14 +132,16 @@ def _judge_several(left: Node, right: Node, sign: str, assumptions: Assumptions)
             )
         )
 
+    if sign not in ("=", "≈"):
+        return unchecked("a side has several values")
     if (firsts := _centre_and_margin(left)) and (seconds := _centre_and_margin(right)):
         return pairwise(firsts, seconds, ("the centre", "the margin"))
     margins = [side.operand if isinstance(side, tree.PlusMinus) else side for side in (left, right)]
     if all(is_numeric(side) and not tree.contains(side, tree.PlusMinus, tree.Tuple) for side in margins):
         sizes = tree.Function("abs", (margins[0],)), tree.unsigned(margins[1])[1]
-        return judge(*sizes, sign) if sign in ("=", "≈") else unchecked("a side has two values")
+        return judge(*sizes, sign)
     firsts, seconds = _members(left), _members(right)
-    if firsts is None or seconds is None or len(firsts) != len(seconds) or sign not in ("=", "≈"):
+    if firsts is None or seconds is None or len(firsts) != len(seconds):
         return unchecked("the sides do not stand for the same number of values")
     if not any(tree.contains(side, tree.PlusMinus) for side in (left, right)):
         return pairwise(firsts, seconds, [f"value {k + 1}" for k in range(len(firsts))])
