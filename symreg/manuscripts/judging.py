@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -40,6 +41,7 @@ from symreg.notation.reading.statements import Statement
 from symreg.notation.tree import Node
 
 _SHORT = 16  # nodes
+_WORD = re.compile(r"(?<!\\)\b(?![Ss]o\b)[^\W\d_]")
 
 
 def _by(rule: str, finding: Finding | None) -> Finding | None:
@@ -263,7 +265,7 @@ class Judged:
     def add(self, statements: Sequence[Statement], above: Statement | None, *, is_adjacent: bool) -> Statement | None:
         """``above`` ends the display before, if this formula may go on from it. Returns the end of this one."""
         for at, statement in enumerate(statements):
-            is_next_row = statement.after in ("row", "⇒") if at else is_adjacent
+            is_next_row = statement.after in ("row", "⇒") if at else is_adjacent and not self._follows_a_word()
             if above and statement.sides[0] is None:
                 relations = above.relations + statement.relations
                 joined = replace(above, sides=above.sides + statement.sides[1:], relations=relations)
@@ -278,6 +280,10 @@ class Judged:
         judged = {step.span for step in self.steps}
         self.passed_over = [each for each in self.passed_over if each[0] not in judged]
         return above
+
+    def _follows_a_word(self) -> bool:
+        """Any but 'so' may offer an alternative, as 'or' does."""
+        return self.sentence is not None and bool(_WORD.search(self.sentence.gap(self.sentence.at)))
 
     def _of_chain(self, statement: Statement, first: int = 0) -> list[CheckedStep]:
         chain = ProseChain(statement, self.context, self.sentence)

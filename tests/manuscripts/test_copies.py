@@ -55,10 +55,16 @@ def test_a_variant_is_no_restatement(messages, first, second):
     assert not messages("restated-formula", stated_twice(first, second))
 
 
-def test_the_form_that_is_used_once_is_the_one_at_fault(read):
-    right, wrong = (rf"$$K = \frac{{a - b}}{{\sqrt{{c {sign} d}}}}.$$" for sign in "+-")
-    entries = read("\n\n".join([wrong, right, right])).entries
-    assert [own.place.line for own in entries if own.rule == "restated-formula"] == [1]
+RIGHT, WRONG = (rf"K = \frac{{a - b}}{{\sqrt{{c {sign} d}}}}" for sign in "+-")
+
+
+@pytest.mark.parametrize("between", ["In the paired case,", "**Proof.** Plain. ∎\n\nIn the paired case,"])
+def test_a_formula_outside_the_proof_may_be_a_variant(messages, between):
+    assert not messages("restated-formula", stated_twice(RIGHT, WRONG, between))
+
+
+def test_a_proof_that_reaches_its_theorem_may_also_have_a_variant(messages):
+    assert not messages("restated-formula", stated_twice(RIGHT, WRONG) + f"\nBut here $${RIGHT}.$$")
 
 
 def test_a_form_that_was_worked_out_is_trusted_over_one_that_was_stated(read):
@@ -73,7 +79,7 @@ def test_a_form_that_was_worked_out_is_trusted_over_one_that_was_stated(read):
         (r"w = \frac{p}{1 - p}", r"p = \frac{w}{1 + w}", r"p = \frac{1 + w}{w}"),
         (r"c = k \, u / v", r"k = c \, v / u", r"k = c \, u / v"),
         (r"\log(y) = a - b x", r"y = \exp(a - b x)", r"y = \exp(a + b x)"),
-        (r"h = g(u) + a \sum_i x_i", r"g(u) = h - a \sum_i x_i", r"g(u) = h + a \sum_i x_i"),
+        (r"h = g(u) + \frac{\sum_i x_i}{a}", r"g(u) = h - \frac{\sum_i x_i}{a}", r"g(u) = h + \frac{\sum_i x_i}{a}"),
         (r"u = \frac{a - b}{c \, d}", r"u \, c \, d + b = a", r"u \, c \, d - b = a"),
     ],
 )
@@ -89,6 +95,8 @@ def test_a_formula_solved_for_another_symbol_is_checked(read, messages, formula,
         r"We fit $Y = a + b X$, or else $\sqrt{Y} = a + b X$.",
         r"Let $v = u^2 + c$. The lower branch is $u = -\sqrt{v - c}$.",
         r"We have $\mathbf{y} = \mathbf{A} \mathbf{x}$, and $\mathbf{x} = \mathbf{A} \mathbf{y}$.",
+        r"With classical errors $W = X + d$, and with Berkson's $X = W + d$.",
+        r"We have $c = k u / v$. Take $a$, $b$, $d$ and $e$. In another model, $k = c u / v$.",
         r"Demand is $q = 10 - p$, and supply is $p = 10 + q$.",
     ],
 )

@@ -23,7 +23,7 @@ $SST = \sum_{i=1}^n (y_i - «\hat y_i¦\bar y»)^2$
 $RSS = \sum_{i=1}^n (y_i - \hat\beta_0 «+¦-» \hat\beta_1 x_i)^2$
 $R^2 = «¦1 - »\frac{\sum (y_i - \hat y_i)^2}{\sum (y_i - \bar y)^2}$
 $R^2 = 1 - \frac«{TSS}{RSS}¦{RSS}{TSS}»$
-$R^2 = \frac{SS_{reg}}{SS_{tot}} = 1 - \frac{SS_{«reg¦res»}}{SS_{tot}}$
+$R^2 = \frac{SS_{reg}}{SS_{tot}} = \frac{\sum («y¦\hat y»_i - \bar y)^2}{\sum (y_i - \bar y)^2}$
 Let $SSE = \sum (y_i - \hat y_i)^2$. Then $R^2 = \frac{«SSE¦SSR»}{SST}$.
 $\bar R^2 = 1 - \frac{SSR/(n «+¦-» k - 1)}{TSS/(n - 1)}$
 $F = \frac{R^2/k}{(1 «+¦-» R^2)/(n - k - 1)}$
@@ -156,6 +156,13 @@ def test_a_slip_is_reported_and_the_right_formula_is_not(findings, text):
         r"$S^2 = \frac{\sum (e_i - \bar e)^2}{n - 2}$",
         r"$\bar X_1 - \bar X_2 \sim N(\mu_1 - \mu_2, \sigma^2/n + \sigma^2/n)$",
         r"$\sigma^2 = n \frac{M}{M + N} (1 - \frac{M}{M + N})$",
+        r"$ESS = \sum (\hat y_i - \bar y)^2 = \sum (\bar y - \bar y)^2 = 0$",
+        r"$RSS = \sum (\hat y_i - y_i)^2 = \sum (\bar y - y_i)^2 = TSS$",
+        r"$R^2 = 1 - \frac{\sum (y_i - \bar y)^2}{\sum (y_i - \bar y)^2} = 0$",
+        r"For a binary outcome, $s^2 = \frac1n \sum Y_i^2 - \bar Y^2 = \frac1n \sum Y_i - \bar Y^2$",
+        r"$\tilde s^2 = \frac{1}{n-1} \sum (W_i - \bar W)^2$",
+        r"$\hat\sigma_i^2 = \sum_t (x_{it} - \bar x_i)^2$",
+        r"The line $\hat x = b_0 + b_1 y$ has $b_0 = \bar x - b_1 \bar y$.",
         r"It is not true that $b_0 = \bar y + b_1 \bar x$.",
     ],
 )

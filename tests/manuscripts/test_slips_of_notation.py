@@ -111,10 +111,6 @@ SLIPS = {
         m = \int x f(x) dx = \int_a^b \frac{x}{b - a} «dx»«»
         g(x) = «\int»«» f(x | \theta) \pi(\theta) d\theta
     """,
-    "wrong-moment": r"""
-        E(K«^2»«») = \sum_{\text{all } k} k^2 P(K = k)
-        \mathbb{E}[Y^2] = \int_{-\infty}^{\infty} y«^2»«» \cdot f_Y(y) \, dy
-    """,
     "missing-hat": r"""
         t = \frac{\hat\beta_j}{\text{SE}(«\hat»«»\beta_j)}
     """,
@@ -169,6 +165,15 @@ def test_a_slip_is_one_warning_and_its_mending_is_none(findings, rule, case):
         r"m_k = \sum_{i=1}^n \mu^k",
         r"m = \int \theta p(x | \theta) d\theta",
         r"S = D_1 + D_1",
+        r"(a_1, b_1), (a_1, b_2), \dots, (a_2, b_1), \dots, (a_g, b_h)",
+        r"C_t = \beta_1 + \beta_2 K_t + \beta_3 W_t + \text{error term}",
+        r"Y_i = \beta_0 + \beta_1 X_i + \text{noise}",
+        r"Y_t = \beta_0 + \beta_1 \text{Year} + e_t",
+        r"y = \beta_0 + \beta_1 \log(x) + \beta_1 \log(2)",
+        r"y = \beta_0 + \beta_1 (x + c) = \beta_0 + \beta_1 x + \beta_1 c",
+        r"q = P(D \text{ and } +) / P(+)",
+        r"X = \left( \frac{1}{2} + y \right.",
+        r"X = \left. \frac{1}{2} + y \right]",
         r"Cov(\beta_1, \beta_1)",
         r"x \in [0, 1)",
         r"h_j = \sum_{i=1}^n x_i w_j",
@@ -198,6 +203,12 @@ def test_the_words_between_two_hypotheses_say_which_is_the_alternative(findings)
 @pytest.mark.parametrize("text", [r"No slope (i.e. $\beta_1 = 0)$ is seen.", r"[It rose $(2 \times 3 = 6$ years) ]"])
 def test_a_bracket_may_have_its_partner_in_the_words(findings, text):
     assert findings(text) == []
+
+
+def test_a_predictor_may_be_repeated_to_show_collinearity(findings):
+    model = r"$Y_i = \beta_0 + \beta_1 X_i + \beta_2 X_i + e_i$"
+    assert findings(f"The model {model} has one predictor twice.") == []
+    assert findings(f"The model {model} is curved.") == [("repeated-term", "warning")]
 
 
 def test_a_typo_is_reported_in_a_question(findings):

@@ -51,3 +51,50 @@ def test_a_bracket_after_a_wide_space_may_be_a_factor(findings, bracket, is_repo
 def test_a_factor_that_both_sides_end_in_is_given_no_value(read):
     (entry,) = read(r"$\rho = \frac{0.6}{2} \frac{g}{cm^3} = 0.03 \frac{g}{cm^3}$").entries
     assert "0.3 on the left, and 0.03 on the right" in entry.step.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\wrongchoice{@}",
+        "\\begin{answerlist}\n\\item @\n\\end{answerlist}",
+        "Which of the\nfollowing is so?\n\n\\begin{itemize}\n\\item [(i)] @\n\\end{itemize}",
+        "Prove that it is not generally true that @.",
+        "It isn't always\nthe case that @.",
+    ],
+)
+def test_what_is_marked_as_an_option_or_denied_may_be_false(findings, text):
+    assert not findings(text.replace("@", "$12 + 13 = 26$"), "quiz.tex")
+
+
+def test_the_option_that_is_marked_as_correct_is_checked(findings):
+    assert findings(r"\wrongchoice{$12 + 13 = 27$} \correctchoice{$12 + 13 = 26$}", "quiz.tex") == ERROR
+
+
+def test_options_may_have_roman_numerals(findings):
+    options = list(zip(("i", "ii", "iii"), OPTIONS, strict=True))
+    items = "\n".join(rf"\item [({label})] {option}" for label, option in options)
+    assert not findings(f"What is the mean?\n\\begin{{itemize}}\n{items}\n\\end{{itemize}}", "quiz.tex")
+    assert not findings("What is the mean?\n\n" + "\n".join(f"({label}) {option}" for label, option in options))
+
+
+@pytest.mark.parametrize(("opening", "expected"), [("We find", ERROR), ("a) We find\n", [])])
+def test_an_indented_formula_is_part_of_an_exercise_only_in_a_list(findings, opening, expected):
+    assert findings(f"Each claim is true or false. {'And so on. ' * 20}\n\n{opening}\n   $$12 + 13 = 26$$") == expected
+
+
+@pytest.mark.parametrize("step", [r"$c = 2 \longrightarrow @$", r"$c = 2 \to @$"])
+def test_a_value_before_a_step_is_a_premise(findings, step):
+    text = f"Let $g(u) = c u^2 + u$. So {step}."
+    assert not findings(text.replace("@", "g'(u) = 4u + 1"))
+    assert findings(text.replace("@", "g'(u) = 2u + 1"))
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ["$${}$$\n\nor\n\n$${}$$", "$${}$$ oder $${}$$", r"$${} \quad \text{{or}} \\ {}$$", r"$${} \\ \text{{or }} {}$$"],
+)
+def test_rows_that_a_word_parts_are_alternatives(findings, layout):
+    rows = "S = (a + b)(c + d)", "S = a b + c d"
+    assert not findings(layout.format(*rows))
+    assert findings("$${}$$ $${}$$".format(*rows))

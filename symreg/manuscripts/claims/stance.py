@@ -18,11 +18,13 @@ _FURTHER = rf"(?:{FORMULA}[^\w{FORMULA}]*+(?:(?:and|or)\W+(?:that )?)?)*\W*$"  #
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE)
+    """A line may break at any space."""
+    return re.compile(text.replace(" ", r"\s+"), re.IGNORECASE)
 
 
 _DENIAL = _pattern(
-    r"\b(?:not true|not the case|(?:is|are|be) (?:false|wrong|incorrect|a mistake)|contradiction|absurd)\b"
+    r"(?:\bnot|n['’]t|\bnever)[*_}]* (?:\w+ly |always |in general )?(?:true|the case)\b"
+    r"|\b(?:(?:is|are|be) (?:false|wrong|incorrect|a mistake)|contradiction|absurd)\b"
     r"|~~|[✗✘❌]|\b(?:wrong|incorrect)\W*:|\bwould (?:require|need|mean|imply)\b"
     rf"|\b(?:mistake|error|tempting|incorrect|wrong)(?: is)? to (?:say|write|think|conclude)\b"
     rf"{_IN_ITS_CLAUSE}{FORMULA}"
@@ -32,14 +34,25 @@ _POSED = _pattern(
     r"\b(?:true\W+(?:or\W+)?false|which (?:one )?of the following|disprove|counter-?example"
     r"|(?:common|find the|spot the) (?:mistake|error|misconception)s?)\b"
 )
-_OPTION = re.compile(r"\\choice\b(?:(?!\\[A-Za-z]*[Cc]hoice|\\end)[\s\S])*$")
-_FIRST_LETTER = re.compile(r"^[ \t>*-]{0,12}\(?[aA][.)]\**\s|\\begin\{enumerate\}", re.MULTILINE)
-_LETTER = re.compile(r"^[ \t>*-]{0,12}\(?[a-hA-H][.)]\**\s| \(?[b-h]\) |\\item\b(?:\[[^\]]{0,8}\])?", re.MULTILINE)
-_END_OF_LIST = re.compile(rf"{_FIRST_LETTER.pattern}|\\end\{{enumerate\}}|^\W{{0,4}}\d+[.)]\s|^#", re.MULTILINE)
+_OPTION = _pattern(
+    r"(?:\\(?!correct|right|true)[a-z]*choice\b|\\wrong[a-z]*|\\begin\{answerlist\})(?:(?!\\[a-z]*choice|\\end)[\s\S])*$"
+    r"|[-*+]\s\[\s\][^\n]*$"  # a box that is not ticked
+)
+_FIRST_LETTER = re.compile(
+    r"^[ \t>*-]{0,12}\(?[aAi][.)]\**\s|\\begin\{enumerate\}|\\begin\{itemize\}(?=\s*\\item\s*\[)", re.MULTILINE
+)
+_LETTER = re.compile(
+    r"^[ \t>*-]{0,12}\(?(?:[a-hA-H]|[iv]{1,4})[.)]\**\s| \(?[b-h]\) |\\item\b(?: ?\[[^\]]{0,8}\])?", re.MULTILINE
+)
+_END_OF_LIST = re.compile(
+    rf"{_FIRST_LETTER.pattern}|\\end\{{(?:enumerate|itemize)\}}|^\W{{0,4}}\d+[.)]\s|^#", re.MULTILINE
+)
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _PREMISE = _pattern(r"\b(?:if|suppos\w+|assum\w+|pretend\w*)\b")
-_IN_A_LIST = re.compile(r"\\(?:item|(?:sub)?part)\b|(?:^|\n)[ \t>]*(?:\(?\w{1,3}[.)]\s|[ \t]\s*$)")
+_ITEM = re.compile(r"\\(?:item|(?:sub)?part)\b|(?:^|\n)[ \t>]*\(?\w{1,3}[.)]\s")
+_INDENTED = re.compile(r"(?:^|\n)>?[ \t]\s*$")
+_BACK_AT_THE_MARGIN = re.compile(r"\n\n(?=\S)")
 _EXERCISE = re.compile(r"\\(?:question|(?:sub)*section|chapter)\b|\\end\{(?:problem|exercise)|\n#")
 _ANSWER = re.compile(r"(?:\W|\\(?:begin|text\w\w)|solution|answer|\d[\d.]*(?:cm|in))*(?:FALSE|False\W*[.:,]|Falso)")
 _CLAUSE_START = r"(?:^\W*|[,;:]\s*|\b(?:we|then|and|to|now|by|first|so)\s+)"
@@ -98,7 +111,8 @@ def _is_posed(sentence: Sentence) -> bool:
         return True
     if _is_an_option(text, region.start):
         return True
-    if not _IN_A_LIST.search(near.rsplit("\n\n", 1)[-1]):
+    paragraph = _BACK_AT_THE_MARGIN.split(sentence.lead)[-1] if _INDENTED.search(near) else near.rsplit("\n\n", 1)[-1]
+    if not _ITEM.search(paragraph):
         return False
     return _POSED.search(_EXERCISE.split(text[max(0, region.start - _LONGEST_EXERCISE) : region.start])[-1]) is not None
 

@@ -17,6 +17,7 @@ from symreg.checking.verdicts import Finding, Verdict, unchecked
 from symreg.manuscripts.distributions import critical_values, probabilities, r_functions
 from symreg.manuscripts.distributions.lookups import Lookup
 from symreg.manuscripts.distributions.surroundings import Evidence, Surroundings
+from symreg.manuscripts.distributions.symbols import may_have_index_above
 from symreg.notation import numbers, tree
 from symreg.notation.tree import Node
 
@@ -45,7 +46,7 @@ def _lookups(node: Node, near: Surroundings) -> Iterator[tuple[Node, list[Lookup
     found = [*probabilities.readings(node, near), *critical_values.readings(node, near), *r_functions.readings(node)]
     if found:
         yield node, found
-    elif not isinstance(node, tree.Call):
+    elif not (isinstance(node, tree.Call) or may_have_index_above(node)):
         for child in node.children:
             yield from _lookups(child, near)
 

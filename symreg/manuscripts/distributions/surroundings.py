@@ -21,7 +21,7 @@ _FORMULAS_BACK = 30
 _JUST_SAID, NEARBY, _IN_REACH = 300, 600, 3000  # characters
 _DF = re.compile(
     r"\b(?:d\.?f\.?|ν) ?= ?(?:[^=,;.]{1,20}= ?)?(\d{1,6})(?:, ?(\d{1,6}))?(?! ?[-+*/(\d]|\.\d)"
-    r"|(?<![-+\d.])(?<![-+] )(\d{1,6})(?: and (\d{1,6}))? (?:d\.?f\b|degrees? of freedom)"
+    r"|(?<![-+\w.{])(?<![-+_] )(\d{1,6})(?: and (\d{1,6}))? (?:d\.?f\b|degrees? of freedom)"
 )
 _SUPPOSED = re.compile(r"\b(?:if|when|under|suppos\w+|assum\w+|instead)\b", re.IGNORECASE)
 _LEVEL = re.compile(

@@ -47,9 +47,17 @@ def symbol_of(node: Node) -> Symbol | None:
             return _with(symbol, *arguments)
         case tree.Product((tree.Name(name), tree.Group() | tree.Tuple() as more)) if symbol := _named(name):
             return _with(symbol, *more.children) if symbol.family == "chi" else None
-        case tree.Power(tree.Name(name), exponent) if tree.whole_number(exponent) is None and (symbol := _named(name)):
-            return _with(symbol, exponent) if symbol.indices else None
+        case tree.Power(tree.Name(name), exponent) if exponent != tree.TWO and (symbol := _named(name)):
+            above = exponent.items if isinstance(exponent, tree.Tuple) else [exponent]
+            return _with(symbol, *above) if symbol.indices else None
     return None
+
+
+def may_have_index_above(node: Node) -> bool:
+    """Only a 2 on a symbol that has all its indices is surely a power. That of t_{0.975}^2 may be its df."""
+    if not (isinstance(node, tree.Power) and isinstance(node.base, tree.Name) and (symbol := _named(node.base.id))):
+        return False
+    return node.exponent != tree.TWO or len(symbol.indices) <= DEGREES[symbol.family]
 
 
 def _with(symbol: Symbol, *more: Node) -> Symbol:
@@ -67,7 +75,8 @@ def _named(name: str) -> Symbol | None:
     parts = names.parts(name)
     if parts.stem.lower() not in DEGREES or parts.accents not in ((), ("star",)):
         return None
-    listed = _LIST_IN_BRACKETS.sub(r",\1", _SIDES.sub("", _DECIMAL_COMMA.sub("0.", parts.subscript)))
+    written = parts.subscript.replace("^(", ",(")  # t_{0.975}^{(18)}
+    listed = _LIST_IN_BRACKETS.sub(r",\1", _SIDES.sub("", _DECIMAL_COMMA.sub("0.", written)))
     indices = (_read(item.rpartition("=")[2]) for item in re.split("[,;]", listed) if item)
     return Symbol(parts.stem, tuple(indices), bool(parts.accents))
 

@@ -20,6 +20,7 @@ from symreg.notation.tree import Node
 
 _LARGEST, _LONGEST = 80, 400  # parts and characters of a side
 _SHORTEST_UNLABELLED = 5  # parts
+_NEW_SYMBOLS = 2
 _ONE_LESS_PI = tree.difference(tree.ONE, tree.Constant("pi"))
 _IS_DISTRIBUTED = re.compile(r"\\sim(?![a-z])|[~∼]")
 _FONTS = re.compile(r"\\(?:math\w+|text\w*|operatorname)\s*\{(\w)\}|\\(?:left|right|[,;! ])")
@@ -77,11 +78,16 @@ def quotes(statement: Statement) -> Iterator[Quote]:
         if relation.sign not in ("=", ":=", "≈"):
             break
         is_plain = at == 0 and relation.sign != "≈" and not isinstance(tree.bare(side), tree.Cases)
-        for own in (own for place, own in labels if place <= at):
+        for own in (own for place, own in labels if place == at or (place < at and _is_in_new_terms(side, before))):
             yield from _quote([(own, side)], relation.span, Place.WHOLE if is_plain else Place.LABELLED)
     for limit, estimate, margin in _limits(sides):
         if limit.span:
             yield from _quote([(tree.Call("±", (tree.summed(estimate),)), margin)], limit.span)
+
+
+def _is_in_new_terms(side: Node, before: Node) -> bool:
+    """Otherwise a later side of a chain quotes nothing: it works on the side before it, or puts in a special case."""
+    return len(set(tree.names(side)) - set(tree.names(before))) >= _NEW_SYMBOLS
 
 
 def _limits(sides: Sequence[Node | None]) -> Iterator[tuple[Node, Sequence[Node], Node]]:

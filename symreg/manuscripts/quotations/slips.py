@@ -11,6 +11,8 @@ from symreg.notation import tree
 from symreg.notation.tree import Node
 
 FAR_FETCHED = ("a lost root", "two symbols exchanged")  # they also undo other slips, but in a roundabout way
+OF_SCALE = ("a lost divisor", "a lost factor", "a stray factor", "a count that is out by one")
+OF_SYMBOLS = ("one symbol for another", "two symbols exchanged")
 _INVERSE = tree.Negative(tree.ONE)
 
 Edit = tuple[str, Node]  # a slip in words, and the formula as it would be without it

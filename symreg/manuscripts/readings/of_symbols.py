@@ -11,6 +11,7 @@ from symreg.algebra.assuming import letters
 from symreg.algebra.assuming.assumptions import family, shown
 from symreg.algebra.matrices import roles
 from symreg.checking.judging.ambiguity import neighbouring_factors, operands
+from symreg.checking.judging.arithmetic import is_numeric
 from symreg.manuscripts.claims.claim import Claim
 from symreg.manuscripts.readings.reading import Reading
 from symreg.notation import indices, names, printing, tree
@@ -44,6 +45,8 @@ def readings(claim: Claim) -> Iterator[Reading]:
         if len(parts) > 1:
             total = tree.summed([tree.Name(part) for part in parts])
             yield _with(claim, f"{shown(name)} is the sum of {' and '.join(map(shown, parts))}", {name: total})
+    if premises := _premises(claim):
+        yield Reading(" and ".join(premises), words=premises, needs_proof=False)
     yield from _two_valued(claim, near)
     if _CENTRED.search(near):
         yield from _centred(claim)
@@ -53,6 +56,22 @@ def readings(claim: Claim) -> Iterator[Reading]:
 def _with(claim: Claim, meaning: str, values: dict[str, Node]) -> Reading:
     left, right = (tree.substitute(side, tree.bracketed(values)) for side in claim.sides)
     return Reading(meaning, (left, right))
+
+
+def _premises(claim: Claim) -> list[str]:
+    """The values that its formula or its sentence has given, as in 'τ = 0.5 → ρ(u) = 0.5|u|'."""
+    if (sentence := claim.sentence) is None:
+        return []
+    link = claim.link()
+    statements = (own for k in range(sentence.first, sentence.at + 1) for own in sentence.statements(k))
+    values = {
+        name.id: value
+        for own in statements
+        for name, relation, value in zip(own.sides, own.relations, own.sides[1:], strict=False)
+        if isinstance(name, tree.Name) and name not in claim.sides and relation.sign == "=" and value
+    }
+    used = (name for name in tree.names(link.left, link.right) if name in values and is_numeric(values[name]))
+    return [f"{shown(name)} = {printing.text(values[name])}" for name in used]
 
 
 def _two_valued(claim: Claim, near: str) -> Iterator[Reading]:

@@ -9,6 +9,8 @@ A formula that is proved from the sheet is a confirmed step. One that holds unde
 n or n - 1, p with or without the intercept, a rate or a scale. SSR and SSE may be either sum, until the file defines
 them. A formula is reported if one edit makes it standard (a sign, square, root, inverse, transpose, factor or count, a
 fraction upside down, or one symbol for another), or if it is a usual mistake. Anything further off is the author's own.
+So is another scale under a label with a tilde or a running index, and another symbol in a chain that goes on to a plain
+result, such as 0. A later side of a chain is a quotation only if it is in other symbols than the side before it.
 """
 
 from __future__ import annotations
@@ -23,10 +25,11 @@ from symreg.checking.verdicts import CheckedStep, Verdict
 from symreg.errors import SymregError
 from symreg.manuscripts import observations
 from symreg.manuscripts.document import Document, Formula
-from symreg.manuscripts.quotations import paraphrases
+from symreg.manuscripts.quotations import paraphrases, slips
 from symreg.manuscripts.quotations.quotes import Place, Quote, as_announced, quotes
 from symreg.manuscripts.quotations.readings import Reading, readings
-from symreg.notation import tree
+from symreg.notation import names, tree
+from symreg.notation.reading.statements import Statement
 
 FAULTY = (
     r"The least-squares slope is $b_1 = r \frac{s_x}{s_y}$.",
@@ -47,6 +50,8 @@ _TWO_LIMITS = re.compile(r"-[^,<]{3,200}[,<][^+]{1,200}\+")
 _SPEAKS_FOR_ITSELF, _NEAR = 10, 500  # parts of a formula, and characters before it
 _ANNOUNCEMENT = 80  # characters
 _ANY_LETTER = re.compile(r"[A-Za-z][ijt]?")
+_RUNNING_INDICES = ("i", "j", "k", "t", "g")
+_X_ON_Y = re.compile(r"(?:hat ?\{? ?x\}?(?:_\w)? ?=|\bx\W{1,3}on\W{1,3}y\b)", re.IGNORECASE)
 _SUM_OF_SQUARES = re.compile(r"SS[A-Z]|[A-Z]SS")
 
 
@@ -64,15 +69,17 @@ def _in_formula(formula: Formula, settled: dict[str, str]) -> Iterator[CheckedSt
     if not (named or _SIGNS.search(text) or (has_arithmetic and _TWO_LIMITS.search(text))):
         return
     for at, statement in enumerate(paraphrases.statements(formula)):
-        steps = list(_in_chain(quotes(statement), formula, settled))
+        steps = list(_in_chain(quotes(statement), statement, formula, settled))
         if named and at == 0 and not steps:
-            steps += _in_chain(as_announced(statement, named), formula, settled)
+            steps += _in_chain(as_announced(statement, named), statement, formula, settled)
         yield from steps
 
 
-def _in_chain(found: Iterator[Quote], formula: Formula, settled: dict[str, str]) -> Iterator[CheckedStep]:
+def _in_chain(
+    found: Iterator[Quote], chain: Statement, formula: Formula, settled: dict[str, str]
+) -> Iterator[CheckedStep]:
     for quote in found:
-        if step := _judged(quote, formula, settled):
+        if step := _judged(quote, chain, formula, settled):
             yield step
             if not step.verdict.passes:
                 return  # the rest of the chain may only follow from it
@@ -84,7 +91,7 @@ def _follows_is(formula: Formula) -> bool:
     return " is" in formula.passage.text[max(0, start - _ANNOUNCEMENT // 2) : start]
 
 
-def _judged(quote: Quote, formula: Formula, settled: dict[str, str]) -> CheckedStep | None:
+def _judged(quote: Quote, chain: Statement, formula: Formula, settled: dict[str, str]) -> CheckedStep | None:
     label, is_first = quote.keys[0], quote.place is Place.WHOLE
     if is_first:
         settled.pop(label, None)
@@ -99,7 +106,9 @@ def _judged(quote: Quote, formula: Formula, settled: dict[str, str]) -> CheckedS
     true = next((own for own in (*meant, *possible) if comparing.is_true(quote, own)), None)
     if true is None:
         wrong = None if Verdict.WRONG in verdicts.values() else comparing.misquotation(quote, meant)
-        return observations.suspected(span, wrong.message) if wrong else None
+        if wrong is None or _may_be_a_variant(wrong.slip, quote, chain, formula):
+            return None
+        return observations.suspected(span, wrong.message)
     if not (is_first and true in meant):
         return None
     if _SUM_OF_SQUARES.fullmatch(label) and tree.contains(quote.pairs[0][1], tree.Series):
@@ -108,6 +117,18 @@ def _judged(quote: Quote, formula: Formula, settled: dict[str, str]) -> CheckedS
         return None
     finding = comparing.confirmation(quote, true)
     return observations.observed(span, finding) if finding else None
+
+
+def _may_be_a_variant(slip: str, quote: Quote, chain: Statement, formula: Formula) -> bool:
+    """Whether the difference may be the author's own scale, a special case, or the regression of x on y."""
+    if slip in slips.OF_SYMBOLS:
+        has_plain_result = len(chain.sides) > 2 and chain.sides[-1] is not None and not chain.sides[-1].children
+        return has_plain_result or _X_ON_Y.search(formula.sentence.lead[-_NEAR:]) is not None
+    label = quote.printed[quote.keys[0]].node
+    if slip not in slips.OF_SCALE or not isinstance(label, tree.Name):
+        return False
+    parts = names.parts(label.id)
+    return parts.subscript in _RUNNING_INDICES or not {"hat", "bar", "bm"}.issuperset(parts.accents)
 
 
 def _may_be_meant(reading: Reading, quote: Quote) -> bool:

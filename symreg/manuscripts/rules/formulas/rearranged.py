@@ -2,7 +2,8 @@
 
 An equation with just the symbols of one shortly before it is confirmed if it follows from that one. It is reported if
 it does not, but would after one edit: a fraction upside down, a sign, a square, a root, two symbols exchanged, or
-a product for a quotient. This is a warning, since the two might be a system of equations.
+a product for a quotient. For that it must come straight after the first, and one of the two must have a fraction, a
+power or a function: a linear formula is as likely another model. This is a warning.
 """
 
 from __future__ import annotations
@@ -31,6 +32,7 @@ FAULTY = (
 SOUND = (r"The margin is $m = z s / \sqrt{n}$. So we need $n = (z s / m)^2$.",)
 
 _REMEMBERED = 12  # equations
+_STRAIGHT_AFTER = 3  # formulas
 _LARGEST = 50  # parts of an equation
 _ALGEBRA = frozenset(
     {tree.Name, tree.Number, tree.Constant, tree.Group, tree.Sum, tree.Negative, tree.Product, tree.Quotient}
@@ -113,8 +115,9 @@ def _confirmed(stated: _Stated, earlier: _Stated, proof: Proved) -> CheckedStep:
 
 def _faulted(stated: _Stated, earlier: _Stated) -> CheckedStep | None:
     original, copy = earlier.equation, stated.equation
-    is_line = len(copy.symbols) < 3 and not tree.contains(copy.right, tree.Quotient, tree.Power, tree.Function)
-    if is_line or stance.why_disowned(earlier.formula.sentence):  # two lines are a system to solve
+    is_linear = not any(tree.contains(own.right, tree.Quotient, tree.Power, tree.Function) for own in (original, copy))
+    is_far = stated.formula.number - earlier.formula.number > _STRAIGHT_AFTER
+    if is_linear or is_far or stance.why_disowned(earlier.formula.sentence):
         return None
     if not (found := solving.mended(original, copy)):
         return None

@@ -1,13 +1,14 @@
-"""A formula is stated twice, and the two differ in one sign, power, constant or factor.
+"""A proof has the formula of its theorem, but for one sign, power, constant or factor.
 
-The two must share one side, such as the label, and be long. Cases that stand side by side, such as the two ends of an
-interval, are left alone, and so is a variant that the file uses more than once. Formulas in different sections are
-compared only in their signs and powers. This is a warning, since either may be the right one.
+The two must share one side, such as the label, and be long. The proof must not also have the formula as it was stated.
+Elsewhere, a formula that differs from an earlier one is as likely a variant. This is a warning, since either may be the
+right one.
 """
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -23,13 +24,19 @@ from symreg.notation.reading.statements import Statement
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind
 
 FAULTY = (
-    r"Let $Q_w = \sum_i w_i (y_i - m_i)^2 / v_i$. Recall that $Q_w = \sum_i w_i (y_i - m_i) / v_i$.",
-    r"Then $h(X) = a + (1 - a) f(a) - \log b$. In sum, $h(X) = a + (1 - a) f(a) + \log b$.",
+    "Theorem. $Q_w = \\sum_i w_i (y_i - m_i)^2 / v_i$.\n\nProof. We find $Q_w = \\sum_i w_i (y_i - m_i) / v_i$.",
+    "Theorem. $h(X) = a + (1 - a) f(a) - \\log b$.\n\nProof. In sum, $h(X) = a + (1 - a) f(a) + \\log b$.",
 )
 SOUND = (r"The roots are $x_0 = (c + \sqrt{c^2 - 4 a d})/(2a)$ and $x_0 = (c - \sqrt{c^2 - 4 a d})/(2a)$.",)
 
-_COMPARED = 12  # earlier equations with the same side
-_LONG, _UNMISTAKABLE = 7, 12  # signs, within a section and across sections
+_PROOF = re.compile(
+    r"\{(?:\.|prf:)?proof\}|^[#*_ ]{0,6}(?:Proof|Beweis|Preuve|D[eé]mon?stra\w+|Dimostrazione|Доказательство|证明)\b",
+    re.MULTILINE,
+)
+_END_OF_PROOF = re.compile(r"\\end\{proof\}|\\qed|\\blacksquare|∎|^:::+\s*$|^#|\\(?:sub)*section", re.MULTILINE)
+_LONGEST_THEOREM, _LONGEST_PROOF = 1500, 8000  # characters
+_COMPARED = 12  # later equations with the same side
+_LONG, _UNMISTAKABLE = 7, 12  # signs
 _FEWEST_LETTERS = 3
 _SHORTEST_TEXT = 20  # characters
 _LARGEST_CONSTANT = 4  # any other number belongs to an example
@@ -66,7 +73,8 @@ class _Equation:
 
 def in_document(document: Document) -> Iterator[CheckedStep]:
     by_side: dict[Signs, list[_Equation]] = defaultdict(list)
-    for formula in document.formulas:
+    has_proofs = any(_PROOF.search(passage.text) for passage in document.passages)
+    for formula in document.formulas if has_proofs else ():
         for equation in _equations(formula):
             by_side[equation.shared.outline].append(equation)
     found = {step.span: step for equations in by_side.values() for step in _among(equations)}
@@ -88,21 +96,30 @@ def _equations(formula: Formula) -> Iterator[_Equation]:
 
 
 def _among(equations: Sequence[_Equation]) -> Iterator[CheckedStep]:
-    pairs = [
-        (earlier, later, difference)
-        for at, later in enumerate(equations)
-        for earlier in equations[max(0, at - _COMPARED) : at]
-        if earlier.formula is not later.formula
-        and (earlier.compared_at == 0) == (later.compared_at == 0)
-        and (difference := only_difference(earlier.compared, later.compared))
-        and _is_restated(earlier, later, difference)
-    ]
-    uses = Counter(own.compared.signs for own in equations) if pairs else Counter()
-    for earlier, later, difference in pairs:
-        earlier_uses, later_uses = uses[earlier.compared.signs], uses[later.compared.signs]
-        if min(earlier_uses, later_uses) > 1:
+    for at, earlier in enumerate(equations):
+        proved = [
+            own for own in equations[at + 1 : at + 1 + _COMPARED] if _is_in_proof_of(own.formula, earlier.formula)
+        ]
+        if not any(own.has(earlier.compared) for own in proved):
+            yield from _against(earlier, proved)
+
+
+def _is_in_proof_of(later: Formula, earlier: Formula) -> bool:
+    text, start, end = earlier.passage.text, earlier.region.end, later.region.start
+    if earlier.passage is not later.passage or end - start > _LONGEST_PROOF:
+        return False
+    opening = _PROOF.search(text, start, min(end, start + _LONGEST_THEOREM))
+    if opening is None or later.section - earlier.section > opening[0].startswith("#"):
+        return False
+    return not (_PROOF.search(text, opening.end(), end) or _END_OF_PROOF.search(text, opening.end(), end))
+
+
+def _against(earlier: _Equation, proved: Sequence[_Equation]) -> Iterator[CheckedStep]:
+    for later in (own for own in proved if (earlier.compared_at == 0) == (own.compared_at == 0)):
+        difference = only_difference(earlier.compared, later.compared)
+        if not (difference and _is_restated(earlier, later, difference)):
             continue
-        is_earlier_at_fault = later_uses > 1 or (earlier_uses == 1 and _is_likelier(later, earlier, difference))
+        is_earlier_at_fault = _is_likelier(later, earlier, difference)
         difference = difference.reversed() if is_earlier_at_fault else difference
         there, here = difference.quoted()
         place = "below" if is_earlier_at_fault else "above"
@@ -128,11 +145,10 @@ def _is_restated(earlier: _Equation, later: _Equation, difference: Difference) -
         return False
     if earlier.is_equality != later.is_equality or all(map(_may_be_part_of_words, (earlier, later))):
         return False
-    is_near = earlier.formula.section == later.formula.section
     body = later.shared if later.compared_at == 0 else later.compared
-    if len(body.signs) < (_LONG if is_near else _UNMISTAKABLE) or not _is_general(body):
+    if len(body.signs) < _LONG or not _is_general(body):
         return False
-    if not _is_telling(earlier, later, difference) or _are_side_by_side(earlier.formula, later.formula):
+    if not _is_telling(earlier, later, difference):
         return False
     if any(stance.why_disowned(own.formula.sentence) for own in (earlier, later)):
         return False
@@ -160,7 +176,6 @@ def _is_telling(earlier: _Equation, later: _Equation, difference: Difference) ->
     """Whether it is a kind of difference that authors seldom intend. They often vary an accent or an index."""
     if later.compared_at == 0:
         return difference.slip is Slip.POWER and len(later.compared.signs) <= 2 and "/" in later.shared.signs
-    is_near = earlier.formula.section == later.formula.section
     before, after = difference.neighbours
     match difference.slip:
         case Slip.SIGN:
@@ -169,12 +184,12 @@ def _is_telling(earlier: _Equation, later: _Equation, difference: Difference) ->
             is_polynomial = before != ")" and _OPERATIONS.isdisjoint(later.compared.signs)
             return not is_polynomial and not (difference.added and difference.removed)
         case Slip.TRANSPOSE:
-            return is_near and all(TRANSPOSE in own.compared.signs for own in (earlier, later))
+            return all(TRANSPOSE in own.compared.signs for own in (earlier, later))
         case Slip.CONSTANT:
-            return is_near and before in ("+", "-") and not after[:1].isalpha()
+            return before in ("+", "-") and not after[:1].isalpha()
         case Slip.FACTOR:
             lacking = later if difference.removed else earlier
-            return is_near and later.is_equality and _is_lost(difference, lacking.formula)
+            return later.is_equality and _is_lost(difference, lacking.formula)
     return False
 
 
@@ -190,9 +205,3 @@ def _is_lost(difference: Difference, lacking: Formula) -> bool:
         return is_within and factor[-1].text == "2"
     side = difference.copy if difference.removed else difference.original
     return letters.isdisjoint(side.signs) and letters <= set(Spelling(lacking.span, lacking.scope).signs)
-
-
-def _are_side_by_side(earlier: Formula, later: Formula) -> bool:
-    sentence = later.sentence
-    is_alike = earlier.passage is later.passage and earlier.is_display == later.is_display
-    return is_alike and earlier.region in sentence.formulas[sentence.first : sentence.at]

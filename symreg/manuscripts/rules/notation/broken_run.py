@@ -97,6 +97,8 @@ def _is_telling(slip: Slip, piece: Piece, miss: Miss) -> bool:
     """The fewer members agree, and the nearer to an end this one stands, the more likely that it is meant."""
     fits = len(miss.run.fits)
     is_long = fits > 2 or DOTS in miss.members[max(0, miss.at - 2) : miss.at + 3]
+    if miss.is_after_dots and piece.script.isdigit() and DOTS in miss.members[miss.at + 1 : miss.at + 3]:
+        return False  # the next row of a grid, as in (a_1, b_1), (a_1, b_2), ..., (a_2, b_1), ...
     if slip is Slip.COUNTER and miss.run.template.count == 1:
         return fits > 1 and _is_stray_repeat(piece, miss, is_long=is_long)
     if slip is Slip.LETTER:

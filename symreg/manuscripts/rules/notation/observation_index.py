@@ -1,6 +1,7 @@
 """One variable of a model or a sum lacks the index that all the others have, or has another.
 
-A model must have at least three variables, counting its response and its error. This is a warning.
+A model must have at least three variables, counting its response and its error. A word needs no index in the
+place of the error, or in a time series, where it may be the time itself. This is a warning.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models
 from symreg.manuscripts.patterns.outline import Part, Tokens, flat, inside_of, is_dots, outline_of, quoted
 from symreg.manuscripts.patterns.summations import summations
+from symreg.notation import names
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
 
 FAULTY = (r"$$Y_i = \beta_0 + \beta_1 X_1 + u_i$$", r"$$S = \sum_{i=1}^n (x_i - \bar x)(y - \bar y)$$")
@@ -43,8 +45,11 @@ def _in_model(left: Part, terms: list[Part]) -> Iterator[CheckedStep]:
         odd = [own for own, found in zip(variables, indices, strict=True) if index not in found]
         if len(odd) == 1 and len(odd[0]) == 1:
             (token,) = odd[0]
-            is_constant = token.text in (index, "t") or models.has_accent(token, "bar")
-            if not is_constant and re.fullmatch(r"[0-9]*|[ijt]", token.subscript):
+            is_constant = token.text in (index, "t", "T") or models.has_accent(token, "bar")
+            is_word = len(models.stem(token)) > 1 and models.stem(token) not in names.GREEK
+            may_be_time = index == "t" and token is not variables[0][0]
+            is_description = is_word and (may_be_time or list(terms[-1].tokens) == [token])
+            if not (is_constant or is_description) and re.fullmatch(r"[0-9]*|[ijt]", token.subscript):
                 yield suspected(token.span, f"{quoted([token])} lacks the index {index} that the other variables have")
 
 

@@ -22,6 +22,7 @@ from symreg.manuscripts.patterns.outline import (
     flat,
     inside_of,
     is_dots,
+    is_sign,
     items,
     outline_of,
     quoted,
@@ -41,6 +42,7 @@ SOUND = (
 )
 
 _MOST_SUMS = 40
+_ON_PURPOSE = re.compile(r"\b(?:twice|same|duplicat|identical)|collinear|identifi", re.IGNORECASE)
 _LESS_ITSELF = re.compile(r"(_[^-=]{1,40}?) ?-[^-=_]{1,30}\1")
 _NEXT_MEMBER = re.compile(r"[+,] ?([^-+=,_(\[]{1,24}(?:_\w|_\{\w{1,3}\}|[(\[]\w[)\]]))")
 
@@ -52,7 +54,7 @@ def in_formula(formula: Formula) -> Iterator[CheckedStep]:
             numbered = models.numbered_terms(terms)
             if len(numbered) > 2 or (len(numbered) == 2 and _is_a_line(numbered)):
                 yield from _coefficients(numbered, formula)
-                yield from _predictors(numbered)
+                yield from (own for own in _predictors(numbered) if not _ON_PURPOSE.search(formula.sentence.words))
     if "-" in text and _LESS_ITSELF.search(text):
         yield from _differences(outline_of(formula))
     members = _NEXT_MEMBER.finditer(text) if "+" in text or "," in text else ()
@@ -78,10 +80,19 @@ def _coefficients(terms: Sequence[Term], formula: Formula) -> Iterator[CheckedSt
         return
     is_alike = twin.coefficient.text == term.coefficient.text and twin.part.is_negative == term.part.is_negative
     is_plain = all(own.predictor[0].kind is not Kind.NUMBER and own.predictor[0].text != "^" for own in terms[1:])
-    if is_alike and is_plain and not models.is_restricted(formula, term.coefficient):
+    has_variables = all(any(token.kind in LETTER_KINDS for token in flat(own.predictor)) for own in terms[1:])
+    if not (is_alike and is_plain and has_variables) or _is_multiplied_out(term, terms, formula):
+        return
+    if not models.is_restricted(formula, term.coefficient):
         name = quoted([term.coefficient])
         message = f"{name} is also the coefficient of {quoted(twin.predictor) if twin.predictor else 'the intercept'}"
         yield suspected(term.part.span, f"{message}; the numbering calls for {terms[0].number + k} here")
+
+
+def _is_multiplied_out(term: Term, terms: Sequence[Term], formula: Formula) -> bool:
+    """Whether its coefficient stands before a sum elsewhere in the formula, as in β_1 (x + c) = β_1 x + β_1 c."""
+    others = (own for parts in outline_of(formula).sums for own in models.numbered_terms(parts) if own not in terms)
+    return any(own.number == term.number and any(map(is_sign, flat(own.predictor))) for own in others)
 
 
 def _predictors(terms: Sequence[Term]) -> Iterator[CheckedStep]:

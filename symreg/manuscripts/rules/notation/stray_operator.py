@@ -66,7 +66,8 @@ def _without_operand(tokens: Tokens, starts: set[int], *, is_bracket: bool) -> I
             continue
         following = tokens[at + 1 : at + 3]
         if not following:
-            if is_bracket and token.text == "+" and at > 1:
+            is_a_sum = any(map(is_sign, tokens[1:at]))  # the + of P(D and +) is an event, and that of f(2x+) a limit
+            if is_bracket and token.text == "+" and is_a_sum:
                 yield suspected(token.span, "nothing follows this +")
         elif following[0].kind in (Kind.OPERATOR, Kind.RELATION) and following[-1].kind in _OPENERS:
             yield suspected(token.span, f"nothing stands between {quoted([token])} and {quoted(following[:1])}")

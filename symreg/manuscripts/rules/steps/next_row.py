@@ -1,7 +1,7 @@
 r"""A row does not follow from the row above it.
 
 Two kinds of row are compared: one that repeats the label above it and is simpler, and one that solves a linear
-equation further.
+equation further. Rows that a word such as "or" parts are alternatives.
 """
 
 from __future__ import annotations
