@@ -8,8 +8,10 @@ from functools import cache
 
 from symreg.algebra.numeric.evaluation import describe
 from symreg.algebra.numeric.no_value import UndecidedError
-from symreg.notation import elementary, indices, tree
+from symreg.notation import elementary, indices, names, tree
 from symreg.notation.tree import ONE, ZERO, Function, Negative, Node, Power, Product, Quotient
+
+_BASES = frozenset({"phi", "psi", "h", "b", "B", "C", "N", "T", "P", "f", "g"})
 
 
 def differentiate(node: Node, variable: str) -> Node:
@@ -27,6 +29,14 @@ def differentiate(node: Node, variable: str) -> Node:
             return tree.summed([slope for slope in map(d, terms) if slope is not ZERO])
         case Negative() | tree.Group() | tree.Percent():
             return node.map(d)
+        case Product((tree.Name(weight), tree.Call(head, (argument,), (), primes), *others)) if _is_basis(weight, head):
+            function, rest = node.children[1], tree.multiplied([tree.ONE, *others])
+            parts: list[tuple[Node, ...]] = [
+                (d(tree.Name(weight)), function, rest),
+                (tree.Name(weight), function, d(rest)),
+            ]
+            parts.append((tree.Name(weight), tree.Call(head, (argument,), (), primes + 1), d(argument), rest))
+            return tree.summed([Product(term) for term in parts if ZERO not in term])
         case Product(factors):
             slopes = [(at, slope) for at, slope in enumerate(map(d, factors)) if slope is not ZERO]
             return tree.summed([Product((*factors[:at], slope, *factors[at + 1 :])) for at, slope in slopes])
@@ -50,6 +60,12 @@ def differentiate(node: Node, variable: str) -> Node:
         case tree.Series("sum"):
             return tree.Series("sum", d(node.body), node.index, node.lower, node.upper)
     raise UndecidedError(f"the derivative of {describe(node)} is not known")
+
+
+def _is_basis(weight: str, head: str) -> bool:
+    """In β_j φ_j(x) the function is fixed, so that it depends on nothing but its argument."""
+    own = names.parts(head)
+    return own.stem in _BASES and bool(own.subscript) and own.subscript == names.parts(weight).subscript
 
 
 def _away_from_knots(slope: Node, conditions: tuple[Node, ...], variable: str) -> Node:

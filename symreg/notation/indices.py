@@ -58,8 +58,10 @@ def at_index(node: Node, index: str, value: Node) -> Node:
     """A node with a whole number, a name or n + 1 in an index's place, subscripts included."""
     if isinstance(node, tree.Name):
         return value if node.id == index else replace(node, id=renamed(node.id, index, _as_subscript(value)))
-    if not any(has_index(name, index) for name in tree.names(node)):
+    if not any(has_index(name, index) for name in tree.names(node)) and not tree.contains(node, tree.Call):
         return node
+    if isinstance(node, tree.Call):  # φ_j(x)
+        node = replace(node, head=renamed(node.head, index, _as_subscript(value)))
     if isinstance(node, tree.Series) and node.index == index:  # only its limits are outside its own scope
         return replace(node.map(lambda child: at_index(child, index, value)), body=node.body)
     if isinstance(node, tree.Series) and node.index in tree.names(value):

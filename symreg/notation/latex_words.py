@@ -36,11 +36,13 @@ _SIGNS = (
 )
 _SIGNS_IN_MATHS = _SIGNS | {letter: maths for letter, (_, maths) in _RESERVED.items()}
 _IN_UNITS = {"°": r"{}^\circ", "×": r"\times", "µ": r"\mu", "μ": r"\mu"}
-_EXPONENT = rf"\^(?:-?[0-9]+|\(-?[0-9]+/[0-9]+\))|[{''.join(_RAISED)}]+"
+_COUNT = r"[0-9]*[A-Za-z](?:[-+][0-9]+)?"  # a power that is a symbol, such as j-1
+_EXPONENT = rf"\^(?:-?[0-9]+|\(-?[0-9]+/[0-9]+\)|[A-Za-z]\b|\({_COUNT}\))|[{''.join(_RAISED)}]+"
 _SET_SIGNS = {f"{{{maths}}}": letter for letter, maths in reversed(_SIGNS_IN_MATHS.items())}
 _SET_SIGNS |= {maths: letter for letter, maths in reversed(_IN_UNITS.items())}
 _PIECE = re.compile(
-    r"\\text\{(?P<text>(?:\\.|[^\\{}]|\{\})*)\}|(?:\{\})?\^\{(?P<power>[-/0-9]+)\}|"
+    r"\\text\{(?P<text>(?:\\.|[^\\{}]|\{\})*)\}|"
+    + rf"(?:\{{\}})?\^\{{(?P<power>[-/0-9]+|{_COUNT})\}}|"
     + "|".join(map(re.escape, _SET_SIGNS))
 )
 
@@ -101,7 +103,7 @@ def from_maths(shown: str) -> str:
         if piece["text"] is not None:
             return re.sub(r"\\([#$%&_{}])", r"\1", piece["text"])
         if power := piece["power"]:
-            return f"^({power})" if "/" in power else f"^{power}"
+            return f"^{power}" if re.fullmatch(r"-?[0-9]+|.", power) else f"^({power})"
         return _SET_SIGNS[piece[0]]
 
     return _PIECE.sub(plain, shown)

@@ -190,10 +190,26 @@ class Run:
     def with_index(self, index: str) -> Run:
         return replace(self, body=self.term(Count.letter(index)), index=index)
 
+    def without_powers_of_zero(self) -> list[Node]:
+        """The same sum without 0^j. The first terms, in which that is 0^0 or has no value, stand alone."""
+        for power in tree.walk(self.body):
+            if isinstance(power, tree.Power) and tree.bare(power.base) == tree.ZERO:
+                exponent, start = Count.of(power.exponent), Count.of(at(power.exponent, self.index, self.lower))
+                is_rising = exponent is not None and dict(exponent.letters).get(self.index, 0) > 0
+                if is_rising and start and not start.letters and start.constant >= 0:
+                    first = [] if start.constant else [self.term(self.lower)]
+                    rest = replace(self, body=_as_zero(self.body, power), lower=self.lower + len(first))
+                    return [*first, *rest.without_powers_of_zero()]
+        return [self.node]
+
     def positions(self, name: str) -> list[Count]:
         """Each value of the index, not plainly outside the limits, at which a term holds a name."""
         found = dict.fromkeys(position(general, self.index, name) for general in self.indexed)
         return [v for v in found if v and not (v + 1).is_at_most(self.lower) and not (self.upper + 1).is_at_most(v)]
+
+
+def _as_zero(node: Node, part: Node) -> Node:
+    return tree.ZERO if node == part else node.map(lambda child: _as_zero(child, part))
 
 
 def runs_in(node: Node) -> list[Run]:

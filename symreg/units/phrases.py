@@ -20,6 +20,7 @@ _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--
 _TOKEN = re.compile(
     r"""\s*(?:
     (?P<power>(?:\^|\*\*)\s*(?:[({]\s*[-−]?\d+(?:/\d+)?\s*[)}]|[-−]?\d+(?:\.\d+)?)|⁻?[⁰¹²³⁴-⁹]+)
+    |(?P<symbolic>\^(?:[A-Za-z]\b|\(\d{0,3}[A-Za-z](?:[-+]\d{1,3})?\)))
     |(?P<number>'?\d+(?:[, ]\d{3}(?!\d))*(?:\.\d+)?(?:[eE][-+]?\d+)?(?:'?s\b|[kK]\b)?)
     |(?P<word>[°º]\s?[CF]\b|[$€£¥%°℃℉]|[^\W\d_⁰¹²³⁴-⁹][^\W_⁰¹²³⁴-⁹]*\.?)
     |(?P<sign>[-‐‑–_*·⋅×/()])
@@ -50,6 +51,11 @@ class Meaning:
 
     def __mul__(self, other: Meaning) -> Meaning:
         return Meaning.of(self.scale * other.scale, self.atoms + other.atoms)
+
+    def to_letter(self, letter: str) -> Meaning:
+        """To a power that is a symbol. The result converts to nothing else."""
+        scale = [(f"({self.scale})", Fraction(1))] if self.scale != 1 else []
+        return Meaning.of(1, [(f"{atom}^{letter}", power) for atom, power in (*scale, *self.atoms)])
 
     def __pow__(self, power: Fraction | int) -> Meaning:
         atoms = [(atom, own * power) for atom, own in self.atoms]
@@ -167,6 +173,10 @@ class _Reader:
                 raise self.error("a unit's power cannot divide by zero")
             self.at += 1
             return meaning ** Fraction(digits)
+        if self.kind() == "symbolic":  # hours^(j-1)
+            multiple, letter, shift = re.findall(r"(\d*)([A-Za-z])([-+\d]*)", self.tokens[self.at].text)[0]
+            self.at += 1
+            return meaning.to_letter(letter) ** int(multiple or 1) * meaning ** int(shift or 0)
         if self.peek() in vocabulary.SUFFIX_POWERS and self.peek(1) in ("", ")", "/", "per", "×"):
             self.at += 1
             return meaning ** vocabulary.SUFFIX_POWERS[self.peek(-1)]

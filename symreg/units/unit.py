@@ -120,20 +120,16 @@ class Unit:
         return Unit(f"{factor} {_bracketed(str(self))}")
 
     def raised_to(self, power: str) -> Unit:
-        """This unit to a power that is a symbol, such as 'hours^j'. It converts to no other."""
-        if not self._factors:
-            return self
-        exponent = power if power.isalnum() else f"({power})"
-        return Unit._named(*(f"{_bracketed(self.wording(singular=one))}^{exponent}" for one in (False, True)))
+        """This unit to a power such as j or j-1."""
+        exponent = power if power.isalpha() else f"({power})"
+        return Unit(f"{_bracketed(str(self))}^{exponent}") if self._factors else self
 
     @staticmethod
     def of_unknown(name: str) -> Unit:
         """Whatever a variable or a function is measured in, as in 'dollars per unit of x_j'."""
-        return Unit._named(f"units of {name}", f"unit of {name}")
-
-    @staticmethod
-    def _named(text: str, singular: str) -> Unit:
-        return Unit._of(((Phrase(text, singular, Meaning.of(1, [(f"[{singular}]", 1)])), Fraction(1)),))
+        words = re.sub(r"[{}]", "", name).replace(",", "_")
+        meaning = Meaning.of(1, [(f"unit of {words}", 1)])
+        return Unit._of(((Phrase(f"units of {words}", f"unit of {words}", meaning), Fraction(1)),))
 
     def _origin(self) -> object:
         """What zero means, for units whose zero is a convention."""

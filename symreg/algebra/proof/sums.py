@@ -15,6 +15,7 @@ from symreg.algebra.proof.field import MAX_WORK, ONE, Monomial, Ratio
 from symreg.algebra.proof.normal_form import NormalForms
 from symreg.algebra.proof.signs import Case
 from symreg.notation import indices, tree
+from symreg.notation.runs import Run
 from symreg.notation.tree import Node
 
 _PLACEHOLDERS = "§¶†‡"  # one for each level of sums whose bodies hold an outer index
@@ -64,6 +65,9 @@ class SummingForms(NormalForms):
                 found = frozenset().union(
                     *(self.placeholders_of(atom) for ratio in inside for atom in self.atoms(ratio))
                 )
+                match key:
+                    case (("call", str(head), *_), _):  # φ_j(x) differs from term to term
+                        found |= frozenset(head) & frozenset(_PLACEHOLDERS)
             self.dependence[factor] = found
         return self.dependence[factor]
 
@@ -81,6 +85,8 @@ class SummingForms(NormalForms):
     def series(self, node: tree.Series) -> Ratio:
         if node.index is None or node.lower is None or node.upper is None:
             raise UndecidedError("the index or the limits of a sum are not known")
+        if (run := Run.of(node)) and (terms := run.without_powers_of_zero()) != [run.node]:
+            return self.sum(map(self.of, terms))
         (start, before), (end, after) = _split_constant(node.lower), _split_constant(node.upper)
         parts = [
             *self.from_one(node, end, after),

@@ -7,7 +7,7 @@ from symreg.algebra.assuming import letters
 from symreg.algebra.assuming.assumptions import Property
 from symreg.algebra.matrices import roles
 from symreg.checking.givens.context import Context
-from symreg.notation import indices, names, tree
+from symreg.notation import indices, names, runs, tree
 from symreg.notation.tree import Node
 
 _DERIVED = frozenset({"mu", "p", "pi", "eta", "theta", "lambda", "u", "r"})  # from a model, if they have an index
@@ -37,6 +37,7 @@ def may_vary_with(operand: Node, variables: tuple[str, ...], context: Context) -
             if linked & others and linked.intersection(variables):
                 return True
     is_absent = others == set(tree.names(operand)) and not tree.contains(operand, tree.Call, tree.Derivative)
+    is_absent &= not any(run.positions(name) for run in runs.runs_in(operand) for name in variables)
     meanings = (found.formula for name in variables if (found := context.find(tree.Name(name))))
     constants = set(filter(_looks_constant, others)).difference(tree.names(*meanings))
     return is_absent and others != constants
@@ -52,14 +53,14 @@ def has_other_name(function: Node, variable: str) -> bool:
     series = (part for part in tree.walk(function) if isinstance(part, tree.Series))
     if (names.parts(variable).subscript or variable not in present) and any(_sums(part, variable) for part in series):
         return True
-    if any(_is_statistic_of(name, variable) for name in present):
+    if any(is_statistic_of(name, variable) for name in present):
         return True
-    alike = [name for name in present if _are_alike(name, variable)]
+    alike = [name for name in present if are_alike(name, variable)]
     has_index = any(set(indices.pieces(name)) & set("ijkl") for name in (variable, *alike))
     return bool(alike) and variable not in present and has_index
 
 
-def _are_alike(name: str, other: str) -> bool:
+def are_alike(name: str, other: str) -> bool:
     """Whether two names differ at most in their subscripts and in bold face."""
     first, second = names.parts(name), names.parts(other)
     return first.stem == second.stem and set(first.accents) - {"bm"} == set(second.accents) - {"bm"}
@@ -70,10 +71,10 @@ def _sums(series: tree.Series, variable: str) -> bool:
     subscript, lower = names.parts(variable).subscript, tree.whole_number(series.lower)
     if not series.index or (subscript.isdecimal() and lower is not None and int(subscript) < lower):
         return False
-    return any(_are_alike(name, variable) and series.index in indices.pieces(name) for name in tree.names(series.body))
+    return any(are_alike(name, variable) and series.index in indices.pieces(name) for name in tree.names(series.body))
 
 
-def _is_statistic_of(name: str, observation: str) -> bool:
+def is_statistic_of(name: str, observation: str) -> bool:
     """Whether a name is a mean or a centred sum that holds an observation, as x̄ and Sxy hold x_i."""
     own = names.parts(observation)
     if own.subscript in ("", "0"):

@@ -12,11 +12,12 @@ from symreg.algebra.calculus import differentiate, integrate
 from symreg.algebra.matrices import roles
 from symreg.algebra.matrices.gradients import gradient
 from symreg.algebra.numeric.no_value import UndecidedError
-from symreg.checking.givens import dependence, objectives
+from symreg.checking.givens import dependence, objectives, run_members
 from symreg.checking.givens.context import Context, Definition, function_key, mean_key
 from symreg.checking.judging import dimensions
 from symreg.errors import LimitError
-from symreg.notation import equations, indices, names, normal, tree
+from symreg.notation import equations, indices, names, normal, runs, tree
+from symreg.notation.runs import Count, Run
 from symreg.notation.tree import Node
 
 MAX_SIZE = 40_000  # nodes
@@ -378,10 +379,15 @@ class Expander:
         variables = node.variables
         stand_ins = {variable: f"#{len(self._open)}{variable}" for variable in variables}
         self._open.append(tree.Dots())
+        is_own = definition.span is None and definition.formula is node.operand
+        if tree.contains(definition.formula, tree.Dots):
+            definition = replace(definition, formula=runs.with_sums(indices.written_out(definition.formula)))
         function = self.apply(node, definition, {**bound, **{v: tree.Name(s) for v, s in stand_ins.items()}})
         self._open.pop()
-        if definition.span is None and definition.formula is node.operand:
+        if is_own:
             self.used.remove(definition)
+        if tree.contains(function, tree.Dots):
+            return None
         measured = dimensions.measured(function)
         slope, unit, point = measured.number, measured.unit, {}
         defined = (self.context.find(tree.Name(name)) for name in tree.names(function))
@@ -395,7 +401,9 @@ class Expander:
             return None
         for variable in variables:
             try:
-                slope = require_small(self.differentiated(slope, measured.number, node, variable, stand_ins[variable]))
+                slope = require_small(
+                    self.differentiated(slope, measured.number, node, variable, stand_ins[variable], bound)
+                )
             except UndecidedError:
                 return None
             own = definition.units.get(variable)
@@ -408,10 +416,14 @@ class Expander:
         slope = tree.Group(tree.substitute(slope, point))
         return slope if unit is None else tree.Quantity(slope, unit)
 
-    def differentiated(self, slope: Node, function: Node, node: tree.Derivative, variable: str, stand_in: str) -> Node:
+    def differentiated(
+        self, slope: Node, function: Node, node: tree.Derivative, variable: str, stand_in: str, bound: Bound
+    ) -> Node:
         """The next derivative of a function, which writes its variable as ``stand_in``."""
         named = {stand_in: tree.Name(variable)}
         function = tree.substitute(function, named)
+        if tree.contains(function, tree.Series) and (place := run_members.place_of(function, variable)):
+            return self.in_member(slope, node, variable, stand_in, place, bound)
         if dependence.has_other_name(function, variable):
             raise UndecidedError(f"{variable} may also stand under another name")
         if not dependence.needs_matrix_calculus(function, variable, has_matrices=bool(self.matrices)):
@@ -425,3 +437,19 @@ class Expander:
         found = gradient(tree.substitute(slope, named), variable)
         self.has_gradient = True
         return tree.substitute(found, {variable: tree.Name(stand_in)})
+
+    def in_member(
+        self, slope: Node, node: tree.Derivative, variable: str, stand_in: str, place: tuple[Run, Count], bound: Bound
+    ) -> Node:
+        """The derivative in one of the names that a sum runs over, which is taken to lie within its limits."""
+        run, at = place
+        if node.squared or any(
+            name in bound or self.context.find(tree.Name(name)) for name in tree.names(run.term(at))
+        ):
+            raise UndecidedError(f"the term in {variable} holds a name that has a value")
+        rivals = (other for own in node.variables if own < variable for other in run.positions(own))
+        sentences = [f"{other} ≠ {at}" for other in rivals if (other - at).letters]
+        if not (run.lower.is_at_most(at) and at.is_at_most(run.upper)):
+            sentences.append(f"{run.lower} ≤ " * bool(at.letters or run.lower.letters) + f"{at} ≤ {run.upper}")
+        self.used += [Definition(tree.ZERO, assumption=Assumption(own, Source.DEFAULT)) for own in sentences]
+        return differentiate(run_members.opened(slope, variable, stand_in), stand_in)

@@ -83,9 +83,11 @@ def derivative(general: General, written: Sequence[object], order: int) -> Open:
         hint = f"Name the predictor in one column, {matrix_reading.run_of(block).indexed[-1]}."
         raise ModelError(f"a derivative in the matrix {name} is no matrix", hint=hint)
     other = tree.Name(block.matrix if name == block.coefficient else block.coefficient)
-    first = Step(
-        Rule.FORMULA, tree.Derivative(mean_of(general), (name,), True), tree.Derivative(_label(general), (name,), True)
-    )
+    mean = mean_of(general)
+    if name == block.matrix:  # x'β is β'x
+        turned = tree.Product((tree.Transpose(other), tree.Name(name)))
+        mean = tree.summed([turned if term == block.term else term for term in tree.terms_of(mean)])
+    first = Step(Rule.FORMULA, tree.Derivative(mean, (name,), True), tree.Derivative(_label(general), (name,), True))
     return _result(general, [first, Step(Rule.DIFFERENTIATE, other)], None)
 
 

@@ -128,7 +128,8 @@ def vanishes(run: Run, coefficients: Iterable[str]) -> bool:
 
 
 def _short_or_whole(run: Run) -> list[Node]:
-    return [run.node] if run.length.letters else members.terms_between(run, run.lower, run.upper)
+    is_open = run.length.letters or (run.lower.letters and run.length.constant > 0)
+    return [run.node] if is_open else members.terms_between(run, run.lower, run.upper)
 
 
 def _solved(general: General, mean: Node, equations: list[tuple[Node, Node]]) -> Node:

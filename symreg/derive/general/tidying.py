@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import sympy
 
+from symreg.derive.changing_predictors import MAX_ORDER
 from symreg.errors import ModelError
 from symreg.model import piecewise
 from symreg.model.general.form import Atoms, General
@@ -66,30 +67,17 @@ def tidied(general: General, node: Node) -> Node:
 
 
 def _shortened(general: General, run: Run) -> list[Node]:
-    """The run without its first terms if they are zero, or only those if it is a sum of powers of zero."""
-    run, first = replace(run, body=_collected(general, run.body, run.index)), list[Node]()
-    while zeros := [
-        part for part in tree.walk(run.body) if isinstance(part, tree.Power) and tree.bare(part.base) == tree.ZERO
-    ]:
-        exponent = Count.of(zeros[0].exponent)
-        start = Count.of(runs.at(zeros[0].exponent, run.index, run.lower))
-        if exponent is None or start is None or start.letters or dict(exponent.letters).get(run.index, 0) < 1:
-            break
-        if start.constant > 0:
-            run = replace(run, body=_collected(general, _without(run.body, zeros[0]), run.index))
-        else:
-            first, run = [*first, run.term(run.lower)], replace(run, lower=run.lower + 1)
+    """The run with its term collected, and without its first terms if they are zero."""
+    *first, last = replace(run, body=_collected(general, run.body, run.index)).without_powers_of_zero()
+    run = Run.of(last) or run
+    run = replace(run, body=_collected(general, run.body, run.index))
     if run.body == tree.ZERO:
         return first
-    for _ in range(tree.size(run.body) * 10):
+    for _ in range(MAX_ORDER):
         if _collected(general, run.term(run.lower)) != tree.ZERO:
             break
         run = replace(run, lower=run.lower + 1)
     return [*first, run.node]
-
-
-def _without(node: Node, zero: Node) -> Node:
-    return tree.ZERO if node == zero else node.map(lambda child: _without(child, zero))
 
 
 def _collected(general: General, node: Node, index: str | None = None) -> Node:
@@ -100,7 +88,7 @@ def _collected(general: General, node: Node, index: str | None = None) -> Node:
     coefficients = [name for name in present if general.stands_for(name) in general.form.coefficients]
     coefficients.sort(key=lambda name: _rank(general, name))
     predictors = [name for name in present if general.stands_for(name) in general.form.predictors]
-    counters = [name for name in present if name in (index, *general.sizes, *(run.index for run in general.runs))]
+    counters = [name for name in present if name in (index, *general.sizes, *"jklm") and not general.stands_for(name)]
     order = (*counters, *coefficients, *predictors, *present)
     found = collecting.tidied(expr, coefficients, order)
     if counters and (product := _as_product(expr, counters)) is not None:

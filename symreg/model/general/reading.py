@@ -42,7 +42,7 @@ def _with_subscripts(text: str) -> str:
 
     def marked(last: re.Match[str]) -> str:
         stems = "|".join(sorted(set(_NUMBERED.findall(text[: last.start()])), key=len, reverse=True))
-        joined = rf"(?<![A-Za-z\\])({stems})([a-zA-Z])(?:({stems})\2)?(?![A-Za-z_])"
+        joined = rf"(?<![A-Za-z\\{{_])({stems})([a-zA-Z])(?:({stems})\2)?(?![A-Za-z_])"
         return (
             re.sub(joined, lambda m: " ".join(f"{s}_{m[2]}" for s in (m[1], m[3]) if s), last[0]) if stems else last[0]
         )
@@ -80,7 +80,8 @@ def read_general(text: str, listed: tuple[str, ...] | None, variables: frozenset
         assumptions = tuple(f"{b.coefficient} has {b.columns} entries" for b in blocks)
     form = _form(sides.left, mean, error, counted, _coefficient_test(mean, blocks, listed, variables))
     form = replace(form, departures=stated_errors.departures(sides.asides))
-    written = (sides.left or form.equation.left, right) if blocks else (form.equation.left, plain(right))
+    keeps_index = blocks or any(counted.intersection(indices.pieces(name)) for name in form.predictors)  # as a lag does
+    written = (sides.left or form.equation.left, right) if keeps_index else (form.equation.left, plain(right))
     general = General(form, written, blocks, assumptions)
     _require_regression(general)
     return general
@@ -105,7 +106,8 @@ def _without_error(right: Node, variables: frozenset[str]) -> tuple[Sequence[Nod
 
 
 def _as_error(name: str) -> str:
-    return re.sub(r"^U(?![a-z])", "u", unbold(name))
+    """U_i and a bold E are errors too."""
+    return re.sub(r"^(?:U|Ebm)(?![a-z])", "u", name if name == "Ebm" else unbold(name))
 
 
 def _observation_indices(left: Node | None, right: Node, error: Node | None) -> frozenset[str]:

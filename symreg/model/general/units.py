@@ -94,7 +94,9 @@ def _measured(general: General, node: Node, units: dict[str, Unit]) -> Node:
             name, unit = f"#{printing.text(node)}", Unit.of_unknown(head)
         case tree.Power(base, exponent) if _is_counted(general, exponent):
             own = dimensions.unit_of(_measured(general, base, units), units)
-            name, unit = f"#{printing.text(node)}", own and own.raised_to(printing.text(exponent))
+            count, name = Count.of(exponent), f"#{printing.text(node)}"
+            is_plain = count is not None and len(count.letters) == 1 and count.letters[0][1] > 0
+            unit = own.raised_to(str(count)) if own and is_plain else None
         case _:
             return node.map(lambda child: _measured(general, child, units))
     if unit is not None:

@@ -9,7 +9,7 @@ from numbers import Integral
 import sympy
 
 from symreg.errors import LimitError, ModelError, listing
-from symreg.model import piecewise, terms
+from symreg.model import piecewise
 from symreg.model.form import Form
 from symreg.model.general import matrix_reading, units
 from symreg.model.general.form import Atoms, General, calls_in, renamed, unbold, with_predictors
@@ -162,6 +162,6 @@ def _with_terms(node: Node, chosen: Mapping[str, Node]) -> Node:
     if isinstance(node, tree.Call | tree.Name):
         return chosen.get(node.head if isinstance(node, tree.Call) else node.id, node)
     changed = node.map(lambda child: _with_terms(child, chosen))
-    if isinstance(changed, tree.Product) and len(changed.factors) == 2 and changed is not node:
-        return terms.times(*changed.factors)
+    if isinstance(changed, tree.Product) and changed is not node:
+        return tree.multiplied([part for each in changed.factors if each != tree.ONE for part in tree.factors_of(each)])
     return changed

@@ -18,6 +18,7 @@ from symreg.model.general.form import General
 from symreg.model.general.reading import read_general
 from symreg.model.reading import (
     checks,
+    doubtful_names,
     evident_predictors,
     joined_names,
     links,
@@ -46,7 +47,21 @@ def read_model(
     general = _general(source, units, coefficients, frozenset())
     if general is None:
         return read_form(source, units, coefficients, family=family, link=link)
-    return with_settings(general, units, family, link)
+    general = with_settings(general, units, family, link)
+    if not general.blocks:
+        _require_plain_names(general, frozenset(general.form.units) | _quoted_names(str(source)), coefficients)
+    return general
+
+
+def _require_plain_names(general: General, declared: frozenset[str], listed: tuple[str, ...] | None) -> None:
+    """The terms beside a run get the doubts of an ordinary model's, as to whether cz is one name."""
+    form = writing_out.example(replace(general, family=(None, None)))
+    declared |= set(form.predictors) - set(general.form.predictors)
+    listed = listed and form.coefficients
+    reading = Reading(form, form.equation.left, form.mean, declared, frozenset(), is_for_fit=False, listed=listed)
+    misreadings.require_no_joined_names(reading)
+    misreadings.require_no_lost_superscript(reading)
+    doubtful_names.require_plain_predictors(reading)
 
 
 def _listed(coefficients: Iterable[object] | None) -> tuple[str, ...] | None:
