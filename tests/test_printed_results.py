@@ -46,6 +46,7 @@ SOURCES = {
     "log": lambda: Model("log(y) = 2 + 0.3 log(x) - 0.361 D"),
     "logit": lambda: Model("logit(p) = -3 + 0.16 x"),
     "poisson": lambda: Model("log(mu) = -1 + 0.16 x", family="poisson"),
+    "probit": lambda: Model("P(D = 1 | x) = Φ(-1 + 0.25 x)", family="binomial"),
     "root": lambda: Model("sqrt(y) = 1 + 0.5 x"),
     "line-fit": lambda: fit("y ~ x", DATA, units=UNITS),
     "quadratic-fit": lambda: fit("y ~ x + I(x^2)", DATA, units=UNITS),
@@ -88,6 +89,8 @@ def second(form):
 
 def place(own):
     """What ``at`` takes: a row, data, or a point."""
+    if hasattr(own, "_likelihood"):
+        return DATA | dict.fromkeys(own._likelihood.form.free, 0)
     if not hasattr(own, "_worked"):
         return 2
     return DATA if hasattr(own, "expectation") else point(own._worked.form)

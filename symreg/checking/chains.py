@@ -407,7 +407,6 @@ class Chain:
         """The verdict on a link that was left open, if Φ and φ are the standard normal's functions.
 
         Those letters have other meanings. So this reading refutes only a step with Φ that is put to ``check()``.
-        A manuscript's values of Φ are left to the rule distribution-value, which knows how tables are read.
         """
         heads = normal.heads_in(*self.sides[at : at + 2], *(each.formula for each in self.used))
         if not heads or self.matrices or self.statement.is_hypothesis:
@@ -416,8 +415,7 @@ class Chain:
         sides = tuple(side and normal.with_normal(side, own) for side in self.statement.sides)
         chain = Chain(replace(self.statement, sides=sides), self.context)
         chain.reads_normal, chain.is_firm = True, self.is_firm
-        is_looked_up = not self.is_firm and heads == {"Phi"} and all(map(is_numeric, chain.sides[at : at + 2]))
-        other = chain.guarded(at) if heads - own and not is_looked_up else None
+        other = chain.guarded(at) if heads - own else None
         if other is None or other.verdict is Verdict.UNCHECKED:
             return finding
         may_define = finding is None and all(isinstance(each, tree.Name) for each in self.sides[at].children)

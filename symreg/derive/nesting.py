@@ -49,7 +49,11 @@ class Nesting:
 
 def nesting(small: Form, large: Form) -> Nesting:
     responses = [to_sympy(form.equation.response) for form in (small, large) if form.equation.response is not None]
-    if len(set(responses)) > 1:
+    if small.family is not None and large.family is not None:
+        if small.family != large.family:
+            return Nesting(reason=f"one is {small.family.description}, and the other {large.family.description}")
+        small, large = small.on_link_scale, large.on_link_scale
+    elif len(set(responses)) > 1:
         return Nesting(reason=f"the responses differ: {listing(responses)}")
     for name in small.units.keys() & large.units.keys():
         if small.units[name] != large.units[name]:

@@ -35,7 +35,7 @@ def coefficient(form: Form, key: object) -> Result:
 
 def term(form: Form, key: object) -> Result:
     name = terms.find_coefficient(form, key)
-    node = terms.by_coefficient(form).get(name)
+    node = terms.by_coefficient(form.on_link_scale).get(name)
     if node is None:
         raise ModelError(f"{name} multiplies no term, as the model is not linear in it")
     unit = dimensions.unit_of(node, form.predictor_units | coefficient_units.of(form))
@@ -81,6 +81,8 @@ def predict(form: Form, values: Mapping[object, object]) -> Result:
 
 
 def residual(form: Form, values: Mapping[object, object]) -> Result:
+    """With a family, it is on the response's scale, as the link of an observed 0 has no value."""
+    form = logarithms.original_scale(form) if form.family is not None and form.linked else form
     others = {name: value for name, value in values.items() if form.spelled(name) != form.outcome}
     if len(others) != len(values) - 1:
         raise ModelError("a residual needs the observed response", hint=f"Give it as {form.outcome}=...")

@@ -136,6 +136,17 @@ def reexpressed(
     and the stand-in in terms of x. The mean is then multiplied by ``response[0]``, and ``response[1]`` is added.
     """
     form = form.flattened
+    if (family := form.family) is not None and form.linked:
+        if response != (1, 0) and family.name != "gaussian":
+            raise UnitError(f"a {family.name} response is a count, so it takes no other unit")
+        if (
+            form.transformed is not None
+            and response == (1, 0)
+            and (family.link == "log" or form.outcome not in form.units)
+        ):
+            changed = reexpressed(form.on_link_scale, everywhere, shifted)
+            level = replace(form.equation, mean=family.inverse(changed.equation.mean))
+            return replace(changed, equation=level, transformed=changed.equation)
     linear = terms.linear_terms(form)
     if linear is None or form.transformed is not None:
         raise ModelError("a change of variable needs a model that is linear in its coefficients")

@@ -29,6 +29,7 @@ from symreg.derive.results.from_estimates import derived
 from symreg.derive.results.result import Result
 from symreg.derive.values import Design, Values
 from symreg.errors import ModelError, require_list, require_mapping
+from symreg.fronts import likelihoods
 from symreg.fronts.by_value import ByValue, table_of_slopes
 from symreg.fronts.derivation import Derivation, Named, PercentChange, Point
 from symreg.fronts.estimators import Estimators, VectorEstimators
@@ -431,6 +432,30 @@ class Model:
             return VectorEstimators(self._general.form, vectors.in_matrices(self._general, method))
         return Estimators(self._form.unfitted, method)
 
+    def log_likelihood(self) -> likelihoods.SumOverRows:
+        """That of n independent observations, from the family's density.
+
+        >>> Model("logit(p) = b x", family="binomial").log_likelihood().at(x=[1, 2], y=[0, 1], b=0)
+        ≈ -1.38629
+        """
+        return likelihoods.log_likelihood(self._form)
+
+    def score(self) -> likelihoods.ByCoefficient:
+        """The derivative of the log-likelihood in each coefficient.
+
+        >>> Model("logit(p) = b0 + b1 x", family="binomial").score()["b1"]
+        Σ_{i=1}^n (y_i - p_i) x_i
+        """
+        return likelihoods.score(self._form)
+
+    def information(self, *, observed: bool = False) -> likelihoods.ByCoefficient:
+        """The expected value of minus the log-likelihood's second derivatives, or if ``observed`` those themselves.
+
+        >>> Model("log(mu) = b0 + b1 x", family="poisson").information()["b0", "b1"]
+        Σ_{i=1}^n mu_i x_i
+        """
+        return likelihoods.information(self._form, observed=observed)
+
     def table(self, values: Named = None, /, **named: object) -> tables.Table:
         """Fitted values at a list of values of one predictor, with their first and second differences."""
         return tables.table(self._form, keywords(values, named))
@@ -466,7 +491,7 @@ class Model:
 
     def _identity(self) -> tuple[object, ...]:
         predictors, units = frozenset(self._outline.predictors), frozenset(writing.own_units(self._outline))
-        return self.response, self.mean, predictors, units, self.family
+        return self.response, self.mean, predictors, units, self._family
 
     def __eq__(self, other: object) -> bool:
         return self._identity() == other._identity() if isinstance(other, Model) else NotImplemented

@@ -88,6 +88,7 @@ class _Sentence:
         text, unit = printing.text(node), shown.unit
         is_change = self.subject.kind in _CHANGES and not self.result.is_reading
         words = _words(unit, singular=node == tree.ONE, is_change=is_change) if unit is not None else ""
+        words = "" if f"the {words}" == self.form.linked else words  # the sentence itself names the probability
         return (
             f"{'about ' * (shown.sign == '≈')}{f'({text})' if isinstance(node, tree.Sum) and words else text} {words}"
         ).strip()
@@ -282,8 +283,8 @@ def _of_logarithm(result: Result, term: Node) -> str | None:
 
 def _of_coefficient(result: Result, name: str) -> str:
     form, sentence = result.form, _Sentence(result, Subject(Kind.COEFFICIENT))
-    if form.family is not None and form.linked and form.transformed is not None:
-        return _of_coefficient(replace(result, form=form.on_fitted_scale), name)
+    if form.on_link_scale is not form:
+        return _of_coefficient(replace(result, form=form.on_link_scale), name)
     own = terms.by_coefficient(form)
     term = own.get(name)
     if term is None or terms.linear_terms(form) is None:

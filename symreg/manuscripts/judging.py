@@ -142,6 +142,12 @@ class ProseChain(Chain):
     def judged(self, at: int) -> Finding | None:
         return _by_the_rules(self.claims[at])
 
+    def judged_as_normal(self, at: int, finding: Finding | None) -> Finding | None:
+        """This only confirms. A value of Φ that it does not is left to the rule that knows how tables are read."""
+        other = super().judged_as_normal(at, finding)
+        is_value = other is not finding and not tree.names(*self.sides[at : at + 2])
+        return _by("distribution-value", other) if is_value else other
+
     def slip(self, at: int) -> slips.Slip | None:
         """Names are soon used again, so a short step that is near an earlier definition shows nothing."""
         found = super().slip(at)

@@ -17,7 +17,7 @@ from symreg.units import Unit
 
 def of(form: Form) -> dict[str, Unit]:
     """The unit of each coefficient that has a known one."""
-    form = form.on_fitted_scale if form.family is not None and form.linked else form
+    form = form.on_link_scale
     return _inferred(form, tuple(map(str, form.units.values())))  # equal units may differ in wording
 
 

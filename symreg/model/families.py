@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from symreg.notation import tree
+from symreg.notation import printing, tree
 from symreg.notation.tree import Node
 
 
@@ -36,12 +37,35 @@ class Distribution:
     links: tuple[str, ...]  # the canonical one is first
     letter: str  # for its mean
     mean_is: str
+    density: str  # of y, where the mean is mu
+    law: str  # the same in words
+    most: float | None = None  # the largest value, if the response is a count
 
 
 DISTRIBUTIONS = {
-    "gaussian": Distribution(("identity", "log"), "mu", "the mean"),
-    "binomial": Distribution(("logit", "probit", "log", "identity"), "p", "the probability"),
-    "poisson": Distribution(("log", "identity"), "mu", "the rate"),
+    "gaussian": Distribution(
+        ("identity", "log"),
+        "mu",
+        "the mean",
+        "exp(-(y - mu)^2/(2 sigma^2))/sqrt(2 pi sigma^2)",
+        "{y} is normal, with mean {mean} and variance sigma^2",
+    ),
+    "binomial": Distribution(
+        ("logit", "probit", "log", "identity"),
+        "p",
+        "the probability",
+        "mu^y (1 - mu)^(1 - y)",
+        "{y} is 1 with probability {mean}, and otherwise 0",
+        most=1,
+    ),
+    "poisson": Distribution(
+        ("log", "identity"),
+        "mu",
+        "the rate",
+        "mu^y exp(-mu)/y!",
+        "{y} is Poisson, with mean {mean}",
+        most=math.inf,
+    ),
 }
 
 
@@ -64,6 +88,20 @@ class Family:
     def is_least_squares(self) -> bool:
         """Whether the likelihood is highest where the squared errors of the equation are least."""
         return (self.name, self.link) == ("gaussian", "identity")
+
+    @property
+    def description(self) -> str:
+        return f"a {self.name} model of {printing.text(self.observed)} with the {self.link} link"
+
+    @property
+    def mean(self) -> Node:
+        """The mean in terms of the response: P(y = 1), or E(y)."""
+        if self.name != "binomial":
+            return tree.Call("E", (self.observed,))
+        is_event = isinstance(self.observed, tree.Indicator)
+        return tree.Call(
+            "P", self.observed.children if is_event else (tree.Comparison((self.observed, tree.ONE), ("=",)),)
+        )
 
     def inverse(self, eta: Node) -> Node:
         """The mean, where the linear predictor is eta."""

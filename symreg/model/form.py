@@ -123,6 +123,11 @@ class Form:
         return self if self.transformed is None else replace(self, equation=self.transformed, transformed=None)
 
     @property
+    def on_link_scale(self) -> Form:
+        """A model whose family has a link, as the equation for its linear predictor. Any other is unchanged."""
+        return self.on_fitted_scale if self.family is not None and self.linked else self
+
+    @property
     def is_exact(self) -> bool:
         return self.estimates is None or self.estimates.is_exact
 

@@ -109,7 +109,7 @@ def by_coefficient(form: Form) -> dict[str, Node]:
 
 
 def terms(form: Form) -> tuple[Node, ...]:
-    return tuple(by_coefficient(form).values())
+    return tuple(by_coefficient(form.on_link_scale).values())
 
 
 def find_coefficient(form: Form, key: object) -> str:
@@ -120,7 +120,7 @@ def find_coefficient(form: Form, key: object) -> str:
     for alias in (names.with_accent(name, "hat"), names.without_hat(name)):
         if alias in form.coefficients:
             return alias
-    own = by_coefficient(form)
+    own = by_coefficient(form.on_link_scale)
     wanted = _term_from(key, form)
     matches = [each for each, term in own.items() if wanted is not None and _is_same(to_sympy(term), wanted)]
     if len(matches) == 1:

@@ -21,7 +21,8 @@ def note(form: Form) -> str:
         return "a median, not a mean, if the errors are symmetric on the transformed scale"
     if form.change is None and form.family is not None and form.linked:
         mean = form.equation.left if equations.is_expectation(form.equation.left) else tree.Name(form.outcome)
-        return f"{printing.text(mean)} is {form.linked}"
+        is_named = form.family.observed in tree.walk(form.equation.left) or isinstance(mean, tree.Call)
+        return f"{printing.text(mean)} is {form.linked}" + f" {printing.text(form.family.mean)}" * (not is_named)
     return form.change.note if form.change else ""
 
 
@@ -45,9 +46,19 @@ def own_units(form: Form) -> tuple[tuple[str, Unit], ...]:
     return tuple(item for item in form.given_units if item[0] not in form.dropped)
 
 
+def _naming_response(form: Form) -> str | None:
+    """The equation with logit(P(admit = 1)) for logit(p), where p alone would be read back as a mean of y."""
+    family, left = form.family, form.equation.left
+    if family is None or not form.linked or family.observed in (tree.Name("y"), *tree.walk(left)):
+        return None
+    whole = equation(form)
+    named = tree.substitute(left, {form.outcome: family.mean})
+    return printing.text(tree.with_children(whole, (named, whole.children[1])), quoted(form))
+
+
 def call(form: Form, text: str) -> str:
     """The call that builds the model from its equation's text."""
-    arguments = [repr(text)]
+    arguments = [repr(_naming_response(form) or text)]
     if form.given_units:
         arguments.append(f"units={ {name: str(unit) for name, unit in own_units(form)} }")
     if not all(map(names.looks_like_coefficient, form.free)) or doubtful_names.of_coefficients(form):

@@ -1,5 +1,7 @@
 """A model's family, and the link that its equation shows."""
 
+from statistics import NormalDist
+
 import pytest
 import sympy
 
@@ -15,11 +17,14 @@ POINT = {b0: -0.7, b1: 0.3, x: 1.5, t: 4}
     ("text", "family", "link"),
     [
         ("logit(p) = b0 + b1 x", "binomial", "logit"),
+        ("logit(p) = log(p/(1 - p)) = η = b0 + b1 x", "binomial", "logit"),
+        ("p = expit(b0 + b1 x) = e^(b0 + b1 x)/(1 + e^(b0 + b1 x))", "binomial", "logit"),
         ("ln(p/(1-p)) = b0 + b1 x", "binomial", "logit"),
         ("log(p) - log(1 - p) = b0 + b1 x", "binomial", "logit"),
         ("log(odds) = b0 + b1 x", "binomial", "logit"),
         ("p/(1 - p) = exp(b0 + b1 x)", "binomial", "logit"),
         ("p = exp(b0 + b1 x)/(1 + exp(b0 + b1 x))", "binomial", "logit"),
+        ("p/(1 - p) = e^(b0) e^(b1 x)", "binomial", "logit"),
         ("p = 1/(1 + exp(-b0 - b1 x))", "binomial", "logit"),
         ("η = b0 + b1 x", "binomial", "logit"),
         ("P(Y=1|x) = Φ(b0 + b1 x)", "binomial", "probit"),
@@ -74,3 +79,50 @@ def test_the_numbers_inside_an_inverse_link_are_its_coefficients():
 def test_a_family_that_contradicts_the_equation_is_refused(text, options, problem):
     with pytest.raises(ModelError, match=problem):
         Model(text, **options)
+
+
+LOGIT = Model("p = exp(-1 + 0.5 x)/(1 + exp(-1 + 0.5 x))", family="binomial", units={"x": "hours"})
+PROBIT = Model("P(y = 1 | x) = Φ(-1 + 0.5 x)", family="binomial", units={"x": "hours"})
+POISSON = Model("log(μ) = -1 + 0.5 x", family="poisson", units={"x": "hours", "y": "visits"})
+
+
+def test_each_link_has_its_own_ratio():
+    assert LOGIT.odds_ratio("x", step=2).expr == POISSON.rate_ratio("x", step=2).expr == sympy.E
+    for refused in (PROBIT.odds_ratio, POISSON.odds_ratio, LOGIT.rate_ratio, PROBIT.rate_ratio):
+        with pytest.raises(ModelError):
+            refused("x")
+
+
+def test_slopes_and_differences_on_the_scale_of_the_response():
+    slope = PROBIT.derivative("x").at(x=4)
+    assert (float(slope), slope.unit) == (pytest.approx(0.5 * NormalDist().pdf(1)), Unit("probability per hour"))
+    assert float(PROBIT.difference("x", step=2).at(x=2)) == pytest.approx(NormalDist().cdf(1) - 0.5)
+    slope = POISSON.original_scale().derivative("x").at(x=2)
+    assert (slope.expr, slope.unit) == (sympy.Rational(1, 2), Unit("visits per hour"))
+
+
+def test_a_mean_is_called_a_probability_or_a_rate():
+    assert LOGIT.predict(x=2).interpret() == "The model gives 0.5 for the probability at x = 2 hours."
+    assert POISSON.rate_ratio("x").interpret().startswith("The rate is about 1.64872 times as high")
+    assert POISSON.note == "mu is the rate E(y)"
+
+
+def test_a_residual_is_on_the_scale_of_the_response():
+    assert POISSON.residual(x=2, y=0).expr == -1
+
+
+def test_a_change_of_variable_works_through_an_inverse_link():
+    changed = LOGIT.convert(x="minutes").center(x=60)
+    assert changed.predict(x=120).expr == sympy.Rational(1, 2)
+    assert changed.odds_ratio("x", step=120).expr == sympy.E
+
+
+def test_only_models_of_one_family_link_and_response_are_nested():
+    small = Model("p = 1/(1 + exp(-b0 - b1 x))", family="binomial")
+    assert small.is_nested_in(Model("y ~ x + z", family="binomial"))
+    assert not small.is_nested_in(Model("y ~ x + z", family="binomial", link="probit"))
+    assert not Model("w ~ x", family="binomial").is_nested_in(Model("y ~ x + z", family="binomial"))
+
+
+def test_the_printed_call_names_the_response():
+    assert repr(Model("admit ~ x", family="binomial")).startswith("Model('logit(P(admit = 1)) = beta_0 + beta_1 x'")

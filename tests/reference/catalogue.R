@@ -409,7 +409,14 @@ world(
 # Rows, for the formulas in sums and in matrices, under their own symbols.
 model <- lm(demand ~ Time + I(Time^2), BOD)
 X <- model.matrix(model)
+z <- c(0, 1, 0, 0, 1, 1)
+k <- round(BOD$demand)
+exactly <- glm.control(epsilon = 1e-15, maxit = 100)
+logistic <- glm(z ~ Time, binomial, BOD, control = exactly)
+counts <- glm(k ~ Time, poisson, BOD, control = exactly)
 with(BOD, section("rows", "sums", NULL, list(
+  z_i = z, p_i = fitted(logistic), l_B = c(logLik(logistic)), J_B = solve(vcov(logistic))[2, 2],
+  k_i = k, mu_i = fitted(counts), l_P = c(logLik(counts)) + sum(lfactorial(k)), J_P = solve(vcov(counts))[2, 2],
   n = nobs(model), x_i = Time, y_i = demand, xbar = mean(Time), ybar = mean(demand), yhat_i = fitted(model),
   e_i = resid(model), h_i = hatvalues(model), S_xx = squares(Time), S_xy = cov(Time, demand) * (nobs(model) - 1),
   SSE = deviance(model), PRESS = sum(sapply(1:6, function(i) demand[i] - predict(update(model, data = BOD[-i, ]), BOD[i, ]))^2)

@@ -53,13 +53,26 @@ def with_family(form: Form, family: object, link: object = None, *, is_formula: 
     return _as_written(form, Family(name, shown, _observed(form)), eta)
 
 
-def evident_family(form: Form) -> str | None:
-    """The family of a model that names none, if there is no doubt: a probability is that of a binomial response."""
-    left = form.equation.left
-    is_of_event = isinstance(left, tree.Call) and left.head in equations.PROBABILITIES
+def with_evident_family(form: Form, *, is_fitted: bool) -> Form:
+    """A model that names no family is binomial if it is for a probability, and Gaussian if it is for least squares."""
+    if form.family is not None:
+        return form
+    equation = form.equation
+    if (equation.error is not None or is_fitted) and not form.linked:
+        return replace(form, family=Family("gaussian", "identity", _observed(form, is_whole=True)))
+    is_of_event = isinstance(equation.left, tree.Call) and equation.left.head in equations.PROBABILITIES
+    is_curve = not {"exp", "expit", "Phi"}.isdisjoint(_functions(form.mean)) or tree.Constant("e") in tree.walk(
+        form.mean
+    )
+    may_be_probability = names.parts(form.outcome).stem in ("p", "P", "pi")
     if is_of_event or form.linked in ("the probability", "the odds"):
-        return "binomial"
-    return None
+        return with_family(form, "binomial")
+    if is_curve and may_be_probability and _link_in(form)[0] in ("logit", "probit"):
+        return with_family(form, "binomial")
+    if not (form.linked or is_curve or may_be_probability or form.is_median):
+        return with_family(form, "gaussian")
+    hint = f"Give family= as {listing(DISTRIBUTIONS, 'or')}."
+    raise ModelError("a likelihood needs the response's distribution, which the equation does not show", hint=hint)
 
 
 def _one_of(given: object, choices: tuple[str, ...], what: str) -> str:
@@ -136,9 +149,7 @@ def _link_in(form: Form) -> tuple[str, Node]:
             return "log", tree.Sum((*tree.terms_of(right), tree.Function("log", (exposure,))))
         case tree.Quotient(top, tree.Name() as exposure) if top == mean:
             left, right = mean, tree.Product((exposure, *tree.factors_of(right)))
-    if left == mean and (eta := _logarithm(right, form)) is not None:
-        return "log", eta
-    for eta, in_eta in _candidates(right, is_whole=left != mean):
+    for eta, in_eta in _candidates(right, form, is_whole=left != mean):
         for name, link in LINKS.items():
             if name != "identity" and _says(left, in_eta, form.outcome, link.of_mean(mean), link.inverse(_ETA)):
                 return name, eta
@@ -176,10 +187,12 @@ def _negative(node: Node) -> Node:
     return tree.summed([tree.negated(term) for term in tree.terms_of(node)])
 
 
-def _candidates(right: Node, *, is_whole: bool) -> Iterator[tuple[Node, Node]]:
+def _candidates(right: Node, form: Form, *, is_whole: bool) -> Iterator[tuple[Node, Node]]:
     """What the linear predictor may be, each with the right side in terms of it."""
     if is_whole:
         yield right, _ETA
+    if (logarithm := _logarithm(right, form)) is not None:
+        yield logarithm, LINKS["log"].inverse(_ETA)
     if (first := next(filter(None, map(_argument, tree.walk(right))), None)) is None:
         return
     for eta in (first, _negative(first)):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from symreg.algebra.decisions import is_proved
 from symreg.errors import NotationError, UnsupportedNotationError
 from symreg.model import stated_errors, terms
 from symreg.model.form import Form
@@ -80,9 +81,22 @@ def _require_equation(statement: Statement) -> None:
                 raise NotationError("a model cannot hold only under a condition", condition.span, hint)
 
 
+def _without_restatements(sides: Sequence[Node | None]) -> list[Node | None]:
+    """A chain without its η, and without a side that only rewrites the next: logit(p) = log(p/(1 - p)) = η = ..."""
+    kept = list(sides)
+    for at in range(len(kept) - 2, 0, -1):
+        before, side, after = kept[at - 1 : at + 2]
+        if before is None or side is None or after is None:
+            continue
+        is_eta = isinstance(side, tree.Name) and names.parts(side.id).stem == "eta"
+        if is_eta or any(not tree.contains(own, tree.Dots) and is_proved(own, side) for own in (before, after)):
+            del kept[at]
+    return kept
+
+
 def _response_and_mean(equation: Statement) -> tuple[Node | None, Node]:
     """The first and the last side. Only a second name may stand between them, as in ŷ = m(x) = b0 + b1 x."""
-    *lefts, right = equation.sides
+    *lefts, right = _without_restatements(equation.sides)
     is_named_twice = len(lefts) == 2 and isinstance(lefts[1], tree.Call) and tree.bare(lefts[1]) is lefts[1]
     if right is None or None in lefts or (len(lefts) > 1 and not is_named_twice):
         raise NotationError("a model has a response, one '=' and a mean", equation.span, EXAMPLE)
