@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import sympy
 
+from symreg.derive.general.design import design_of
 from symreg.derive.results.result import Result
 from symreg.errors import DataError, ModelError, listing
 from symreg.model import regressors
@@ -16,6 +17,7 @@ from symreg.model.general import writing_out
 from symreg.model.general.form import Block, General, unbold
 from symreg.notation import indices, names, printing, tree
 from symreg.notation.reading.statements import canonical_name
+from symreg.notation.runs import Count, Run
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.theory import in_numbers, matrices, sampling
@@ -53,8 +55,30 @@ def in_matrices(general: General, method: Method) -> dict[str, InMatrices]:
     if any(general.family):
         regressors.require_observed(writing_out.example(general))
     if not is_in_blocks(general):
-        raise general.refusal()
+        return _of_runs(general, method)
     return {block.coefficient: _of_block(general, block, method) for block in general.blocks}
+
+
+def _of_runs(general: General, method: Method) -> dict[str, InMatrices]:
+    """A model of degree d, of p predictors or of a basis has one vector, which holds all of its coefficients."""
+    if method.instruments:
+        raise ModelError("instruments stand in for terms that are named one by one", hint=general.how_to_write_out)
+    form, design = general.form, design_of(general)
+    settled = {"beta": true_names(form, [design.vector])[design.vector], "betahat": form.hatted(design.vector)}
+    settled |= {"epsilon": "epsilon"}
+    settled |= {"y": form.outcome} if form.equation.response == tree.Name(form.outcome) else {}
+    taken = (*method.parameters, *tree.names(method.matrix or tree.ONE), *general.sizes)
+    own = matrices.usual_names(replace(form, dropped=taken), **settled)
+    if "n" in general.sizes:
+        raise ModelError(
+            "n counts the observations, so it cannot count the terms", hint="Use another letter, such as p."
+        )
+    response = printing.text(form.equation.response or tree.Name(form.outcome))
+    notes = [f"the columns of {own['X']} are {design.columns}", f"{design.vector} holds {design.entries}"]
+    notes += [f"{own['y']} is {response}"] * (own["y"] != response)
+    penalised = (tree.ZERO, tree.ONE, tree.Dots(), tree.ONE) if design.has_intercept else ()
+    width = to_sympy(general.number_of_parameters.node)
+    return {design.vector: InMatrices(method, own, width, "; ".join(notes), penalised)}
 
 
 def _of_block(general: General, block: Block, method: Method) -> InMatrices:
@@ -181,6 +205,8 @@ def evaluated(vector: Vector, data: Mapping[object, object]) -> Result:
     given = {indices.without_index(unbold(canonical_name(str(name))), frozenset("i")): v for name, v in data.items()}
     if "W" in given and method.weights is not None and own["W"] == "W":
         given["w"] = _diagonal(given.pop("W"))
+    if vector.true_mean and not _is_numbered_from_one(vector):
+        raise ModelError("the true coefficients are not numbered as the columns are", hint="Write the model out.")
     is_estimate = not vector.true_mean and vector.errors is None
     tables = [own["X"], *[own["Z"]] * (model.other_width != 0), *(matrix for matrix, _ in vector.true_mean)]
     vectors = [*[own["y"]] * is_estimate, *tree.names(method.weights or tree.ONE)]
@@ -211,6 +237,13 @@ def evaluated(vector: Vector, data: Mapping[object, object]) -> Result:
         in_sympy=total if sample.is_exact else total.evalf(),
         assumptions=vector.assumptions,
     )
+
+
+def _is_numbered_from_one(vector: Vector) -> bool:
+    """Whether the k-th entry of each vector is the model's β_k, as it is not where there is a β_0."""
+    found = [Run.of(term) for term in tree.terms_of(vector.form.equation.mean)]
+    is_plain = all(run and run.lower == Count(1) for run in found)
+    return is_plain and len(vector.form.coefficients) == 1 + vector.model.is_partial
 
 
 def _entry(vector: str, at: int) -> sympy.Symbol:

@@ -58,7 +58,7 @@ def _term_of(general: General, name: str) -> Node | None:
     return term
 
 
-def _coefficient_named(general: General, key: object) -> str:
+def coefficient_named(general: General, key: object) -> str:
     """By its name, or by its term: x^2, x^j or x_2."""
     coefficients = general.form.coefficients
     if general.stands_for(general.spelled(key)) in coefficients:
@@ -83,7 +83,7 @@ def _coefficient_named(general: General, key: object) -> str:
 def coefficient(general: General, key: object) -> Open:
     if (block := matrices.block_named(general, key)) is not None:
         return matrices.vector(general, block, block.coefficient)
-    name = _coefficient_named(general, key)
+    name = coefficient_named(general, key)
     step = Step(Rule.FORMULA, tree.Name(name), tree.Name(name))
     is_level = _term_of(general, name) == tree.ONE
     return result(general, [step], units.of_name(general, name), [name], is_reading=is_level)
@@ -92,7 +92,7 @@ def coefficient(general: General, key: object) -> Open:
 def term(general: General, key: object) -> Open:
     if (block := matrices.block_named(general, key)) is not None:
         return matrices.vector(general, block, block.matrix)
-    name = _coefficient_named(general, key)
+    name = coefficient_named(general, key)
     if (node := _term_of(general, name)) is None:
         raise ModelError(f"{name} multiplies no term, as the model is not linear in it")
     step = Step(Rule.FORMULA, node, node)

@@ -10,12 +10,12 @@ from dataclasses import replace
 import sympy
 
 from symreg.derive import restrictions
-from symreg.derive.general import matrices, members
+from symreg.derive.general import matrices, means, members
 from symreg.errors import ModelError, NotationError
 from symreg.model.form import Form
 from symreg.model.general import matrix_reading, writing_out
 from symreg.model.general.form import Atoms, General, renamed
-from symreg.notation import runs, tree
+from symreg.notation import printing, runs, tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.reading.scope import Scope
 from symreg.notation.reading.statements import read_expression, read_statements, whole
@@ -75,11 +75,18 @@ def _chains(general: General, written: Iterable[object]) -> Iterator[list[Node]]
                 is_plain = all(each.sign == "=" and not each.conditions for each in statement.relations)
                 if not (is_plain and len(sides) == len(statement.sides) > 1):
                     raise NotationError("a restriction is an equation", statement.span, _HINT)
-                yield [renamed(side, general.spelled) for side in sides]
+                yield [_in_coefficients(general, renamed(side, general.spelled)) for side in sides]
         elif isinstance(item, Iterable):
             yield from _chains(general, item)
         else:
             raise ModelError(f"{item!r} is not a restriction", hint=_HINT)
+
+
+def _in_coefficients(general: General, side: Node) -> Node:
+    """A term, such as x^2, stands for its coefficient."""
+    own = [general.stands_for(name) for name in tree.names(side)]
+    is_term = bool(own) and set(own) <= set(general.form.predictors)
+    return tree.Name(means.coefficient_named(general, printing.text(side))) if is_term else side
 
 
 def _as_stretch(general: General, sides: list[Node], scope: re.Match[str]) -> list[Node]:

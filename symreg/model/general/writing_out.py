@@ -38,8 +38,8 @@ def written_out(general: General, choices: Mapping[object, object]) -> Form:
         heads = {names.parts(call.head).stem: call.head for call in calls_in(run.body)}
         heads |= {name: run.indexed[-1] for name, own in matrices.items() if own == run and name in lists}
         for name, head in heads.items():
-            _fix_length(run, name, len(lists[name]), sizes)
-            first = with_sizes(run.lower, sizes)
+            first = _first_number(general, name)
+            _fix_length(replace(run, lower=first), name, len(lists[name]), sizes)
             chosen |= {runs.name_at(head, run.index, first + k): term for k, term in enumerate(lists[name])}
     if missing := [name for name in general.sizes if name not in sizes]:
         raise ModelError(f"no value is given for {listing(missing)}", hint=general.how_to_write_out)
@@ -123,6 +123,12 @@ def sums_written_out(node: Node, sizes: Mapping[str, int]) -> Node:
 
     node = renamed(runs.with_runs(node, each_term), lambda name: _with_sizes_in(name, sizes))
     return tree.substitute(node, {name: tree.number(value) for name, value in sizes.items()})
+
+
+def _first_number(general: General, function: str) -> Count:
+    """A list starts at φ_1, even if a restriction has taken that out, unless there is a φ_0."""
+    first_terms = runs.with_runs(general.mean, lambda run: [run.term(run.lower)])
+    return Count(int(all(call.head != f"{function}_0" for call in calls_in(first_terms))))
 
 
 def _fix_length(run: Run, name: str, length: int, sizes: dict[str, int]) -> None:

@@ -125,6 +125,7 @@ def test_an_answer_that_depends_on_which_member_it_is_is_refused():
     ("restriction", "kept"),
     [
         ("beta_d = 0", [0, 1, 2, 3]),
+        ("x^3 = 0", [0, 1, 2, 4]),
         ("beta_2 = 0", [0, 1, 3, 4]),
         ("beta_2 = ... = beta_{d-1} = 0", [0, 1, 4]),
     ],
@@ -136,6 +137,12 @@ def test_a_restriction_removes_its_terms(restriction, kept):
 @pytest.mark.parametrize("restriction", ["beta_3 = ... = beta_d = 0", "beta_j = 0 for j > 2", "beta_k = 0, k >= 3"])
 def test_a_restriction_of_the_rest_leaves_an_ordinary_model(restriction):
     assert POLYNOMIAL.restrict(restriction) == POLYNOMIAL.written_out(d=2)
+
+
+@pytest.mark.parametrize("restriction", ["beta_1 = 0", "beta_1 = beta_2"])
+def test_a_restricted_basis_keeps_the_numbers_of_its_functions(restriction):
+    functions = ["1", "x", "x^2"]
+    assert BASIS.restrict(restriction).written_out(phi=functions) == BASIS.written_out(phi=functions).restrict(restriction)
 
 
 def test_a_restriction_of_one_or_all_is_refused():
@@ -177,3 +184,30 @@ def test_the_command_derives_from_a_general_model(capsys):
     assert "d + 1" in printed
     assert "minutes per hour^j" in printed
     assert "j beta_j x^(j - 1)" in printed
+
+
+@pytest.mark.parametrize("options", [{}, {"weights": "w"}, {"penalty": 3}])
+def test_the_estimator_of_degree_d_is_that_of_each_degree(options):
+    draw = random.Random(0)
+    x, y, w = draw.sample(range(-9, 9), 6), draw.choices(range(9), k=6), draw.choices(range(1, 5), k=6)
+    data = {"y": y} | ({"w": w} if "weights" in options else {})
+    general = POLYNOMIAL.estimators(**options)["beta"]
+    assert check(general.variance().latex()).verdict == check(general.latex()).verdict == "exact"
+    for degree in (1, 3):
+        found = general.at(data, X=[[value**k for k in range(degree + 1)] for value in x]).expr
+        ordinary = POLYNOMIAL.written_out(d=degree).estimators(**options)
+        assert list(found) == [each.at(data, x=x).expr for each in ordinary.values()]
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        (r"y = \sum_{j=1}^m a_j \exp(b_j x)", "not linear"),
+        (r"y = a + c x + \sum_{j=1}^d b_j x^j", "collinear"),
+        (r"logit(p) = \sum_{j=1}^k b_j x_j", "likelihood"),
+        (r"y_t = \sum_{j=1}^p b_j y_{t-j} + u_t", "not fixed"),
+    ],
+)
+def test_least_squares_is_refused_where_its_formulas_fail(text, problem):
+    with pytest.raises(ModelError, match=problem):
+        Model(text).estimators()["b"].variance()
