@@ -79,7 +79,7 @@ class Cumulants(Randomness):
         moment = operators.moment_of(node)
         if not isinstance(node, tree.Call) or moment is None:
             return node.map(self.worked)
-        if any(tree.contains(argument, tree.Dots, tree.Matrix, tree.Tuple) for argument in node.arguments):
+        if any(map(_lists_entries, node.arguments)):
             return node
         given = self.informative(node.given)
         arguments = [
@@ -408,3 +408,10 @@ def _values_in(given: Given) -> dict[str, Node]:
 
 def _bracketed(node: Node) -> Node:
     return tree.Group(node) if isinstance(node, tree.Sum) else node
+
+
+def _lists_entries(node: Node) -> bool:
+    """Whether it holds a list or a matrix by its entries. diag(0, 1, ..., 1) is a constant, whatever its length."""
+    if roles.is_diagonal(node) and not tree.names(node):
+        return False
+    return isinstance(node, tree.Dots | tree.Matrix | tree.Tuple) or any(map(_lists_entries, node.children))

@@ -142,7 +142,9 @@ def test_a_restriction_of_the_rest_leaves_an_ordinary_model(restriction):
 @pytest.mark.parametrize("restriction", ["beta_1 = 0", "beta_1 = beta_2"])
 def test_a_restricted_basis_keeps_the_numbers_of_its_functions(restriction):
     functions = ["1", "x", "x^2"]
-    assert BASIS.restrict(restriction).written_out(phi=functions) == BASIS.written_out(phi=functions).restrict(restriction)
+    assert BASIS.restrict(restriction).written_out(phi=functions) == BASIS.written_out(phi=functions).restrict(
+        restriction
+    )
 
 
 def test_a_restriction_of_one_or_all_is_refused():
