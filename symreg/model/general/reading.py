@@ -30,7 +30,10 @@ from symreg.notation.runs import Count, Run
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 
-_MAY_BE_GENERAL = re.compile(r"dots|\.\.\.|sum|b[fm]|bold|pmb|vec|top|intercal|prime|['TXZW]|[^\0-\x7fα-ω₀-₉²³ŷ]")
+_MAY_BE_GENERAL = re.compile(  # most ordinary models need not be read twice
+    r"dots|\.\.\.|sum|b[fm]|bold|pmb|vec|top|intercal|prime|'|[^\0-\x7fα-ω₀-₉²³ŷ]"
+    r"|\^[^+=]*T|(?:^|=)[^+]*[XZW][^+=]*(?:\+|$)"  # a transpose, or a capital in the first term
+)
 _LAST_TERM = re.compile(r"(?:\.\.\.|…|⋯)\s*\+[^+,]*")
 _NUMBERED = re.compile(r"(beta|alpha|theta|[^\W\d_])[0-9]")
 _DATA = frozenset("xzwdXZWD")  # before a bracket, these are factors and not functions
