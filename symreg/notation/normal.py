@@ -15,9 +15,10 @@ _LAG_OPERATORS = (tree.Name("L"), tree.Name("B"))
 
 
 def heads_in(*nodes: Node) -> set[str]:
-    """Which of the letters Phi and phi some nodes apply as functions."""
+    """Which of the letters Phi and phi some nodes apply as they would the normal's functions."""
     parts = (part for node in nodes if tree.contains(node, tree.Call) for part in tree.walk(node))
-    return {part.head.removesuffix("^-1") for part in parts if isinstance(part, tree.Call) and part.head in _FUNCTIONS}
+    calls = (part for part in parts if isinstance(part, tree.Call) and part.head in _FUNCTIONS)
+    return {call.head.removesuffix("^-1") for call in calls if isinstance(with_normal(call), tree.Function)}
 
 
 def with_normal(node: Node, besides: Set[str] = frozenset()) -> Node:
