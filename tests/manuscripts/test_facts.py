@@ -56,3 +56,16 @@ def test_a_model_of_an_earlier_section_holds_for_a_line_with_its_coefficients(ve
 )
 def test_what_is_posed_or_constrains_is_no_fault(faults, text):
     assert faults(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "contradicting", "agreeing"),
+    [
+        (r"Here $x = 110$, $m = 100$ and $%s$. So $u = (x - m)/s = (110 - 100)/25$.", "s^2 = 25", "s^2 = 625"),
+        (r"Here $%s$, $r = 0.8$. So $u = r \frac{a}{c} = 0.8 \cdot \frac{2}{10}$.", "c = 2, a = 10", "a = 2, c = 10"),
+        (r"Let $u = (x - m)/s$. Here $%s$. So $u = (110 - 100)/25$.", "s = 5", "s = 25"),
+    ],
+)
+def test_values_that_contradict_those_just_stated_are_not_confirmed(verdicts, text, contradicting, agreeing):
+    assert verdicts(text % contradicting) == ["unchecked"]
+    assert verdicts(text % agreeing) == ["exact"]

@@ -59,6 +59,10 @@ class Context:
         known = self.definitions.get(key)
         return known[min(age, len(known) - 1)] if known else None
 
+    def just_stated(self, quantity: Node) -> list[Node]:
+        """The numbers that the prose has given a quantity shortly before, the latest first."""
+        return []
+
     def assume(self, *assumptions: Assumption) -> None:
         self.assumptions.update(dict.fromkeys(assumptions))
 

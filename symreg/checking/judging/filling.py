@@ -46,6 +46,17 @@ def judge_filling(formula: Node, working: Node, sign: str, context: Context) -> 
     return Filling(direct or doubt, (), is_decisive=False)
 
 
+def doubt_from_text(formula: Node, working: Node, point: dict[str, Node], context: Context) -> Finding | None:
+    """The unchecked verdict on a line that is its formula at a point, if the text has just stated another point."""
+    values: dict[Node, Node] = {tree.Name(name): value for name, value in point.items()}
+    stated = {quantity: own[0] for quantity in values if (own := context.just_stated(quantity))}
+    doubt = next(_Line(formula, working, "=", context).against_text(values), None)
+    if doubt is None or not stated:
+        return doubt
+    is_reordered = len(stated) > 1 and judge(_with_values(formula, values | stated), working, "=").verdict.passes
+    return None if is_reordered else doubt
+
+
 def _is_given(quantity: Node, context: Context) -> bool:
     """Whether a definition or a condition from outside the display says what it is, or may be."""
     in_display = context.block.found.keys() | context.block.formulas.keys()
@@ -140,17 +151,25 @@ class _Line:
         stated: dict[Node, Node] = {tree.Name(name): value for name, value in self.context.in_sentence().items()}
         formula = tree.ungrouped(self.formula)
         earlier = {quantity: value for quantity, (value, into) in block.put_in.items() if into != formula}
-        before = stated | earlier
+        before = {quantity: [value] for quantity, value in (stated | earlier).items()}
+
+        def known(quantity: Node) -> list[Node]:
+            return before.get(quantity) or self.context.just_stated(quantity)
+
         for quantity, value in point.items():
             if quantity in block.found:
                 continue
-            if quantity in before and not self.agreement(before[quantity], value).verdict.passes:
-                yield unchecked(f"{_text(quantity)} is {_text(before[quantity])} before, and {_text(value)} here")
-            if isinstance(quantity, tree.Power):
-                known = self.context.find(quantity.base)
-                base = before.get(quantity.base) or (known.formula if known and known.formula == value else None)
-                if base and not self.of_square(quantity, base, value).verdict.passes:
-                    yield unchecked(f"{_text(quantity.base)} is {_text(base)} before, so a square may be lost")
+            square = tree.Power(quantity, tree.TWO)
+            if own := known(quantity):
+                if not any(self.agreement(each, value).verdict.passes for each in own):
+                    yield unchecked(f"{_text(quantity)} is {_text(own[0])} before, and {_text(value)} here")
+            elif squares := known(square):
+                if not any(self.of_square(square, value, each).verdict.passes for each in squares):
+                    yield unchecked(f"{_text(square)} is {_text(squares[0])} before, so a root may be lost")
+            elif isinstance(quantity, tree.Power) and (bases := known(quantity.base)):
+                is_squared = any(self.of_square(quantity, each, value).verdict.passes for each in bases)
+                if not is_squared:
+                    yield unchecked(f"{_text(quantity.base)} is {_text(bases[0])} before, so a square may be lost")
 
     def agreement(self, known: Node, value: Node) -> Finding:
         """Whether a value is one that is known, to its printed digits. A unit on only one of them is left aside."""

@@ -11,6 +11,7 @@ from symreg.algebra import operators
 from symreg.algebra.assuming.assumptions import Assumption
 from symreg.checking.givens.context import REMEMBERED, Context, Definition
 from symreg.checking.givens.given import add_given, add_text
+from symreg.checking.judging.arithmetic import is_numeric
 from symreg.errors import Span
 from symreg.notation import tree
 from symreg.notation.reading.statements import Statement
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from symreg.checking.givens.given import Given
 
 _MOST_IN_SCOPE, _MOST_MODELS = 300, 6
+_JUST_STATED = 400  # characters of prose
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,11 @@ class InScope(Context):
         if isinstance(node, tree.Number) and node.value in self.results:
             return tree.Group(self.results[node.value])
         return node.map(self.with_working)
+
+    def just_stated(self, quantity: Node) -> list[Node]:
+        if self.ages.get(quantity, 0) > _JUST_STATED:
+            return []
+        return [own.formula for own in self.definitions.get(quantity, ()) if is_numeric(own.formula)]
 
     def values_within(self, characters: int, variables: Sequence[str]) -> dict[str, Node]:
         """The numbers that some variables have just been given."""

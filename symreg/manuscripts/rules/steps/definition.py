@@ -78,7 +78,7 @@ def _against(claim: Claim, link: Link, *, is_value: bool) -> Finding | None:
     if finding.verdict.passes or (is_numeric(link.left) and is_numeric(link.right)):
         return finding
     if evaluation := link.as_evaluation():
-        return substitution.if_evident(evaluation, link, needs=2)
+        return substitution.if_evident(claim, evaluation, link, needs=2)
     if is_numeric(link.right) or not is_value:
         return None
     parts = (part for used in link.used for part in tree.walk(used.formula))

@@ -3,7 +3,8 @@ r"""Values are put into a formula or a fitted model wrongly.
 The formula may stand in the same chain, or earlier in the section. A model from an earlier section counts only for a
 line that repeats three of its coefficients. A value such as "at x = 6" must stand in the same sentence. The fault is a
 warning if the values are only read off the line, or if the model is far back and the line does not repeat it. So is
-a line that differs from its formula in a root, or in the sign before a square or a probability.
+a line that differs from its formula in a root, or in the sign before a square or a probability. A line whose values
+contradict those that the text has just stated is never confirmed.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from symreg.checking import chain_labels
 from symreg.checking.chains import Link
 from symreg.checking.givens.context import Definition
 from symreg.checking.judging.arithmetic import is_numeric
+from symreg.checking.judging.filling import doubt_from_text
 from symreg.checking.judging.substitution import Evaluation, judge_evaluation
 from symreg.checking.verdicts import Finding, Verdict
 from symreg.manuscripts.claims import stance
@@ -43,7 +45,7 @@ def judge(claim: Claim) -> Finding | None:
     if claim.is_labelled and not link.used and link.ends_in_numbers and (stated := at_stated_values(claim, link)):
         return stated
     evaluation = None if claim.is_alone else link.as_evaluation()
-    evident = evaluation and if_evident(evaluation, link, needs=1 if claim.is_labelled else 2)
+    evident = evaluation and if_evident(claim, evaluation, link, needs=1 if claim.is_labelled else 2)
     return evident if evident and (evident.verdict.passes or claim.is_labelled) else None
 
 
@@ -69,17 +71,20 @@ def with_values_over_the_sign(claim: Claim) -> Finding | None:
     return None
 
 
-def if_evident(evaluation: Evaluation, link: Link, *, needs: int) -> Finding | None:
+def if_evident(claim: Claim, evaluation: Evaluation, link: Link, *, needs: int) -> Finding | None:
     """A line is faulted as a substitution only if it is plainly one into this very formula.
 
     Without a definition, the values are only read off the line, and the fault is a warning.
     """
+    if evaluation.finding.verdict.passes:
+        doubt = doubt_from_text(link.left, link.right, evaluation.point, claim.context)
+        return doubt or replace(evaluation.finding, rule="substitution")
     is_guess = evaluation.finding.verdict is Verdict.WRONG and not link.used
     finding = replace(evaluation.finding, rule="substitution", is_suspicion=is_guess)
     line, has_new_names = link.right, not set(tree.names(link.right)) <= set(tree.names(link.left))
     is_like = (evaluation.agreements >= needs and _shows_values(line)) or (needs == 1 and evaluation.is_mirrored)
     is_evident = evaluation.is_whole and evaluation.disagreements <= 1 and is_like and not has_new_names
-    return finding if finding.verdict.passes or is_evident else None
+    return finding if is_evident else None
 
 
 def _shows_values(line: Node) -> bool:
