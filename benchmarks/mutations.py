@@ -15,7 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from symreg.manuscripts import entries
+from symreg.manuscripts import merging
 from symreg.manuscripts.formats import documents
 from symreg.manuscripts.formats.preambles import Preambles
 from symreg.manuscripts.manuscript import Reader
@@ -60,11 +60,11 @@ class Mutator(Reader):
     def trial(self, region, passage, text):
         reader = copy.copy(self)
         reader.result, reader.marks, reader.store = Result(self.result.path), list(self.marks), copy.copy(self.store)
-        reader.store.facts, reader.comments = list(self.store.facts), entries.Comments()
+        reader.store.facts, reader.comments = list(self.store.facts), merging.Comments()
         reader.document = replace(self.document, formulas=[], places=copy.copy(self.document.places))
         reader.document.places.add(Source(text, passage))
         Reader.formula(reader, region, replace(passage, scan=replace(passage.scan, visible=text)))
-        entries.enter(reader.result, reader.document, (), reader.comments)
+        merging.enter(reader.result, reader.document, (), reader.comments)
         return reader.result.steps
 
     def formula(self, region, passage):

@@ -25,6 +25,16 @@ def _harmless(letter: str) -> str:
     return "\N{REPLACEMENT CHARACTER}" if is_control else letter
 
 
+def excerpt(text: str, most: int = _EXCERPT_MARGIN) -> str:
+    """A user's text on one line, cut if it is long.
+
+    >>> excerpt("a +\\n  b + c + d", 10)
+    'a + b +...'
+    """
+    line = " ".join(text.split())
+    return line if len(line) <= most else line[: most - 3] + "..."
+
+
 def is_invisible(letter: str) -> bool:
     """Whether a character, such as a joiner, only shapes those beside it."""
     return unicodedata.category(letter) == "Cf"

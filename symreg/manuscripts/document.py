@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from symreg.checking.verdicts import CheckedStep
+from symreg.checking.verdicts import CheckedStep, Verdict
 from symreg.errors import Span, SymregError
 from symreg.fitting.importers.tables import Table
 from symreg.manuscripts.facts.store import InScope, Moment
 from symreg.manuscripts.formats.documents import Passage, Place
 from symreg.manuscripts.formats.regions import Part, Region
+from symreg.manuscripts.patterns.outline import Outline, outline_of
 from symreg.manuscripts.places import Places
 from symreg.manuscripts.sentences import Sentence
 from symreg.notation.reading.scope import Scope
@@ -39,6 +40,20 @@ class Formula:
             return read_statements(self.span, self.scope)
         except (SymregError, RecursionError):
             return ()
+
+    @cached_property
+    def outline(self) -> Outline:
+        """It is empty if the formula cannot be cut into tokens."""
+        try:
+            return outline_of(self.span, self.scope)
+        except (SymregError, RecursionError):
+            return Outline(())
+
+    @property
+    def is_faulted(self) -> bool:
+        """Whether a step of it is reported as wrong."""
+        wrong = (step for step in self.steps if step.verdict is Verdict.WRONG)
+        return any(step.finding.rule not in self.document.left_out for step in wrong)
 
     @cached_property
     def facts(self) -> InScope:
@@ -72,6 +87,7 @@ class Document:
     formulas: list[Formula] = field(default_factory=list)
     headings: list[Place] = field(default_factory=list)
     tables: Sequence[Table] = ()
+    left_out: frozenset[str] = frozenset()  # the rules that are not reported
 
     def section_of(self, span: Span) -> int:
         """How many headings come before a span."""

@@ -13,7 +13,7 @@ from symreg.checking.chains import is_lone_number
 from symreg.checking.verdicts import CheckedStep, unchecked
 from symreg.errors import Span, SymregError
 from symreg.fitting.importers.tables import Table
-from symreg.manuscripts import entries
+from symreg.manuscripts import merging
 from symreg.manuscripts.claims.claim import NoClaim
 from symreg.manuscripts.comments import directives
 from symreg.manuscripts.comments.directives import Directive
@@ -28,6 +28,7 @@ from symreg.manuscripts.formats.macros import Macros, expanded
 from symreg.manuscripts.formats.preambles import Preambles, read_macros
 from symreg.manuscripts.formats.regions import Part, Region
 from symreg.manuscripts.judging import Judged
+from symreg.manuscripts.manual import RULES
 from symreg.manuscripts.observations import observed, why_failed
 from symreg.manuscripts.places import Source
 from symreg.manuscripts.results import Remark, Result
@@ -61,7 +62,7 @@ def check_file(path: Path, settings: Settings | None = None, preambles: Preamble
 def check_passages(path: Path, passages: Sequence[Passage], settings: Settings, macros: Macros) -> Result:
     reader = Reader(Result(path), passages, settings, macros)
     reader.read_all()
-    entries.enter(reader.result, reader.document, survey(reader.document), reader.comments)
+    merging.enter(reader.result, reader.document, survey(reader.document), reader.comments)
     return reader.result
 
 
@@ -70,8 +71,9 @@ class Reader:
         self.result, self.settings, self.macros = result, settings, dict(macros)
         self.store = Store(settings.given, settings.reach)
         formulas = (each.scan.visible[own.start : own.end] for each in passages for own in _maths_of(each))
-        self.document = Document(passages, uses_decimal_commas(formulas))
-        self.is_on, self.comments = True, entries.Comments()
+        left_out = frozenset(rule for rule in RULES if not settings.reports(rule))
+        self.document = Document(passages, uses_decimal_commas(formulas), left_out=left_out)
+        self.is_on, self.comments = True, merging.Comments()
         self.marks: list[Mark] = []  # that wait for an equation
         self.maths: list[Region] = []  # of the present passage
         self.tables: list[Table] = []  # likewise

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symreg.checking.verdicts import CheckedStep, Report, Verdict
+from symreg.manuscripts import merging
 from symreg.manuscripts.claims import stance
 from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.facts.store import Store
 from symreg.manuscripts.formats.documents import Passage
 from symreg.manuscripts.formats.regions import Part, Region, Scan, line_starts
 from symreg.manuscripts.manual import RULES, Rule
-from symreg.manuscripts.observations import why_failed
+from symreg.manuscripts.observations import guarded
 from symreg.manuscripts.places import Places, Source
+from symreg.manuscripts.results import Result
 from symreg.notation.reading.statements import whole
 
 if TYPE_CHECKING:
@@ -38,17 +41,14 @@ def of_lone_formula(text: str, given: Given, steps: Sequence[CheckedStep]) -> Re
     document, store = Document([passage], places=Places([Source(text, passage)])), Store(given, reach=0)
     document.formulas.append(Formula(document, 0, passage, region, whole(text), store.now(), store.given.scope()))
     document.formulas[0].steps = list(steps)
-    observed = list(survey(document))
-    decided = {step.span: step for step in observed if not step.finding.is_suspicion}
-    decided |= {step.span: step for step in steps if step.verdict is not Verdict.UNCHECKED or step.span not in decided}
-    warnings = (f"{step.message} [{step.finding.rule}]" for step in observed if step.finding.is_suspicion)
-    return Report(tuple(sorted(decided.values(), key=lambda step: step.span.start)), tuple(warnings))
+    merging.enter(result := Result(Path()), document, survey(document), merging.Comments())
+    warnings = (f"{own.step.message} [{own.rule}]" for own in result.entries if not own.is_step)
+    return Report(tuple(own.step for own in result.steps), tuple(warnings))
 
 
 def observations(rule: Rule, document: Document) -> Iterator[CheckedStep]:
-    for hook, subjects in (("in_document", [document]), ("in_formula", document.formulas)):
-        for subject in subjects if hasattr(rule.module, hook) else ():
-            try:
-                yield from getattr(rule.module, hook)(subject)
-            except Exception as error:
-                why_failed(error)
+    if hasattr(rule.module, "in_document"):
+        yield from guarded(rule.module.in_document(document))
+    if hasattr(rule.module, "in_formula"):
+        for formula in document.formulas:
+            yield from guarded(rule.module.in_formula(formula))

@@ -1,6 +1,7 @@
 """The worlds in which printed formulas are tried, and their entries against R's values from reference/worlds.R."""
 
 import tomllib
+from itertools import combinations
 from pathlib import Path
 
 import numpy
@@ -51,3 +52,12 @@ def test_every_meaning_has_a_value_and_a_spelling_that_can_be_read(name):
     for text in (*twins, *(meaning.formula for meaning, _ in world.spellings)):
         assert numpy.isfinite(solved(world).value(text)).all(), text
     assert meanings(world, "unheard") == ()
+
+
+@pytest.mark.parametrize("name", worlds())
+def test_the_meanings_of_one_spelling_have_different_values(name):
+    world = solved(worlds()[name])
+    spelt = [(own.formula, set(patterns.split())) for own, patterns in worlds()[name].spellings if not own.is_tolerated]
+    rivals = [(a, b) for (a, first), (b, second) in combinations(spelt, 2) if a != b and first & second]
+    alike = [pair for pair in rivals if floats.are_close(*map(world.value, pair))]
+    assert alike in ([], [("n", "n_needed")])  # the size that gives a sample's own margin is its size

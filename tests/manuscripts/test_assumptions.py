@@ -51,15 +51,15 @@ def test_a_comment_states_an_assumption(verdicts, given, right, slip):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "before"),
     [
-        "Let $Var(X) = s^2$. Then $Var(2X) = s^2$.",
-        r"$$\mathrm{Var}(X) = E(X^2) + E(X)^2$$",
-        r"With $y = X\beta + \varepsilon$ and $\hat\beta = (X^T X)^{-1} X^T y$, we get $E(\hat\beta) = 2\beta$.",
+        ("Let $Var(X) = s^2$. Then $Var(2X) = s^2$.", []),
+        (r"$$\mathrm{Var}(X) = E(X^2) + E(X)^2$$", []),
+        (r"With $y = X\beta + \varepsilon$ and $\hat\beta = (X^T X)^{-1} X^T y$, $E(\hat\beta) = 2\beta$.", ["exact"]),
     ],
 )
-def test_a_false_claim_needs_no_comment(verdicts, text):
-    assert [verdict for verdict in verdicts(text) if verdict != "exact"] == ["wrong"]
+def test_a_false_claim_needs_no_comment(verdicts, text, before):
+    assert verdicts(text) == [*before, "wrong"]
 
 
 def test_a_name_between_bars_is_not_taken_to_be_positive(verdicts):

@@ -100,3 +100,17 @@ def test_a_comment_means_an_equation_without_delimiters_only_if_none_beside_it_h
 def test_no_words_withdraw_a_row_that_is_marked_as_wrong(read):
     (step,) = read("$$T = 6 \\cdot 7 + 8$$\n\n<!-- symreg: wrong -->\n$$= 51$$ is a mistake.").steps
     assert step.is_deliberate
+
+
+@pytest.mark.parametrize("command", ["wrong", "skip hypotheses"])
+def test_a_comment_on_the_first_of_a_pair_covers_the_pair(findings, command):
+    pair = r"Test $H_0: \mu = 5$ against $H_0: \mu \ne 5$."
+    assert findings(f"<!-- symreg: {command} -->\n{pair}") == []
+    assert findings(f"<!-- symreg: {command} -->\n{pair}\n\n# Again\n\n{'Words. ' * 40}{pair}") == [
+        ("hypotheses", "warning")
+    ]
+
+
+def test_a_reported_test_that_is_marked_wrong_but_is_right_fails(findings):
+    text = "<!-- symreg: wrong -->\nThe groups differed, t(24) = 2.50, p = .020."
+    assert findings(text) == [("deliberate-error", "error")]

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from symreg import check
+
 RULE = "misquoted-formula"
 
 # «slip¦right» marks the one place in which the two versions differ.
@@ -163,6 +165,10 @@ def test_a_slip_is_reported_and_the_right_formula_is_not(findings, text):
         r"$\tilde s^2 = \frac{1}{n-1} \sum (W_i - \bar W)^2$",
         r"$\hat\sigma_i^2 = \sum_t (x_{it} - \bar x_i)^2$",
         r"The line $\hat x = b_0 + b_1 y$ has $b_0 = \bar x - b_1 \bar y$.",
+        r"Regressing $x$ on $y$ instead, the slope is $b_1 = r\frac{s_x}{s_y}$.",
+        r"With the intercept known, $t = \frac{\hat\beta_1 - \beta_1}{SE(\hat\beta_1)} \sim t_{n-1}$.",
+        r"Neyman's modified statistic is $\chi^2 = \sum \frac{(O_i - E_i)^2}{O_i}$.",
+        "Which is the slope?\n\n(a) $b_1 = r s_x/s_y$\n(b) $b_1 = r s_y/s_x$",
         r"It is not true that $b_0 = \bar y + b_1 \bar x$.",
     ],
 )
@@ -218,8 +224,54 @@ def test_a_double_sum_is_not_taken_for_one_over_n_rows(verdicts):
 
 
 def test_a_confirmation_says_how_it_read_an_ambiguous_symbol(read):
-    (placed,) = read("$R^2 = SSE/SST$").steps
-    assert "SSE is the regression sum of squares" in placed.step.assumptions
+    (placed,) = read("$R^2 = SSR/SST$").steps
+    assert "SSR is the regression sum of squares" in placed.step.assumptions
+    assert (placed.step.left, placed.step.right) == ("R^2", "SSR/SST")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$R^2 = «¦1 - »RSS/TSS$, where RSS is the residual sum of squares.",
+        "Let SSE be the «residual¦explained» sum of squares. Then $R^2 = SSE/SST$.",
+        "The **error sum of squares** (SSE) is what is left.\n\n# Fit\n\nThen $R^2 = «¦1 - »SSE/SST$.",
+        r"With $\text{SSR}$ the sum of squared residuals, $R^2 = «¦1 - »\frac{SSR}{SST}$.",
+        "Take the error sum of squares (SSE), the regression sum of squares (SSR), and $R^2 = «1 - ¦»SSR/SST$.",
+        "Here $SST - SSE$ is the regression sum of squares, and $R^2 = 1 «+¦-» SSE/SST$.",
+        "<!-- symreg: given SSR = \\sum (y_i - \\hat y_i)^2 -->\n\nSo $R^2 = «¦1 - »SSR/SST$.",
+    ],
+)
+def test_a_sum_of_squares_means_what_the_text_says(findings, verdicts, text):
+    assert findings(version(text, is_faulty=True)) == [(RULE, "warning")]
+    assert verdicts(version(text, is_faulty=False)) == ["exact"]
+
+
+def test_the_right_form_does_not_use_the_authors_symbol_in_another_sense(read):
+    (placed,) = read("SSR is the residual sum of squares, and $R^2 = SSR/SST$.").entries
+    assert "R^2 = SSR/SST" not in placed.step.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$R^2 = «SSE¦SSR»/SST$",
+        r"With $k$ predictors and an intercept, $R^2_{adj} = 1 - (1-R^2)\frac{n-1}{n-k«¦-1»}$.",
+        r"The «unbiased¦biased» sample variance is $s^2 = \frac{1}{n}\sum_{i=1}^n (x_i - \bar x)^2$.",
+        r"The «unbiased¦maximum-likelihood» estimate is $\hat\sigma^2 = \frac{SSE}{n}$.",
+        r"The population variance is $\sigma^2 = \frac{1}{N«-1¦»}\sum (x_i - \mu)^2$.",
+        r"So $SE = \frac{s}{\sqrt{n«-1¦»}}$, with $s^2 = \frac{1}{n-1}\sum(x_i-\bar x)^2$.",
+    ],
+)
+def test_a_convention_that_the_text_is_against_confirms_nothing(verdicts, text):
+    doubtful, sound = (verdicts(version(text, is_faulty=own)) for own in (True, False))
+    assert sound == ["exact", *doubtful]
+
+
+def test_check_heeds_what_is_given():
+    residual = r"SSR = \sum (y_i - \hat y_i)^2"
+    assert not check("R^2 = SSR/SST", given=residual)
+    assert not check("R^2 = SSR/SST", given="SSR = a + b")
+    assert check("R^2 = 1 - SSR/SST", given=residual)
 
 
 @pytest.mark.parametrize(
@@ -231,3 +283,13 @@ def test_a_file_loads_no_more_than_it_needs(write, text, module):
         f"check_file(pathlib.Path({str(write(text))!r})); print({module!r} in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "False\n"
+
+
+@pytest.mark.parametrize(("formula", "reason"), [("(-1)! = -1", "negative"), (r"\int_{-1}^1 |x| dx = 0", "polynomial")])
+def test_an_unchecked_step_gives_the_real_reason(formula, reason):
+    assert reason in check(formula).steps[0].message
+
+
+def test_a_counterexample_chooses_no_more_things_than_there_are():
+    point = check(r"\binom{n}{k} = \frac{n!}{k!(n+k)!}").steps[0].counterexample
+    assert point["k"] <= point["n"]

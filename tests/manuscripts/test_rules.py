@@ -106,3 +106,19 @@ def test_several_processes_report_what_one_does(write, capsys, monkeypatch):
     monkeypatch.setattr(check, "_BYTES_FOR_A_WORKER", 1)
     main(["check", folder, "--show", "all"])
     assert capsys.readouterr().out == alone
+
+
+def test_a_fault_that_is_left_out_hides_no_warning(run):
+    text = r"So $\hat y = b_0 + b_1 x + e, \quad 12 + 13 = 26$."
+    warning = (0, [("error-term", "warning")])
+    assert run("--select", "error-term", text=text) == run("--ignore", "arithmetic", text=text) == warning
+    assert run(text=f"<!-- symreg: skip arithmetic -->\n{text}") == warning
+    quoted = r"So $b_0 = \bar y + b_1 \bar x, \quad 12 + 13 = 26$."
+    assert run("--ignore", "arithmetic", text=quoted) == (0, [("misquoted-formula", "warning")])
+
+
+def test_a_message_does_not_grow_with_a_name(read):
+    name = r"\text{" + "w" * 3000 + "}"
+    (placed,) = read(f"The margin is $m = z {name} / \\sqrt{{n}}$. So we need $n = z {name}^2 / m^2$.").entries
+    assert placed.rule == "rearranged"
+    assert len(placed.message) < 300

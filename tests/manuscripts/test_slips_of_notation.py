@@ -104,16 +104,6 @@ SLIPS = {
         \text{logit}(\pi) = \alpha + \beta x «»«+ \epsilon»
         E[y] = X\beta «»«+ \varepsilon»
     """,
-    "integral-variable": r"""
-        P(\theta \ge 9 | x) = \int_9^\infty p(\theta | x) \, d«\theta»«x»
-        g(y) = \int_0^1 f(x, y) \mathrm{d}«x»«y»
-        m = \int_0^1 u f(u) d«u»«x»
-        m = \int x f(x) dx = \int_a^b \frac{x}{b - a} «dx»«»
-        g(x) = «\int»«» f(x | \theta) \pi(\theta) d\theta
-    """,
-    "missing-hat": r"""
-        t = \frac{\hat\beta_j}{\text{SE}(«\hat»«»\beta_j)}
-    """,
     "defined-twice": r"""
         \begin{split} B^{(1)} &= I - D \\ B^{(2)} &= D - J \\ B^{(«3»«2»)} &= J \end{split}
         \bar x_1 = 3.2, \quad \bar x_«2»«1» = 4.1
@@ -163,7 +153,6 @@ def test_a_slip_is_one_warning_and_its_mending_is_none(findings, rule, case):
         r"E(S - 15)_+ = m",
         r"T = \sum_{j=1}^{n_i} (\bar y_i - \bar y)^2 + \sum_{i=1}^n \sigma^2",
         r"m_k = \sum_{i=1}^n \mu^k",
-        r"m = \int \theta p(x | \theta) d\theta",
         r"S = D_1 + D_1",
         r"(a_1, b_1), (a_1, b_2), \dots, (a_2, b_1), \dots, (a_g, b_h)",
         r"C_t = \beta_1 + \beta_2 K_t + \beta_3 W_t + \text{error term}",

@@ -98,3 +98,20 @@ def test_rows_that_a_word_parts_are_alternatives(findings, layout):
     rows = "S = (a + b)(c + d)", "S = a b + c d"
     assert not findings(layout.format(*rows))
     assert findings("$${}$$ $${}$$".format(*rows))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"By Stirling, $20! \approx 2.42 \times 10^{18}$.",
+        r"The linear approximation gives $\sqrt{1.21} \approx 1.105$.",
+        r"Let $L(b) = \frac1{2n}\sum (y_i - b x_i)^2$. Up to a constant, $L'(b) = -\sum x_i(y_i - b x_i)$.",
+        r"The answer is $4 \times 6 = 24!$",
+    ],
+)
+def test_an_approximation_or_an_exclamation_is_unchecked(verdicts, text):
+    assert verdicts(text) == ["unchecked"]
+
+
+def test_the_arithmetic_of_an_approximation_is_still_checked(verdicts):
+    assert verdicts(r"The normal approximation has $(60 - 50)/5 \approx 2.5$.") == ["wrong"]

@@ -60,9 +60,11 @@ def describe(node: Node) -> str:
 
 def _count(values: list[Value]) -> Fraction:
     """The factorial of one value, or the binomial coefficient of two."""
-    counts = [int(v) for v in values if isinstance(v, Fraction) and v.denominator == 1 and v >= 0]
+    counts = [int(v) for v in values if isinstance(v, Fraction) and v.denominator == 1]
     if len(counts) < len(values):
         raise UndefinedError("it counts with a number that is not whole")
+    if min(counts) < 0:
+        raise UndefinedError("it counts with a negative number")
     factors = min(counts[1], counts[0] - counts[1]) if len(counts) == 2 else counts[0]
     if counts[0] > _MAX_FACTORIAL and factors * counts[0].bit_length() > intervals.MAX_BITS:
         raise intervals.too_large()

@@ -96,7 +96,7 @@ def refute(
     """The first point at which the sides certainly differ, even if asked to allow for rounded inputs."""
     if not have_values(left, right):
         return None
-    for point in candidates:
+    for point in _with_choices_that_exist(candidates, left, right):
         try:
             if all(holds(condition, point) for condition in conditions):
                 values = evaluate(left, point), evaluate(right, point)
@@ -110,6 +110,20 @@ def refute(
         except (UndefinedError, UndecidedError, LimitError):
             continue
     return None
+
+
+def _with_choices_that_exist(candidates: Iterator[Point], *sides: Node) -> Iterator[Point]:
+    """The points, with any that choose k out of fewer than k things put last."""
+    parts = (part for side in sides for part in tree.walk(side) if isinstance(part, tree.Function))
+    choices = [tree.Comparison(part.arguments, ("≥",)) for part in parts if part.name == "binomial"]
+    last = []
+    for point in candidates:
+        with suppress(UndefinedError, UndecidedError, LimitError):
+            if not all(holds(choice, point) for choice in choices):
+                last.append(point)
+                continue
+        yield point
+    yield from last
 
 
 def holds_zero_to_zero(point: Point, *sides: Node) -> bool:

@@ -14,7 +14,7 @@ from symreg.notation import tree
 from symreg.notation.tree import Node
 
 Lookup = Callable[[str], Any]
-FAILURES = (ArithmeticError, ValueError, TypeError, KeyError)  # a formula with no value raises one of these
+FAILURES = (ArithmeticError, ValueError)  # a formula with no value raises one of these
 
 _CONSTANTS = {"pi": math.pi, "e": math.e}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -80,11 +80,17 @@ def _of_parts(node: Node, parts: list[Any]) -> Any:
             return float(parts[0].sum() if kind == "sum" else parts[0].prod())
         case tree.Transpose() if _is_matrix(parts[0]):
             return parts[0].T
-        case tree.Constant(name):
+        case tree.Constant(name) if name in _CONSTANTS:
             return _CONSTANTS[name]
-        case tree.Function(name):
+        case tree.Function(name) if name in _FUNCTIONS and _are_arguments(name, parts):
             return _FUNCTIONS[name](*parts)
     raise ValueError(node)
+
+
+def _are_arguments(function: str, values: Sequence[Any]) -> bool:
+    takes_arrays = function in ("exp", "det", "abs")
+    is_counted = len(values) == (2 if function == "binomial" else 1)
+    return is_counted and (takes_arrays or all(isinstance(own, float) for own in values))
 
 
 def _is_matrix(value: Any) -> bool:

@@ -62,7 +62,7 @@ class Solved:
         if text not in self._values:
             node = self.steps[text][0].right if text in self.steps else formula(text)
             if node == tree.Name(text):
-                raise KeyError(text)
+                raise ValueError(f"{text} has no value in this world")
             self._values[text] = floats.value(node, self.value)
         return self._values[text]
 

@@ -20,6 +20,7 @@ class Meaning:
 
     formula: str
     is_tolerated: bool = False
+    is_rare: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +44,8 @@ class World:
     @cached_property
     def spellings(self) -> list[tuple[Meaning, str]]:
         return [
-            (Meaning(formula, field == "tolerated"), patterns)
-            for field in ("spelt", "tolerated")
+            (Meaning(formula, is_tolerated=field == "tolerated", is_rare=field == "rare"), patterns)
+            for field in ("spelt", "rare", "tolerated")
             for table in self.tables
             for formula, patterns in table.get(field, {}).items()
         ]
@@ -107,6 +108,13 @@ def _announcement() -> re.Pattern[str]:
         rf"\bthe [*_]*({phrases})[*_]* is(?: (?:given|defined|computed|calculated) (?:by|as))?:?\s*\Z",
         re.IGNORECASE | re.ASCII,
     )
+
+
+@cache
+def description(meaning: str) -> re.Pattern[str] | None:
+    """The words that tell a meaning from its rivals, if there are any."""
+    words = _data()["described"].get(meaning)
+    return re.compile(rf"\b(?:{words})\b".replace(" ", r"\s+"), re.IGNORECASE) if words else None
 
 
 def guesses(world: World, key: str, label: str) -> tuple[Meaning, ...]:

@@ -63,10 +63,6 @@ def _usual_first(left: Node, right: Node) -> Iterator[tuple[_Candidate, bool]]:
         yield from sorted(found, key=lambda pair: (pair[0].rank, pair[1]))
 
 
-def _with_child(node: Node, at: int, new: Node) -> Node:
-    return tree.with_children(node, [*node.children[:at], new, *node.children[at + 1 :]])
-
-
 def _may_agree(left: Node, right: Node) -> bool:
     """Whether the sides agree at the first point where both have a value. Proofs for all edits would take minutes."""
     if not identities.have_values(left, right):
@@ -92,19 +88,16 @@ def _agree(left: Node, right: Node) -> bool:
 def _of_side(side: Node, kinds: Collection[Kind]) -> Iterator[_Candidate]:
     if edits.SIGN in kinds and not isinstance(side, tree.Sum):
         yield _Candidate(edits.SIGN.rank, lambda: "a sign", replace(tree.negated(side), span=side.span))
-    for edit, edited in _within(side, kinds):
+    for edit, edited in edits.within(side, partial(_of_part, kinds)):
         yield _Candidate(edit.kind.rank, partial(edit.kind.cause, tree.bare(edit.part), edit.new), edited)
 
 
-def _within(node: Node, kinds: Collection[Kind]) -> Iterator[tuple[Edit, Node]]:
-    """Each edit of a node or of one of its parts, with the node that results. Outer parts come first."""
+def _of_part(kinds: Collection[Kind], node: Node) -> Iterator[tuple[Edit, Node]]:
     for at, child in enumerate(node.children):
         kind = _for_child(node, at)
-        for edit in kind.at(child) if kind and kind in kinds else ():
-            yield edit, _with_child(node, at, edit.new)
+        if kind and kind in kinds:
+            yield from ((edit, edits.with_child(node, at, edit.new)) for edit in kind.at(child))
     yield from ((edit, edit.new) for kind in _ANYWHERE if kind in kinds for edit in kind.at(node))
-    for at, child in enumerate(node.children):
-        yield from ((edit, _with_child(node, at, edited)) for edit, edited in _within(child, kinds))
 
 
 def _for_child(node: Node, at: int) -> Kind | None:

@@ -9,10 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
+from typing import TypeVar
 
 from symreg.algebra.numeric.evaluation import describe
 from symreg.notation import numbers, printing, tree
 from symreg.notation.tree import Node
+
+Tag = TypeVar("Tag")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,23 @@ class Edit:
     @property
     def cause(self) -> str:
         return self.kind.cause(self.part, self.new)
+
+
+def within(
+    node: Node, changes: Callable[[Node], Iterable[tuple[Tag, Node]]], *, only_first_in: type[Node] | tuple[()] = ()
+) -> Iterator[tuple[Tag, Node]]:
+    """Each change of a node or of one of its parts, with the whole node that results. Outer parts come first.
+
+    ``only_first_in`` is a kind of node of which only the first part may change, such as the base of a power.
+    """
+    yield from changes(node)
+    for at, child in enumerate(node.children[:1] if isinstance(node, only_first_in) else node.children):
+        for tag, new in within(child, changes, only_first_in=only_first_in):
+            yield tag, with_child(node, at, new)
+
+
+def with_child(node: Node, at: int, new: Node) -> Node:
+    return tree.with_children(node, [*node.children[:at], new, *node.children[at + 1 :]])
 
 
 def _with_negative_base(part: Node) -> Iterator[Node]:
@@ -121,6 +142,27 @@ def _without_square(part: Node) -> Iterator[Node]:
         yield part.base
 
 
+def _without_root(part: Node) -> Iterator[Node]:
+    if isinstance(part, tree.Function) and part.name == "sqrt":
+        yield part.arguments[0]
+
+
+def _exchanged(part: Node) -> Iterator[Node]:
+    """r a/b as r b/a."""
+    if isinstance(part, tree.Quotient):
+        for top, bottom in product(tree.names(part.numerator), tree.names(part.denominator)):
+            yield tree.substitute(part, {top: tree.Name(bottom), bottom: tree.Name(top)})
+
+
+def _other_operation(part: Node) -> Iterator[Node]:
+    match part:
+        case tree.Quotient(top, bottom):
+            yield tree.Product((tree.Group(top), tree.Group(bottom)))
+        case tree.Product(factors):
+            for at, factor in enumerate(factors):
+                yield tree.Quotient(tree.multiplied(factors[:at] + factors[at + 1 :]), factor)
+
+
 def _magnitude(part: Node) -> str:
     return describe(tree.unsigned(part)[1])
 
@@ -145,6 +187,14 @@ STRAY_SQUARE = Kind(
     _without_square,
     lambda _, base: f"a square left out of the result, or a stray one on {describe(tree.bare(base))}",
     rank=3,
+)
+STRAY_ROOT = Kind(_without_root, lambda part, _: f"a stray root in {describe(part)}", rank=3)
+LOST_ROOT = Kind(
+    lambda part: [tree.Function("sqrt", (part,))], lambda part, _: f"a lost root on {describe(part)}", rank=3
+)
+EXCHANGED = Kind(_exchanged, lambda part, _: f"two symbols exchanged in {describe(part)}", rank=3)
+OTHER_OPERATION = Kind(
+    _other_operation, lambda part, _: f"multiplying for dividing, or the reverse, in {describe(part)}", rank=3
 )
 # Any number may stand for any other, so there is no list: ``repairs`` solves for the one that fits.
 OTHER_NUMBER = Kind(lambda _: [], lambda part, new: f"{describe(part)} for {printing.text(new)}", rank=3)

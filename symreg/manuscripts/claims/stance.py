@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 
 from symreg.manuscripts.claims.claim import EQUALS, Claim, Form
+from symreg.manuscripts.claims.options import is_an_option
 from symreg.manuscripts.sentences import FORMULA, Sentence
 from symreg.notation import tree
 from symreg.notation.reading.statements import Statement
 
-_NEAR, _LONGEST_QUESTION, _LONGEST_EXERCISE = 160, 2500, 8000  # characters
-_FEWEST_OPTIONS, _MOST_OPTIONS = 3, 8
-_ALIKE = 0.75  # the share of their words and numbers that two options have in common
+_NEAR, _LONGEST_EXERCISE = 160, 8000  # characters
 _IN_ITS_CLAUSE = rf"[^,;.{FORMULA}]{{0,80}}"
 _FURTHER = rf"(?:{FORMULA}[^\w{FORMULA}]*+(?:(?:and|or)\W+(?:that )?)?)*\W*$"  # other formulas of one list
 
@@ -38,17 +36,6 @@ _OPTION = _pattern(
     r"(?:\\(?!correct|right|true)[a-z]*choice\b|\\wrong[a-z]*|\\begin\{answerlist\})(?:(?!\\[a-z]*choice|\\end)[\s\S])*$"
     r"|[-*+]\s\[\s\][^\n]*$"  # a box that is not ticked
 )
-_FIRST_LETTER = re.compile(
-    r"^[ \t>*-]{0,12}\(?[aAi][.)]\**\s|\\begin\{enumerate\}|\\begin\{itemize\}(?=\s*\\item\s*\[)", re.MULTILINE
-)
-_LETTER = re.compile(
-    r"^[ \t>*-]{0,12}\(?(?:[a-hA-H]|[iv]{1,4})[.)]\**\s| \(?[b-h]\) |\\item\b(?: ?\[[^\]]{0,8}\])?", re.MULTILINE
-)
-_END_OF_LIST = re.compile(
-    rf"{_FIRST_LETTER.pattern}|\\end\{{(?:enumerate|itemize)\}}|^\W{{0,4}}\d+[.)]\s|^#", re.MULTILINE
-)
-_BLANK_LINE = re.compile(r"\n\s*\n")
-_PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _PREMISE = _pattern(r"\b(?:if|suppos\w+|assum\w+|pretend\w*)\b")
 _ITEM = re.compile(r"\\(?:item|(?:sub)?part)\b|(?:^|\n)[ \t>]*\(?\w{1,3}[.)]\s")
 _INDENTED = re.compile(r"(?:^|\n)>?[ \t]\s*$")
@@ -63,12 +50,15 @@ _SUPPOSED = _pattern(
 )
 _TESTED = _pattern(rf"\b(?:check\w*|fail\w*|violat\w+|rank\w*|order\w*)\b{_IN_ITS_CLAUSE}{_FURTHER}")
 _FAILS = _pattern(r"\W*(?:which\s+)?(?:is not (?:met|so|satisfied)|does not hold|fails|is violated)\b")
-_APPROXIMATION = _pattern(
+_LEFT_OUT = _pattern(
     r"\b(?:up to (?:an? |the )?(?:\w+ )?(?:constant|term|factor)|normali[sz]ing constant"
-    rf"|(?:drop|ignor|omit|neglect|absorb)\w*\b{_IN_ITS_CLAUSE}\b(?:constant|term|factor)"
-    r"|asymptotically|(?:for|with|in) large|(?:roughly|approximately)(?! normal| distributed)"
+    rf"|(?:drop|ignor|omit|neglect|absorb)\w*\b{_IN_ITS_CLAUSE}\b(?:constant|term|factor))s?\b"
+)
+_IN_THE_LIMIT = _pattern(
+    r"\b(?:asymptotically|(?:for|with|in) large|(?:roughly|approximately)(?! normal| distributed)"
     r"|in (?:law|distribution))s?\b"
 )
+_BY_A_METHOD = _pattern(r"\b(?:stirling|taylor|maclaurin|approximation)")
 _ANOTHER_MODEL = _pattern(
     r"\b(?:(?:an)?other|second|new|true|quadratic|full|reduced)(?: \w+)? (?:model|fit|line|equation|regression|curve)"
     r"|\b(?:refit\w*|instead|software|output|unrounded)\b|\b(?:after|without) (?:\w+ing|the|this)\b"
@@ -87,9 +77,15 @@ def why_withdrawn(claim: Claim, *, is_defined: bool) -> str | None:
         return "the sentence only tests it"
     if _follows_false_premise(claim, sentence):
         return "it follows from a premise that is plainly false"
-    if claim.form is Form.NUMBERS or is_defined:
+    if claim.form is Form.NUMBERS:
+        is_one_function = isinstance(claim.sides[0], tree.Function | tree.Power)
+        is_approximated = claim.sign == "≈" and is_one_function and _BY_A_METHOD.search(sentence.words)
+        return "the sentence names a method that only approximates it" if is_approximated else None
+    if _LEFT_OUT.search(sentence.words) and (tree.names(claim.sides[1]) or not is_defined):
+        return "the sentence says that something is left out"
+    if is_defined:
         return None
-    if _APPROXIMATION.search(sentence.words):
+    if _IN_THE_LIMIT.search(sentence.words):
         return "the sentence says that something is left out"
     return "the sentence makes it a condition" if is_supposed else None
 
@@ -109,35 +105,12 @@ def _is_posed(sentence: Sentence) -> bool:
     near = sentence.lead[-_NEAR:]
     if _POSED.search(near) or _OPTION.search(near) or _ANSWER.match(text, region.end, region.end + _NEAR):
         return True
-    if _is_an_option(text, region.start):
+    if is_an_option(text, region.start):
         return True
     paragraph = _BACK_AT_THE_MARGIN.split(sentence.lead)[-1] if _INDENTED.search(near) else near.rsplit("\n\n", 1)[-1]
     if not _ITEM.search(paragraph):
         return False
     return _POSED.search(_EXERCISE.split(text[max(0, region.start - _LONGEST_EXERCISE) : region.start])[-1]) is not None
-
-
-def _is_an_option(text: str, at: int) -> bool:
-    """Whether a place is in a lettered list under a question, most of whose items are nearly the same as another."""
-    openings = list(_FIRST_LETTER.finditer(text, max(0, at - _LONGEST_QUESTION), at))
-    if not openings:
-        return False
-    first, limit = openings[-1], at + _LONGEST_QUESTION
-    question = _BLANK_LINE.split(text[max(0, first.start() - _LONGEST_QUESTION) : first.start()].rstrip())[-1]
-    end = found.start() if (found := _END_OF_LIST.search(text, first.end(), limit)) else limit
-    if end < at or not ("?" in question or "\N{FULLWIDTH QUESTION MARK}" in question):
-        return False
-    own = _LETTER.split(text[first.start() : at])[-1]
-    items = _LETTER.split(text[first.start() : end])[1:]
-    if _BLANK_LINE.search(own) or not _FEWEST_OPTIONS <= len(items) <= _MOST_OPTIONS:
-        return False
-    options = [Counter(_PIECE.findall(_BLANK_LINE.split(item)[0])) for item in items]
-    alike = [one for one in options if any(one is not other and _are_alike(one, other) for other in options)]
-    return 2 * len(alike) > len(options)
-
-
-def _are_alike(first: Counter[str], second: Counter[str]) -> bool:
-    return 2 * (first & second).total() > _ALIKE * (first.total() + second.total())
 
 
 def _follows_false_premise(claim: Claim, sentence: Sentence) -> bool:

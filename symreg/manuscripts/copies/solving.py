@@ -7,11 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
 
 from symreg.algebra import decisions
 from symreg.algebra.numeric import intervals
-from symreg.algebra.numeric.evaluation import describe, evaluate
+from symreg.algebra.numeric.evaluation import evaluate
 from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.algebra.outcomes import Proved
 from symreg.checking.mending import edits
@@ -102,36 +101,15 @@ def _value(number: int, at: int) -> Fraction:
     return Fraction(pow(at + 3 * number + 2, 5, 97) + 1, 29 if number % 2 else 101)
 
 
-def _other_operation(part: Node) -> Iterator[Node]:
-    match part:
-        case tree.Quotient(top, bottom):
-            yield tree.Product((tree.Group(top), tree.Group(bottom)))
-        case tree.Product(factors):
-            for at, factor in enumerate(factors):
-                yield tree.Quotient(tree.multiplied(factors[:at] + factors[at + 1 :]), factor)
-
-
-def _exchanged(part: Node) -> Iterator[Node]:
-    """r a/b as r b/a."""
-    if isinstance(part, tree.Quotient):
-        for top, bottom in product(tree.names(part.numerator), tree.names(part.denominator)):
-            yield tree.substitute(part, {top: tree.Name(bottom), bottom: tree.Name(top)})
-
-
-def _without_root(part: Node) -> Iterator[Node]:
-    if isinstance(part, tree.Function) and part.name == "sqrt":
-        yield tree.Group(part.arguments[0])
-
-
 _KINDS = (
     edits.UPSIDE_DOWN,
     edits.SIGN,
     edits.STRAY_SQUARE,
     edits.LOST_SQUARE,
-    Kind(_without_root, lambda part, _: f"a stray root in {describe(part)}", rank=3),
-    Kind(lambda part: [tree.Function("sqrt", (part,))], lambda part, _: f"a lost root on {describe(part)}", rank=3),
-    Kind(_exchanged, lambda part, _: f"two symbols exchanged in {describe(part)}", rank=3),
-    Kind(_other_operation, lambda part, _: f"multiplying for dividing, or the reverse, in {describe(part)}", rank=3),
+    edits.STRAY_ROOT,
+    edits.LOST_ROOT,
+    edits.EXCHANGED,
+    edits.OTHER_OPERATION,
 )
 
 
@@ -147,7 +125,4 @@ def mended(original: Equation, copy: Equation) -> tuple[Edit, Equation] | None:
 
 
 def _edited(node: Node, kind: Kind) -> Iterator[tuple[Edit, Node]]:
-    yield from ((edit, edit.new) for edit in kind.at(node))
-    for at, child in enumerate(node.children[:1] if isinstance(node, tree.Power) else node.children):
-        for edit, new in _edited(child, kind):
-            yield edit, tree.with_children(node, [*node.children[:at], new, *node.children[at + 1 :]])
+    return edits.within(node, lambda part: ((edit, edit.new) for edit in kind.at(part)), only_first_in=tree.Power)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from symreg.manuscripts.document import Formula
-from symreg.manuscripts.patterns.outline import Part, Tokens, equations, outline_of, terms_of
+from symreg.manuscripts.patterns.outline import Part, Tokens, equations, terms_of
 from symreg.notation import names
 from symreg.notation.reading.tokens import LETTER_KINDS, Token
 
@@ -73,14 +73,6 @@ def numbered_terms(terms: Sequence[Part]) -> list[Term]:
     return [term for term in found if stem(term.coefficient) == stem(found[0].coefficient)]
 
 
-def simple_models(formula: Formula) -> Iterator[tuple[list[Part], list[Term]]]:
-    """Each sum that holds an intercept numbered 0 and slopes numbered from 1, with those terms."""
-    for terms in outline_of(formula).sums if may_hold_a_model(formula) else ():
-        numbered = numbered_terms(terms)
-        if len(numbered) > 1 and all((own.number, bool(own.predictor)) == (k, k > 0) for k, own in enumerate(numbered)):
-            yield terms, numbered
-
-
 def is_linear_model(terms: Sequence[Part]) -> bool:
     """Whether a sum opens with an intercept, and a coefficient times something."""
     if len(terms) < 2 or len(terms[0].tokens) > 1 or len(terms[1].tokens) < 2:
@@ -92,7 +84,7 @@ def is_linear_model(terms: Sequence[Part]) -> bool:
 def is_restricted(formula: Formula, coefficient: Token) -> bool:
     """Whether a coefficient has just been set equal to one other, so that it may stand for both."""
     near = [own for own in (formula, *formula.earlier(_RESTRICTION_REACH)) if "=" in own.span.text]
-    chains = ([token for side in sides for token in side.tokens] for own in near for sides in outline_of(own).chains)
+    chains = ([token for side in sides for token in side.tokens] for own in near for sides in own.outline.chains)
     pairs = (tokens for tokens in chains if len(tokens) == 2 and all(map(is_coefficient, tokens)))
     return any(coefficient.subscript in (first.subscript, second.subscript) for first, second in pairs)
 
@@ -101,6 +93,6 @@ def stated_models(formula: Formula) -> Iterator[tuple[Part, list[Part]]]:
     """The left side and the terms of each equation that sets something equal to a linear model."""
     text = formula.span.text
     if "=" in text and "+" in text and ("beta" in text or may_hold_a_model(formula)):
-        for left, right in equations(outline_of(formula)):
+        for left, right in equations(formula.outline):
             if is_linear_model(terms := terms_of(right.tokens)):
                 yield left, terms

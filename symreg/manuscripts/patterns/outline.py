@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
-from symreg.errors import Span
-from symreg.manuscripts.document import Formula
+from symreg.errors import Span, excerpt
 from symreg.notation.reading.lexing.lexer import tokenize
 from symreg.notation.reading.limits import MAX_DEPTH, too_deep
+from symreg.notation.reading.scope import Scope
 from symreg.notation.reading.tokens import Kind, Token
 
 Tokens = Sequence[Token]
@@ -71,13 +70,8 @@ class Outline:
         return [terms for side in sides if len(terms := terms_of(side.tokens)) > 1]
 
 
-_OUTLINES: WeakKeyDictionary[Formula, Outline] = WeakKeyDictionary()
-
-
-def outline_of(formula: Formula) -> Outline:
-    if formula not in _OUTLINES:
-        _OUTLINES[formula] = Outline(_nested(tokenize(formula.span, formula.scope)))
-    return _OUTLINES[formula]
+def outline_of(span: Span, scope: Scope) -> Outline:
+    return Outline(_nested(tokenize(span, scope)))
 
 
 def _nested(tokens: Tokens) -> Tokens:
@@ -149,8 +143,7 @@ def span_of(tokens: Tokens) -> Span:
 
 def quoted(tokens: Tokens) -> str:
     """As the author typed them, on one line."""
-    text = " ".join(span_of(tokens).text.split())
-    return text if len(text) <= 60 else text[:57] + "..."
+    return excerpt(span_of(tokens).text)
 
 
 def spelling(tokens: Tokens) -> tuple[str, ...]:

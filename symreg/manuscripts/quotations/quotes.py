@@ -62,6 +62,10 @@ def as_announced(statement: Statement, key: str) -> Iterator[Quote]:
         yield from _quote([(tree.Name(key), side)], side.span)
 
 
+def as_defined(label: Node, formula: Node, span: Span) -> Iterator[Quote]:
+    return _quote([(label, formula)], span, Place.WHOLE)
+
+
 def quotes(statement: Statement) -> Iterator[Quote]:
     sides = statement.sides
     if statement.is_hypothesis:

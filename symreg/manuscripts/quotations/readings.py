@@ -22,6 +22,11 @@ class Reading:
     meanings: Mapping[str, Meaning]
     variables: tuple[Parts, ...]  # those that are read as x and y
 
+    def rivals(self, key: str) -> list[str]:
+        """The other meanings that books give a symbol in this world."""
+        own = self.meanings[key].formula
+        return [each.formula for each in meanings(self.world, key) if each.formula != own and not each.is_tolerated]
+
     @property
     def is_tolerated(self) -> bool:
         return any(meaning.is_tolerated for meaning in self.meanings.values())

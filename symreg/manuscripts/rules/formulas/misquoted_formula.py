@@ -5,9 +5,11 @@ quantity of the [formula sheet](formulas.md). Variables and events may have any 
 spelt as books spell those of the same topic. A short formula for a distribution also needs the distribution's name in
 the words before it.
 
-A formula that is proved from the sheet is a confirmed step. One that holds under any usual convention is left alone:
-n or n - 1, p with or without the intercept, a rate or a scale. SSR and SSE may be either sum, until the file defines
-them. A formula is reported if one edit makes it standard (a sign, square, root, inverse, transpose, factor or count, a
+A formula that holds under any usual convention is not reported: n or n - 1, p with or without the intercept, a rate or
+a scale. SSR and SSE may be either sum, until a formula, the words beside them or a `given` comment defines them. It is
+a confirmed step if it is proved from the sheet, under a convention that it names and that the text does not contradict.
+
+A formula is reported if one edit makes it standard (a sign, square, root, inverse, transpose, factor or count, a
 fraction upside down, or one symbol for another), or if it is a usual mistake. Anything further off is the author's own.
 So is another scale under a label with a tilde or a running index, and another symbol in a chain that goes on to a plain
 result, such as 0. A later side of a chain is a quotation only if it is in other symbols than the side before it.
@@ -17,15 +19,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from symreg.catalogue.printed.spellings import World, announced
 from symreg.checking.verdicts import CheckedStep, Verdict
-from symreg.errors import SymregError
+from symreg.errors import Span
 from symreg.manuscripts import observations
 from symreg.manuscripts.document import Document, Formula
-from symreg.manuscripts.quotations import paraphrases, slips
+from symreg.manuscripts.quotations import paraphrases
+from symreg.manuscripts.quotations.conventions import Conventions
+from symreg.manuscripts.quotations.misprints import OF_SCALE, OF_SYMBOLS, Misprint
 from symreg.manuscripts.quotations.quotes import Place, Quote, as_announced, quotes
 from symreg.manuscripts.quotations.readings import Reading, readings
 from symreg.notation import names, tree
@@ -52,37 +55,53 @@ _ANNOUNCEMENT = 80  # characters
 _ANY_LETTER = re.compile(r"[A-Za-z][ijt]?")
 _RUNNING_INDICES = ("i", "j", "k", "t", "g")
 _X_ON_Y = re.compile(r"(?:hat ?\{? ?x\}?(?:_\w)? ?=|\bx\W{1,3}on\W{1,3}y\b)", re.IGNORECASE)
-_SUM_OF_SQUARES = re.compile(r"SS[A-Z]|[A-Z]SS")
+_MODIFIED = re.compile(r"\b(?:modified|variant)\b", re.IGNORECASE)
+_FEWER_ESTIMATES = re.compile(r"\b(?:known|origin|(?:no|without(?: an| the)?) (?:intercept|constant))\b", re.IGNORECASE)
 
 
 def in_document(document: Document) -> Iterator[CheckedStep]:
-    settled: dict[str, str] = {}  # what the file has defined SSR and its like as
-    for formula in document.formulas:
-        with suppress(SymregError, RecursionError):
-            yield from _in_formula(formula, settled)
+    """A symbol may be defined later in the sentence, so all definitions are read first."""
+    conventions = Conventions(document)
+    quoting = [own for formula in document.formulas for own in observations.guarded(_chains(formula, conventions))]
+    for chain in quoting:
+        yield from observations.guarded(_steps(chain, conventions))
 
 
-def _in_formula(formula: Formula, settled: dict[str, str]) -> Iterator[CheckedStep]:
+@dataclass(frozen=True)
+class _Chain:
+    """``announced`` is what the words before it make of it, for when its own label shows nothing."""
+
+    formula: Formula
+    statement: Statement
+    quotes: list[Quote]
+    announced: list[Quote]
+
+
+def _chains(formula: Formula, conventions: Conventions) -> Iterator[_Chain]:
     text = formula.span.text
     has_arithmetic = _ARITHMETIC.search(text)
     named = announced(formula.sentence.lead[-_ANNOUNCEMENT:]) if has_arithmetic and _follows_is(formula) else ""
     if not (named or _SIGNS.search(text) or (has_arithmetic and _TWO_LIMITS.search(text))):
         return
     for at, statement in enumerate(paraphrases.statements(formula)):
-        steps = list(_in_chain(quotes(statement), statement, formula, settled))
-        if named and at == 0 and not steps:
-            steps += _in_chain(as_announced(statement, named), statement, formula, settled)
-        yield from steps
+        own = list(quotes(statement))
+        in_words = list(as_announced(statement, named)) if named and at == 0 else []
+        for quote in own:
+            conventions.learn(quote, formula)
+        if own or in_words:
+            yield _Chain(formula, statement, own, in_words)
 
 
-def _in_chain(
-    found: Iterator[Quote], chain: Statement, formula: Formula, settled: dict[str, str]
-) -> Iterator[CheckedStep]:
-    for quote in found:
-        if step := _judged(quote, chain, formula, settled):
-            yield step
+def _steps(chain: _Chain, conventions: Conventions) -> Iterator[CheckedStep]:
+    for found in (chain.quotes, chain.announced):
+        steps = []
+        for step in filter(None, (_judged(quote, chain, conventions) for quote in found)):
+            steps.append(step)
             if not step.verdict.passes:
-                return  # the rest of the chain may only follow from it
+                break  # the rest of the chain may only follow from it
+        if steps:
+            yield from steps
+            return
 
 
 def _follows_is(formula: Formula) -> bool:
@@ -91,41 +110,49 @@ def _follows_is(formula: Formula) -> bool:
     return " is" in formula.passage.text[max(0, start - _ANNOUNCEMENT // 2) : start]
 
 
-def _judged(quote: Quote, chain: Statement, formula: Formula, settled: dict[str, str]) -> CheckedStep | None:
-    label, is_first = quote.keys[0], quote.place is Place.WHOLE
-    if is_first:
-        settled.pop(label, None)
-    possible = [own for own in readings(quote) if _agrees(own, settled)]
+def _judged(quote: Quote, chain: _Chain, conventions: Conventions) -> CheckedStep | None:
+    formula = chain.formula
+    possible = [own for own in readings(quote) if conventions.allow(own, quote, formula)]
     meant = [own for own in possible if _may_be_meant(own, quote) and _is_named(own.world, quote, formula)]
     if not meant:
         return None
-    from symreg.manuscripts.quotations import comparing  # it loads NumPy and the formulas
+    from symreg.manuscripts.quotations import against_catalogue  # it loads NumPy and the formulas
 
     span = replace(quote.span, source=formula.span.source)  # the quote's may be that of a paraphrase
-    verdicts = {step.span: step.verdict for step in formula.steps}
-    true = next((own for own in (*meant, *possible) if comparing.is_true(quote, own)), None)
-    if true is None:
-        wrong = None if Verdict.WRONG in verdicts.values() else comparing.misquotation(quote, meant)
-        if wrong is None or _may_be_a_variant(wrong.slip, quote, chain, formula):
+    if not any(against_catalogue.is_true(quote, own) for own in possible):
+        wrong = None if formula.is_faulted else against_catalogue.misquotation(quote, meant)
+        if wrong is None or _may_be_a_variant(wrong.slip, quote, chain.statement, formula):
             return None
         return observations.suspected(span, wrong.message)
-    if not (is_first and true in meant):
+    is_decided = any(step.span == span and step.verdict is not Verdict.UNCHECKED for step in formula.steps)
+    if quote.place is not Place.WHOLE or is_decided:
         return None
-    if _SUM_OF_SQUARES.fullmatch(label) and tree.contains(quote.pairs[0][1], tree.Series):
-        settled[label] = true.meanings[label].formula
-    if verdicts.get(span, Verdict.UNCHECKED) is not Verdict.UNCHECKED:
-        return None
-    finding = comparing.confirmation(quote, true)
-    return observations.observed(span, finding) if finding else None
+    true = (own for own in meant if against_catalogue.is_true(quote, own))
+    reading = next((own for own in true if conventions.support(own, quote, formula)), None)
+    finding = reading and against_catalogue.confirmation(quote, reading)
+    return observations.observed(span, finding, sides=_sides(chain.statement, span)) if finding else None
+
+
+def _sides(chain: Statement, sign: Span) -> tuple[str, str]:
+    """The two beside a relation's sign, as they were typed and not as they were paraphrased."""
+    at = next(at for at, relation in enumerate(chain.relations) if relation.span.start == sign.start)
+    spans = (side.span if side and side.span else sign for side in chain.sides[at : at + 2])
+    left, right = (" ".join(replace(own, source=sign.source).text.split()) for own in spans)
+    return left, right
 
 
 def _may_be_a_variant(slip: str, quote: Quote, chain: Statement, formula: Formula) -> bool:
     """Whether the difference may be the author's own scale, a special case, or the regression of x on y."""
-    if slip in slips.OF_SYMBOLS:
-        has_plain_result = len(chain.sides) > 2 and chain.sides[-1] is not None and not chain.sides[-1].children
-        return has_plain_result or _X_ON_Y.search(formula.sentence.lead[-_NEAR:]) is not None
+    if _MODIFIED.search(formula.sentence.before):
+        return True
+    if slip is Misprint.COUNT and _FEWER_ESTIMATES.search(formula.sentence.words):
+        return True
+    if slip in (*OF_SYMBOLS, Misprint.UPSIDE_DOWN) and _X_ON_Y.search(formula.sentence.lead[-_NEAR:]):
+        return True
+    if slip in OF_SYMBOLS:
+        return len(chain.sides) > 2 and chain.sides[-1] is not None and not chain.sides[-1].children
     label = quote.printed[quote.keys[0]].node
-    if slip not in slips.OF_SCALE or not isinstance(label, tree.Name):
+    if slip not in OF_SCALE or not isinstance(label, tree.Name):
         return False
     parts = names.parts(label.id)
     return parts.subscript in _RUNNING_INDICES or not {"hat", "bar", "bm"}.issuperset(parts.accents)
@@ -133,10 +160,6 @@ def _may_be_a_variant(slip: str, quote: Quote, chain: Statement, formula: Formul
 
 def _may_be_meant(reading: Reading, quote: Quote) -> bool:
     return not reading.is_tolerated and reading.world.works_out(reading.meanings[quote.keys[0]])
-
-
-def _agrees(reading: Reading, settled: dict[str, str]) -> bool:
-    return all(settled.get(key, own.formula) == own.formula for key, own in reading.meanings.items())
 
 
 def _is_named(world: World, quote: Quote, formula: Formula) -> bool:

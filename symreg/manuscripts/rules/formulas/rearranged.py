@@ -10,18 +10,17 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from symreg.algebra.outcomes import Proved
 from symreg.checking.verdicts import CheckedStep, Finding, Verdict
-from symreg.errors import Span, SymregError
+from symreg.errors import Span
 from symreg.manuscripts.claims import stance
 from symreg.manuscripts.copies import solving
 from symreg.manuscripts.copies.solving import Equation
 from symreg.manuscripts.document import Document, Formula
-from symreg.manuscripts.observations import observed, suspected
+from symreg.manuscripts.observations import guarded, observed, suspected
 from symreg.notation import names, printing, tree
 from symreg.notation.tree import Node
 
@@ -59,17 +58,22 @@ def in_document(document: Document) -> Iterator[CheckedStep]:
     for formula in document.formulas:
         if recent and recent[0].formula.section != formula.section:
             recent.clear()
-        for stated in _stated(formula):
-            alike = [own for own in recent if own.variables == stated.variables and own.chain is not stated.chain]
-            with suppress(SymregError, RecursionError):
-                if alike and (found := _judged(stated, alike)):
-                    yield found
-            recent.appendleft(stated)
+        yield from guarded(_in_formula(formula, recent))
+
+
+def _in_formula(formula: Formula, recent: deque[_Stated]) -> Iterator[CheckedStep]:
+    for stated in _stated(formula):
+        alike = [own for own in recent if own.variables == stated.variables and own.chain is not stated.chain]
+        recent.appendleft(stated)
+        if alike and (found := _judged(stated, alike)):
+            yield found
 
 
 def _stated(formula: Formula) -> Iterator[_Stated]:
     """The first side of each chain with each later one, where both are the algebra of numbers."""
-    for statement in formula.statements if "=" in formula.span.text else ():
+    if "=" not in formula.span.text:
+        return
+    for statement in formula.statements:
         left, *others = statement.sides
         for relation, right in zip(statement.relations, others, strict=True):
             if relation.sign != "=" or relation.conditions or statement.is_hypothesis or not (left and right):

@@ -15,7 +15,7 @@ from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models
-from symreg.manuscripts.patterns.outline import is_dots, is_sign, outline_of, quoted
+from symreg.manuscripts.patterns.outline import is_dots, is_sign, quoted
 from symreg.manuscripts.patterns.runs import ANY, DOTS, Run, runs_in
 from symreg.manuscripts.patterns.series import Series, series_in
 from symreg.manuscripts.patterns.slips import Slip, slip_between
@@ -49,7 +49,7 @@ def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     numbers = [found[-1] for found in _NUMBERED.findall(text)]
     if not numbers or not (_DOTS.search(text) or (len(numbers) > 2 and len(set(numbers)) > 1)):
         return
-    found = (step for series in series_in(outline_of(formula)) for step in _in_series(series, formula))
+    found = (step for series in series_in(formula.outline) for step in _in_series(series, formula))
     yield from {step.span.start: step for step in found}.values()
 
 

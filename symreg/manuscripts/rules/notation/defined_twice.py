@@ -13,7 +13,7 @@ from itertools import pairwise
 from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
-from symreg.manuscripts.patterns.outline import Part, outline_of, quoted, spelling
+from symreg.manuscripts.patterns.outline import Part, quoted, spelling
 from symreg.manuscripts.patterns.templates import pieces_of, template_of
 from symreg.notation.reading.tokens import Kind
 
@@ -33,7 +33,7 @@ def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     lefts = [piece.partition("=")[0].strip("&:\\ \n\t") for piece in _SEPARATOR.split(text) if "=" in piece]
     if not any(("_" in second or "^" in second) and first.endswith(second) for first, second in pairwise(lefts)):
         return
-    outline = outline_of(formula)
+    outline = formula.outline
     has_stops = any(token.kind is Kind.STOP and token.text != "." for token in outline.tokens)
     if has_stops or any(
         sides[0].tokens[0].kind is Kind.TEXT and not sides[0].tokens[0].subscript for sides in outline.chains

@@ -12,7 +12,7 @@ from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models
-from symreg.manuscripts.patterns.outline import Tokens, equations, flat, outline_of, quoted, terms_of
+from symreg.manuscripts.patterns.outline import Tokens, equations, flat, quoted, terms_of
 from symreg.notation import names
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind
 
@@ -29,7 +29,7 @@ _ADDED_ERROR = re.compile(r"\+[\s{]*(?:\\(?:hat|mathbf|boldsymbol)[\s{]*)?(?:\\(
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     if not _ADDED_ERROR.search(formula.span.text):
         return
-    for left, right in equations(outline_of(formula)):
+    for left, right in equations(formula.outline):
         terms = terms_of(right.tokens)
         if len(terms) < 2 or not models.is_error(terms[-1]) or len(terms_of(left.tokens)) > 1:
             continue

@@ -12,10 +12,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from symreg.checking.verdicts import CheckedStep
-from symreg.errors import SymregError
 from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.observations import suspected
-from symreg.manuscripts.patterns.outline import Part, Tokens, flat, outline_of, quoted, sides_of, spelling
+from symreg.manuscripts.patterns.outline import Part, Tokens, flat, quoted, sides_of, spelling
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
 
 FAULTY = (
@@ -62,20 +61,25 @@ def in_document(document: Document) -> Iterator[CheckedStep]:
         if not first.is_just_before(second):
             continue
         if first.is_null and second.is_null and _is_called_alternative(second, first):
-            yield suspected(second.label.span, f"the alternative is called {quoted([second.label])}, as the null is")
+            yield suspected(
+                second.label.span,
+                f"the alternative is called {quoted([second.label])}, as the null is",
+                against=first.label.span,
+            )
         elif not (first.sides and second.sides):
             continue
         elif first.is_null and not second.is_null:
             nulls = [own for own in found[max(0, at - 3) : at] if own.is_null and own.sides]
             is_side_by_side = at and found[at - 1].is_null and any(_spelled(own) == _spelled(second) for own in nulls)
-            yield from () if is_side_by_side else _compared(first, second)
+            if not is_side_by_side:
+                yield from _compared(first, second)
         elif first.is_null == second.is_null and second.sign in _OPPOSITES.get(first.sign, ()):
             later = [own for own in found[at + 2 : at + 3] if second.is_just_before(own) and not own.is_null]
             earlier = [own for own in found[max(0, at - 1) : at] if own.is_just_before(first) and own.is_null]
             has_partner = later if first.is_null else earlier
             if not has_partner and _spelled(first) == _spelled(second):
                 message = f"both the null hypothesis and its alternative are called {quoted([second.label])}"
-                yield suspected(second.label.span, message)
+                yield suspected(second.label.span, message, against=first.label.span)
 
 
 def _may_state_one(formula: Formula) -> bool:
@@ -101,11 +105,15 @@ def _compared(null: Hypothesis, alternative: Hypothesis) -> Iterator[CheckedStep
     span = alternative.sides[0].span.through(alternative.sides[1].span)
     differing = [k for k in (0, 1) if _spelled(null)[k] != _spelled(alternative)[k]]
     if not differing and null.sign == alternative.sign:
-        yield suspected(span, "the alternative says the same as the null hypothesis")
+        yield suspected(span, "the alternative says the same as the null hypothesis", against=null.label.span)
     elif len(differing) == 1 and null.sign in ("=", "≤", "≥") and alternative.sign in _STRICT:
         ours, theirs = (own.sides[differing[0]].tokens for own in (null, alternative))
         if _is_one_slip(ours, theirs):
-            yield suspected(span, f"the null hypothesis has {quoted(ours)}, but its alternative has {quoted(theirs)}")
+            yield suspected(
+                span,
+                f"the null hypothesis has {quoted(ours)}, but its alternative has {quoted(theirs)}",
+                against=null.label.span,
+            )
 
 
 def _is_one_slip(ours: Tokens, theirs: Tokens) -> bool:
@@ -123,7 +131,7 @@ def _is_one_slip(ours: Tokens, theirs: Tokens) -> bool:
 
 def _stated(formula: Formula) -> Iterator[Hypothesis]:
     """Each label with a colon. What it says follows in its own formula, or is the next one."""
-    tokens = _tokens(formula)
+    tokens = formula.outline.tokens
     labels = [
         at
         for at, token in enumerate(tokens)
@@ -138,16 +146,9 @@ def _stated(formula: Formula) -> Iterator[Hypothesis]:
             for last in formula.document.formulas[formula.number + 1 : formula.number + 2]:
                 is_near = last.passage is formula.passage and last.region.start - formula.region.end < _NEAR
                 is_its_own = is_near and not _LABEL.search(last.span.text)
-                rest = [tokens[at], *_tokens(last)] if is_its_own else []
+                rest = [tokens[at], *last.outline.tokens] if is_its_own else []
             last = last if rest else formula
         yield Hypothesis(tokens[at], _relation(rest[1:]), formula, last.region.end)
-
-
-def _tokens(formula: Formula) -> Tokens:
-    try:
-        return outline_of(formula).tokens
-    except (SymregError, RecursionError):
-        return ()
 
 
 def _relation(tokens: Tokens) -> list[Part]:

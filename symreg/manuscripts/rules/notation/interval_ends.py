@@ -14,7 +14,7 @@ from symreg.errors import Span
 from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import outline
-from symreg.manuscripts.patterns.outline import Part, outline_of, spelling
+from symreg.manuscripts.patterns.outline import Part, spelling
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind
 
 FAULTY = (
@@ -46,7 +46,7 @@ def in_document(document: Document) -> Iterator[CheckedStep]:
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     if not _TWO_ENDS.search(formula.span.text):
         return
-    for level in outline_of(formula).levels:
+    for level in formula.outline.levels:
         for at, token in enumerate(level):
             is_argument = at and level[at - 1].kind in (*LETTER_KINDS, Kind.UNKNOWN, Kind.SUBSCRIPT, Kind.FUNCTION)
             if (

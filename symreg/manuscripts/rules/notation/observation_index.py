@@ -14,7 +14,7 @@ from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models
-from symreg.manuscripts.patterns.outline import Part, Tokens, flat, inside_of, is_dots, outline_of, quoted
+from symreg.manuscripts.patterns.outline import Part, Tokens, flat, inside_of, is_dots, quoted
 from symreg.manuscripts.patterns.summations import summations
 from symreg.notation import names
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
@@ -30,7 +30,7 @@ def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     for left, terms in models.stated_models(formula):
         yield from _in_model(left, terms)
     if _BARE_DEVIATION.search(formula.span.text):
-        for own in summations(outline_of(formula)):
+        for own in summations(formula.outline):
             if own.index and "=" in own.lower:
                 yield from _in_sum(own.body, own.index)
 

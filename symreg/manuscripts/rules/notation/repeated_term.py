@@ -24,7 +24,6 @@ from symreg.manuscripts.patterns.outline import (
     is_dots,
     is_sign,
     items,
-    outline_of,
     quoted,
     spelling,
 )
@@ -50,17 +49,17 @@ _NEXT_MEMBER = re.compile(r"[+,] ?([^-+=,_(\[]{1,24}(?:_\w|_\{\w{1,3}\}|[(\[]\w[
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     text = formula.span.text
     if models.may_hold_a_model(formula):
-        for terms in outline_of(formula).sums:
+        for terms in formula.outline.sums:
             numbered = models.numbered_terms(terms)
             if len(numbered) > 2 or (len(numbered) == 2 and _is_a_line(numbered)):
                 yield from _coefficients(numbered, formula)
                 yield from (own for own in _predictors(numbered) if not _ON_PURPOSE.search(formula.sentence.words))
     if "-" in text and _LESS_ITSELF.search(text):
-        yield from _differences(outline_of(formula))
+        yield from _differences(formula.outline)
     members = _NEXT_MEMBER.finditer(text) if "+" in text or "," in text else ()
     if any(own[1] in text[max(0, own.start() - len(own[1]) - 12) : own.start()] for own in members):
-        yield from _added_twice(outline_of(formula))
-        yield from _listed_twice(outline_of(formula))
+        yield from _added_twice(formula.outline)
+        yield from _listed_twice(formula.outline)
 
 
 def _is_a_line(terms: Sequence[Term]) -> bool:
@@ -91,7 +90,7 @@ def _coefficients(terms: Sequence[Term], formula: Formula) -> Iterator[CheckedSt
 
 def _is_multiplied_out(term: Term, terms: Sequence[Term], formula: Formula) -> bool:
     """Whether its coefficient stands before a sum elsewhere in the formula, as in β_1 (x + c) = β_1 x + β_1 c."""
-    others = (own for parts in outline_of(formula).sums for own in models.numbered_terms(parts) if own not in terms)
+    others = (own for parts in formula.outline.sums for own in models.numbered_terms(parts) if own not in terms)
     return any(own.number == term.number and any(map(is_sign, flat(own.predictor))) for own in others)
 
 

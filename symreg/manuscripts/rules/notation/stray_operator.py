@@ -15,7 +15,7 @@ from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models, outline
-from symreg.manuscripts.patterns.outline import Part, Tokens, is_sign, outline_of, quoted
+from symreg.manuscripts.patterns.outline import Part, Tokens, is_sign, quoted
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind
 
 FINDS_TYPOS = True
@@ -43,16 +43,16 @@ _OPENERS = (*_OPERANDS, Kind.COMMAND, Kind.FUNCTION)
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     text = formula.span.text
     if starts := {formula.span.start + pair.start() for pair in _ADJACENT.finditer(text)}:
-        for level in outline_of(formula).levels:
-            yield from _without_operand(level, starts, is_bracket=level is not outline_of(formula).tokens)
+        for level in formula.outline.levels:
+            yield from _without_operand(level, starts, is_bracket=level is not formula.outline.tokens)
     if len(text) < _LONGEST_VALUE and _BARE_VALUE.search(text):
-        yield from _without_relation(outline_of(formula).tokens)
+        yield from _without_relation(formula.outline.tokens)
     if models.may_hold_a_model(formula):
-        for terms in outline_of(formula).sums:
+        for terms in formula.outline.sums:
             yield from _split_terms(terms)
             yield from _joined_terms(terms)
     if "+" in text and any("=" not in row and len(row) > 20 for row in text.split("\\\\")[1:]):
-        yield from _at_breaks(outline_of(formula).tokens)
+        yield from _at_breaks(formula.outline.tokens)
 
 
 def _without_operand(tokens: Tokens, starts: set[int], *, is_bracket: bool) -> Iterator[CheckedStep]:

@@ -14,7 +14,7 @@ from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models
-from symreg.manuscripts.patterns.outline import Outline, Tokens, flat, inside_of, is_dots, outline_of, quoted, spelling
+from symreg.manuscripts.patterns.outline import Outline, Tokens, flat, inside_of, is_dots, quoted, spelling
 from symreg.manuscripts.patterns.summations import Summation, letters_in, summations
 from symreg.notation import names
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
@@ -37,7 +37,7 @@ _INDEXED = re.compile(r"[ijkt](?:,?[i-l0-9])?")
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     if not _HAS_LIMITS.search(formula.span.text):
         return
-    outline = outline_of(formula)
+    outline = formula.outline
     sums = list(summations(outline))
     for own in sums if len(sums) <= _MOST_SUMS else ():
         if message := _of_limits(own) or _of_body(own, sums, outline):

@@ -13,7 +13,7 @@ from itertools import accumulate, pairwise
 from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
-from symreg.manuscripts.patterns.outline import Group, Tokens, flat, outline_of
+from symreg.manuscripts.patterns.outline import Group, Tokens, flat
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
 
 FINDS_TYPOS = True
@@ -41,7 +41,7 @@ def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     is_round = text.count("(") != text.count(")")
     if not is_round and (text.count("[") == text.count("]") or _REVERSED_INTERVAL.search(text)):
         return
-    tokens = list(flat(outline_of(formula).tokens))
+    tokens = list(flat(formula.outline.tokens))
     if not (excess := _excess(text)):
         for group in (token for token in tokens if isinstance(token, Group)):
             is_interval = any(

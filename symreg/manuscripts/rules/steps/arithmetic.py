@@ -12,7 +12,7 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.checking.chains import is_lone_number
+from symreg.checking.chains import Link, is_lone_number
 from symreg.checking.judging import links
 from symreg.checking.verdicts import Finding, Verdict, doubted
 from symreg.manuscripts.claims.claim import EQUALS, Claim
@@ -41,10 +41,22 @@ def judge(claim: Claim) -> Finding:
     parts = [part for side in claim.sides for part in tree.walk(side)]
     if any(map(_is_set, parts)):
         return doubted(finding, "the braces may hold a set")
+    if claim.is_last and _holds_without_exclamation(link):
+        return doubted(finding, "it holds if the '!' ends the sentence, and is no factorial")
     if tree.Constant("pi") in parts or (tree.Constant("e") in parts and claim.context.find(tree.Name("e"))):
         return doubted(finding, "π may be a probability here, or e a residual")
     is_label = claim.at == 0 and claim.sign in EQUALS and _is_label(*claim.sides)
     return doubted(finding, "the '=' may only label a value" if is_label else None)
+
+
+def _holds_without_exclamation(link: Link) -> bool:
+    """As 4 × 6 = 24! does. Where the left side has a factorial too, the sign is meant as one."""
+    match link.right:
+        case tree.Function("factorial", (tree.Number() as number,)):
+            parts = tree.walk(link.left)
+            is_counting = any(isinstance(part, tree.Function) and part.name == "factorial" for part in parts)
+            return not is_counting and replace(link, right=number).judged().verdict.passes
+    return False
 
 
 def _is_set(node: Node) -> bool:

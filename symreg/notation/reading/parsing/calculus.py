@@ -144,7 +144,7 @@ def integral(cursor: Cursor) -> Node:
             if variable.kind is Kind.NAME and variable.text[0].islower() and is_polynomial:  # dF and dW are measures
                 return tree.Integral(body, variable.text, lower, upper)
     cursor.at, cursor.depth = start, depth
-    raise cursor.unexpected()
+    raise UnsupportedNotationError("symreg integrates only a polynomial between two finite limits", cursor.token.span)
 
 
 def _is_plain(node: Node) -> bool:

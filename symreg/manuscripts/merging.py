@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,6 +14,8 @@ from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.formats.documents import Place
 from symreg.manuscripts.results import PlacedStep, Remark, Result
 
+_PAIRED = 3  # formulas, within which a comment on one covers a finding that compares another with it
+
 
 @dataclass
 class Comments:
@@ -20,39 +23,61 @@ class Comments:
 
     equations: dict[Mark, Formula | None] = field(default_factory=dict)
     spent: set[Mark] = field(default_factory=set)  # on an equation that was not read
-    unread: list[tuple[Place, Place | None]] = field(default_factory=list)
+    unread: list[tuple[Place, Place | None]] = field(default_factory=list)  # in order
 
     def hides(self, place: Place) -> bool:
-        return any(start <= place and (end is None or place <= end) for start, end in self.unread)
+        before = bisect_right(self.unread, place, key=lambda stretch: stretch[0])
+        if not before:
+            return False
+        end = self.unread[before - 1][1]
+        return end is None or place <= end
 
 
 def enter(result: Result, document: Document, observed: Iterable[CheckedStep], comments: Comments) -> None:
     places = document.places
     found = [PlacedStep(own, place, places.of(own.definition)) for own in observed if (place := places.of(own.span))]
     found = sorted((own for own in found if not comments.hides(own.place)), key=_place)
-    waiting: list[tuple[Mark, Formula]] = []
-    for mark, formula in comments.equations.items():
-        start, end = mark.covered(found, _start(formula) if formula else None)
-        is_wrong = mark.directive.command == "wrong"
-        is_used = any(map(is_fault, found[start:end])) if is_wrong else start < end
-        if is_used:
-            found[start:end] = mark.applied(found[start:end], list, result.skipped)
-        if formula and not (is_used and (is_wrong or mark.rules)):
-            waiting.append((mark, formula))
-        elif not is_used and mark.table_end is not None:
-            mark.applied([], list, result.skipped)
-        elif not (is_used or mark in comments.spent):
-            result.problems.append(Remark(mark.place, "no equation follows this comment in its section"))
+    waiting = _follow_in_prose(comments, found, result)
     entries: dict[Formula | Place, list[PlacedStep]] = {own: _placed(own, own.steps) for own in document.formulas}
     for placed in found:
-        key = document.formula_at(placed.step.span) or placed.place
-        entries[key] = _with(placed, entries.get(key, []))
-    for mark, formula in waiting:
-        entries[formula] = mark.applied(entries[formula], partial(_as_claims, formula), result.skipped)
+        owner = _owner(placed, document, waiting.keys())
+        skipped = {rule for mark in waiting.get(owner, ()) for rule in mark.rules} if owner else set()
+        key = owner or placed.place
+        entries[key] = _with(placed, entries.get(key, []), document.left_out | skipped)
+    for formula, marks in waiting.items():
+        for mark in marks:
+            entries[formula] = mark.applied(entries[formula], partial(_as_claims, formula), result.skipped)
     result.problems.sort(key=_place)
     result.formulas += sorted(filter(None, entries.values()), key=lambda steps: steps[0].place)
     decided = {step.place for step in result.steps if step.step.verdict is not Verdict.UNCHECKED}
     result.no_claims[:] = [remark for remark in result.no_claims if remark.place not in decided]
+
+
+def _follow_in_prose(comments: Comments, found: list[PlacedStep], result: Result) -> dict[Formula, list[Mark]]:
+    """Apply the comments to what was found before their equations. Returns those that wait for each equation."""
+    waiting: dict[Formula, list[Mark]] = {}
+    for mark, formula in comments.equations.items():
+        start, end = mark.covered(found, _start(formula) if formula else None)
+        is_wrong = mark.directive.command == "wrong"
+        is_used = any(map(is_fault, found[start:end])) if is_wrong and formula else start < end
+        if is_used:
+            found[start:end] = mark.applied(found[start:end], list, result.skipped)
+        if formula and not (is_used and (is_wrong or mark.rules)):
+            waiting.setdefault(formula, []).append(mark)
+        elif not is_used and mark.table_end is not None:
+            mark.applied([], list, result.skipped)
+        elif not (is_used or mark in comments.spent):
+            result.problems.append(Remark(mark.place, "no equation follows this comment in its section"))
+    return waiting
+
+
+def _owner(placed: PlacedStep, document: Document, marked: Set[Formula]) -> Formula | None:
+    """The formula whose comments apply to a finding: its own, or the first of a pair such as two hypotheses."""
+    own, against = document.formula_at(placed.step.span), placed.step.definition
+    first = document.formula_at(against) if against and placed.is_suspicion else None
+    if own and first and own not in marked and first in marked and 0 < own.number - first.number <= _PAIRED:
+        return first
+    return own
 
 
 def _place(own: PlacedStep | Remark) -> Place:
@@ -73,9 +98,10 @@ def _as_claims(formula: Formula) -> list[PlacedStep]:
     return _placed(formula, (step for each in formula.statements for step in Chain(each, before).steps()))
 
 
-def _with(new: PlacedStep, steps: Sequence[PlacedStep]) -> list[PlacedStep]:
+def _with(new: PlacedStep, steps: Sequence[PlacedStep], left_out: Set[str]) -> list[PlacedStep]:
     """A relation keeps the verdict that it has, unless that is `unchecked`, and a line gains no second warning."""
-    if new.is_suspicion and any(is_fault(own) and own.place.line == new.place.line for own in steps):
+    reported = (own for own in steps if is_fault(own) and own.rule not in left_out)
+    if new.is_suspicion and any(own.place.line == new.place.line for own in reported):
         return list(steps)
     same = [own for own in steps if own.step.span == new.step.span and own.step.verdict is not Verdict.UNCHECKED]
     if same and not new.is_suspicion:

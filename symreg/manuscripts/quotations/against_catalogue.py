@@ -14,10 +14,10 @@ from symreg.algebra.assuming.assumptions import Assumption, Source
 from symreg.catalogue.entries import Entry, read_formula
 from symreg.catalogue.printed import floats
 from symreg.catalogue.printed.solved import formula, solved, step
-from symreg.catalogue.printed.spellings import World, meanings
+from symreg.catalogue.printed.spellings import World
 from symreg.catalogue.quantities import QUANTITIES
 from symreg.checking.verdicts import Finding, Verdict
-from symreg.manuscripts.quotations import slips
+from symreg.manuscripts.quotations import misprints
 from symreg.manuscripts.quotations.quotes import Pair, Place, Quote
 from symreg.manuscripts.quotations.readings import Reading
 from symreg.manuscripts.quotations.renaming import restored
@@ -83,7 +83,7 @@ def confirmation(quote: Quote, reading: Reading) -> Finding | None:
     entries = _entries(quote, reading)
     if not (entries and _proves(reading.world, left, right)):
         return None
-    choices = (key for key in quote.keys if sum(not own.is_tolerated for own in meanings(reading.world, key)) > 1)
+    choices = (key for key in quote.keys if reading.rivals(key))
     read = (
         f"{_shown(tree.Name(key), quote, reading)} is {_in_words(reading.meanings[key].formula)}" for key in choices
     )
@@ -127,27 +127,27 @@ def _slips(quote: Quote, reading: Reading) -> Iterator[Misquotation]:
     ((left, right),) = false
     is_labelled = quote.place is not Place.UNLABELLED
     if mended := _mended((left, right), quote, reading):
-        slip, pair = min(mended, key=lambda edit: (edit[0] in slips.FAR_FETCHED, tree.size(*edit[1])))  # the plainest
+        slip, pair = min(mended, key=lambda edit: (edit[0] in misprints.FAR_FETCHED, tree.size(*edit[1])))
         shown = [_shown(side, quote, reading) for side in pair]
         form = " = ".join(shown) if is_labelled else f"{shown[1]} for {_shown(right, quote, reading)}"
         own = solved(reading.world).entries(reading.meanings[tree.names(left)[0]].formula)
         yield Misquotation(_closest(own or _entries(quote, reading), reading), slip, form)
 
 
-def _mended(pair: Pair, quote: Quote, reading: Reading) -> list[tuple[str, Pair]]:
+def _mended(pair: Pair, quote: Quote, reading: Reading) -> list[tuple[misprints.Misprint, Pair]]:
     """Each slip without which an equation holds, with the equation as it would then be."""
     left, right = pair
     is_labelled = quote.place is not Place.UNLABELLED
     is_count = not is_labelled and tree.names(left)[0][-1].isdigit()
-    edits = slips.of_side(right, _leeway(quote, reading), is_count=is_count)
-    edits += slips.of_symbols(right, _twins(reading))
+    edits = misprints.of_side(right, _leeway(quote, reading), is_count=is_count)
+    edits += misprints.of_symbols(right, _twins(reading))
     mended = []
     with suppress(*floats.FAILURES):
         places = floats.matching(_value(left, reading), [new for _, new in edits], _lookup(reading))
         mended = [(edits[at][0], (left, edits[at][1])) for at in places]
     if is_labelled and not tree.contains(right, tree.Transpose):
         label = quote.printed[quote.keys[0]].node
-        labels = slips.of_label(left, is_letter=isinstance(label, tree.Name) and names.parts(label.id).is_letter)
+        labels = misprints.of_label(left, is_letter=isinstance(label, tree.Name) and names.parts(label.id).is_letter)
         mended += [(slip, (new, right)) for slip, new in labels if _holds((new, right), reading)]
     return mended
 
@@ -159,14 +159,14 @@ def _twins(reading: Reading) -> tuple[tuple[str, str], ...]:
     return tuple((keys[typed], keys.get(meant, f"={meant}")) for typed, meant in pairs if typed in keys)
 
 
-def _leeway(quote: Quote, reading: Reading) -> slips.Leeway:
+def _leeway(quote: Quote, reading: Reading) -> misprints.Leeway:
     world, keys = reading.world, {meaning.formula: key for key, meaning in reading.meanings.items()}
     is_in_rows = any(key.startswith(ROW) for key in quote.keys)
     size = keys.get("n", "=n" if is_in_rows else None)
     factors, divisors = (
         tuple(f"={own}" for own in world.listed(f) if own not in keys) for f in ("factors", "divisors")
     )
-    return slips.Leeway(size, is_in_rows, world.has_fixed_counts, factors, divisors)
+    return misprints.Leeway(size, is_in_rows, world.has_fixed_counts, factors, divisors)
 
 
 def _mistakes(quote: Quote, reading: Reading) -> Iterator[Misquotation]:
@@ -188,6 +188,8 @@ def _shown(node: Node, quote: Quote, reading: Reading) -> str:
     lacking = (key for key in tree.names(node) if key[0] == "=")
     added = {key: restored(_in_symbols(read_formula(key[1:])), reading.variables) for key in lacking}
     printed = {key: symbol.node for key, symbol in quote.printed.items()}
+    taken = (key for key, node in added.items() if node in printed.values() and key[1:] in QUANTITIES)
+    added |= {key: tree.Name(key[1:]) for key in taken}  # the author's SSR need not be the sheet's
     return _UNION.sub(r"\1 or ", printing.text(_as_printed(tree.substitute(node, printed | added))))
 
 
