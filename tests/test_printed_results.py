@@ -41,6 +41,9 @@ SOURCES = {
     "function": lambda: Model(r"m(x) = \beta_0 + \beta_1 x + \beta_2 x^2"),
     "error": lambda: Model(r"Y_i = \beta_0 + \beta_1 x_i + \beta_2 z_i + \beta_3 x_i z_i + \varepsilon_i"),
     "groups": lambda: Model("y = 1 + 2x + 3D - 0.5 x D", indicators=["D"]),
+    "matrices": lambda: Model(r"y = X_1 \beta_1 + X_2 \beta_2 + \varepsilon").estimators(),
+    "generalised": lambda: Model("y = b0 + b1 x").normal_equations(covariance="Omega"),
+    "weighted": lambda: Model("y = b0 + b1 x", units=UNITS).estimators(weights="z"),
     "centred": lambda: Model("y = b0 + b1 x z").center(x=2),
     "hinge": lambda: Model("y = 1 + 2x + 3 max(0, x - 4)"),
     "log": lambda: Model("log(y) = 2 + 0.3 log(x) - 0.361 D"),
@@ -93,6 +96,8 @@ def place(own):
         return DATA | dict.fromkeys(own._likelihood.form.free, 0)
     if not hasattr(own, "_worked"):
         return 2
+    if hasattr(own._worked, "true_mean"):
+        return {"X_1": [[1, x] for x in DATA["x"]], "X_2": DATA["z"], "y": DATA["y"]}
     return DATA if hasattr(own, "expectation") else point(own._worked.form)
 
 

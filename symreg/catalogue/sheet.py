@@ -18,7 +18,7 @@ from symreg.working.formulas import in_symbols
 from symreg.working.grids import Cell, Grid
 
 _IN_MATRICES = {"X": ("n", "p"), "y": ("n", 1), "H": ("n", "n"), "betahat": ("p", 1), "x_0": ("p", 1)}
-_IN_MATRICES |= {"Omega": ("n", "n"), "S": ("d", "d"), "x": ("d", 1), "mu": ("d", 1)}
+_IN_MATRICES |= {"Z": ("n", "p"), "P": ("n", "n"), "Omega": ("n", "n"), "S": ("d", "d"), "x": ("d", 1), "mu": ("d", 1)}
 _SPECIAL = {"Gamma": sympy.gamma, "factorial": sympy.factorial}
 
 

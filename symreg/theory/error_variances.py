@@ -93,17 +93,21 @@ def of_method(method: Method) -> ErrorVariance:
 
 def error_variance(form: Form, method: Method, given: object, *, for_the_mean: bool = False) -> ErrorVariance:
     """What is given comes last, so that it wins. A mean needs nothing of the model but that its errors' mean is 0."""
-    reader = _Reader(form, method)
+    reader, unread = _Reader(form, method), None
     for stated, is_centred in form.departures:
         if is_centred and for_the_mean:
             continue
         try:
             reader.read(stated)
         except (NotationError, ModelError) as error:
-            if not is_centred or given is None:
-                raise ModelError(f"the model states {stated}: {error.problem}", hint=error.hint) from None
+            unread = ModelError(f"the model states {stated}: {error.problem}", hint=error.hint)
+            if not is_centred:
+                raise unread from None
+    own = dict(reader.stated)
     for text in _texts(given):
         reader.read(text)
+    if unread and all(reader.stated.get(key) is own.get(key) for key in ("variance", "matrix")):
+        raise unread
     return reader.found()
 
 
@@ -129,7 +133,8 @@ class _Reader:
         self.fixed: list[str] = []
 
     def read(self, text: str) -> None:
-        scope = Scope(self.form.names_in_use.union(self.method.columns), units=False)
+        in_rows = (tree.names(in_row(tree.Name(name)))[0] for name in self.variables)
+        scope = Scope(self.form.names_in_use.union(self.method.columns, in_rows), units=False)
         for part in properties.parts_of(whole(text)):
             if properties.is_sentence(part.text):
                 self.add(properties.read_sentence(part, scope, self.errors[:1]))
@@ -191,6 +196,7 @@ class _Reader:
             if not all(isinstance(own, tree.Name) and self.is_error(own.id) for own in factors) or len(factors) > 2:
                 raise refusal
             subjects = tree.names(*factors)
+            self.variables += tuple(name for name in tree.names(*moment.given) if not operators.indices_in(name))
             if kind is Moment.MEAN and (len(factors) == 1 or self.form.outcome in map(self.form.spelled, subjects)):
                 if value != tree.ZERO or self.form.outcome in map(self.form.spelled, subjects):
                     hint = "Put it in the true model, and pass that to expectation(under=...)."
@@ -202,7 +208,7 @@ class _Reader:
                 self.add_covariance("correlation" if kind is Moment.CORRELATION else "covariance", value, subjects)
 
     def add_variance(self, value: Node, error: str) -> None:
-        index = next(iter(operators.indices_in(error)), None)
+        index = max(operators.indices_in(error), default=None)
         if index is None and any(methods.is_matrix_name(name, self.form) for name in tree.names(value)):
             matrix = methods.checked_matrix(value, self.form)
             scale, own = methods.scale_and_matrix(matrix)
@@ -228,6 +234,9 @@ class _Reader:
         plain = indices.without_index(name, frozenset(index or "i"))
         if self.is_error(name) or (operators.indices_in(plain) and plain not in self.variables):
             raise ModelError(f"the variance of one error cannot depend on {name}", hint=_HINT)
+        if name == index and name not in self.variables:
+            hint = f"Give it as a column, as in Var(ε_{index}) = σ^2 h_{index}."
+            raise ModelError(f"symreg cannot work with a variance that holds the index {index} itself", hint=hint)
         if plain != name or name in self.variables:
             return in_row(tree.Name(plain))
         if index is None and names.parts(name).stem not in {*names.GREEK, *"abcks"}:

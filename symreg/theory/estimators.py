@@ -18,15 +18,48 @@ from symreg.notation.conversion import Conversion
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
+from symreg.theory import matrices
 from symreg.theory.normal_equations import NormalEquations
 from symreg.theory.sums import Moments
 from symreg.units import Unit
 from symreg.working import inputs
 from symreg.working.steps import Rule, Step, extended
+from symreg.working.substitution import with_point
 
 
 @dataclass(frozen=True, eq=False)
-class Estimator(Result):
+class Formula(Result):
+    """A result whose answer may hold sums and matrices. Those are left as they are, and not collected."""
+
+    def at(self, values: Mapping[object, object]) -> Self:
+        if self.in_sympy is None and not tree.contains(self.answer, tree.Series):
+            return super().at(values)
+        point = {name: each.value for name, each in self.read(values).items()}
+        arrays = {own.name for own in self.expr.atoms(sympy.MatrixSymbol)} | set(tree.names(self.answer))
+        if several := sorted(
+            arrays.intersection(point) - {own.name for own in self.expr.free_symbols if own.is_Symbol}
+        ):
+            raise ModelError(f"{several[0]} is not one number", hint="Give its values together with the data.")
+        steps = [Step(Rule.SUBSTITUTE, with_point(self.answer, point), at=tuple(point.items()))]
+        expr = self.expr.xreplace({sympy.Symbol(name): to_sympy(value) for name, value in point.items()})
+        if isinstance(expr, sympy.MatrixBase):
+            steps.append(Step(Rule.COLLECT, matrices.with_entries(expr)))
+        return replace(self, working=extended(self.working, *steps), point=(*self.point, *point.items()), in_sympy=expr)
+
+    def to(self, target: Unit) -> Self:
+        if self.in_sympy is None:
+            return super().to(target)
+        if self.in_sympy.is_Matrix:
+            raise ModelError("a whole vector is not converted", hint="Write the model out, and convert one entry.")
+        whole = tree.Name("answer")
+        named = Result.to(replace(self, working=(Step(Rule.FORMULA, whole),), in_sympy=None), target)
+        last = replace(named.working[-1], right=tree.substitute(named.answer, {whole.id: tree.Group(self.answer)}))
+        working = (*self.working[:-1], replace(self.working[-1], unit=self.unit), last)
+        return replace(named, working=working, in_sympy=named.expr.xreplace({to_sympy(whole): self.in_sympy}))
+
+
+@dataclass(frozen=True, eq=False)
+class Estimator(Formula):
     """A formula in the data. ``weights`` says how much of each coefficient it estimates, and ``shift`` is added."""
 
     solution: Solution = field(kw_only=True)

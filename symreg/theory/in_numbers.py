@@ -121,7 +121,8 @@ class Sample:
             first_stage = _product(moments.T, _solved(self.cross(self.multipliers, self.multipliers)))
         gram = _product(first_stage, moments)
         if self.method.penalty is not None:
-            gram += to_sympy(self.method.penalty) * sympy.diag(*map(int, self.penalised))
+            size = to_sympy(tree.substitute(self.method.penalty, {"n": tree.number(len(self.rows))}))
+            gram += size * sympy.diag(*map(int, self.penalised))
         return _product(_solved(gram), first_stage)
 
     def require_solution(self) -> None:

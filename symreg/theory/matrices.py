@@ -257,10 +257,10 @@ class InMatrices:
         """The working of E(β̂), and its terms. The true ``mean`` may hold Uγ, where ``omitted`` says what U is."""
         kept = (term for term in mean if term != "Z delta")
         terms = ["beta" if term == "X beta" and not self._ridge else f"{self._solver} {term}" for term in kept]
-        whole = f"({' + '.join(mean)})" if len(mean) > 1 else mean[0]
+        each = " + ".join(f"{self._solver} {term}" for term in mean)
         of_response = scaled(tree.ONE, self.node(self._solver), self._of("E", "y"))
         first = Step(Rule.FORMULA, of_response, self._of("E", "betahat"), note=FIXED)
-        second = Step(Rule.SUBSTITUTE, self.node(f"{self._solver} {whole}", **others), note=MEAN_ZERO)
+        second = Step(Rule.SUBSTITUTE, self.node(each, **others), note=MEAN_ZERO)
         last = Step(Rule.COLLECT, self.node(" + ".join(terms) or "0", **others))
         return extended([*self.opening(mean, omitted, **others), first, second], last), terms
 

@@ -150,7 +150,8 @@ def checked_matrix(node: Node, form: Form) -> Node:
     numbers = [own for own in factors if own not in matrices]
     match matrices:
         case [tree.Name() | tree.Power(tree.Name(), tree.Negative(tree.ONE))] if all(map(_is_constant, numbers)):
-            return tree.multiplied([*numbers, *matrices])
+            (name,) = tree.names(*matrices)
+            return tree.multiplied([*numbers, tree.substitute(matrices[0], {name: tree.Name(letters.unbolded(name))})])
     hint = "Write it as Omega, sigma^2 Omega or sigma^2 V^(-1). For a variance in each row, use weights=."
     raise ModelError(f"{printing.text(node)} is not a number times one covariance matrix", hint=hint)
 
@@ -189,7 +190,7 @@ def _with_instruments(method: Method, value: object, form: Form) -> Method:
     if not isinstance(value, Mapping):
         variables = [name for name in form.predictors if name not in regressors.sample_means(form)]
         if len(variables) > 1:
-            hint = f'Name it, as in instrument={{"{variables[0]}": {value!r}}}. The others are then exogenous controls.'
+            hint = f'Name it, as in instrument={{"{variables[0]}": "z"}}. The others are then exogenous controls.'
             raise ModelError(f"the instrument could stand in for {listing(variables, 'or')}", hint=hint)
         value = dict.fromkeys(variables, value)
     endogenous = tuple(form.predictor(name) for name in value)

@@ -42,6 +42,7 @@ class _Data:
         """The value of each mean and sum that a formula may hold."""
         moments = self.moments
         found = {sympy.Symbol(name): to_sympy(value) for name, value in self.means.items()}
+        found[sympy.Symbol("n")] = sympy.Integer(len(self.sample.rows))
         if moments.is_large:
             return found
         columns = [*map(self.column, moments.columns.values()), tree.ONE]

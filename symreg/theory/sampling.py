@@ -9,7 +9,7 @@ from typing import Self
 import sympy
 
 from symreg.algebra import samples
-from symreg.derive.results.result import Result
+from symreg.algebra.assuming import letters
 from symreg.errors import ModelError
 from symreg.model import regressors
 from symreg.model.form import Form
@@ -19,35 +19,15 @@ from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.theory import error_variances, matrices
 from symreg.theory.error_variances import FIXED, MEAN_ZERO, ErrorVariance, error_variance, written
-from symreg.theory.estimators import Estimator, Solution
+from symreg.theory.estimators import Estimator, Formula, Solution
 from symreg.theory.matrices import IN_LARGE_SAMPLES, scaled
 from symreg.theory.methods import Method
 from symreg.theory.sums import Moments
 from symreg.theory.true_models import Truth, truth
 from symreg.units import Unit
 from symreg.working.steps import Rule, Step, extended
-from symreg.working.substitution import with_point
 
 LARGE_SAMPLE = "the sample is large, and the instruments are not weak"
-
-
-@dataclass(frozen=True, eq=False)
-class Formula(Result):
-    """A result whose answer may hold sums and matrices."""
-
-    def at(self, values: Mapping[object, object]) -> Self:
-        """Sums and matrices are left as they are, and not collected."""
-        if not tree.contains(self.answer, tree.Series, tree.Transpose, tree.Matrix):
-            return super().at(values)
-        point = {name: each.value for name, each in self.read(values).items()}
-        for name in (name for name in point if name not in {own.name for own in self.expr.atoms(sympy.Symbol)}):
-            if name in tree.names(self.answer) and not isinstance(self.expr, sympy.MatrixBase):
-                raise ModelError(f"{name} is not one number", hint="Give its values together with the data.")
-        steps = [Step(Rule.SUBSTITUTE, with_point(self.answer, point), at=tuple(point.items()))]
-        expr = self.expr.xreplace({sympy.Symbol(name): to_sympy(value) for name, value in point.items()})
-        if isinstance(expr, sympy.MatrixBase):
-            steps.append(Step(Rule.COLLECT, matrices.with_entries(expr)))
-        return replace(self, working=extended(self.working, *steps), point=(*self.point, *point.items()), in_sympy=expr)
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,11 +131,11 @@ def _true_mean(true: Truth) -> Node:
 
 
 def _opening(true: Truth, weights: Mapping[str, Estimator]) -> list[Step]:
-    """The model, and each estimator as a weighted sum. A letter that is not in the model is explained in a note."""
+    """The model, and each estimator as a weighted sum. What a fixed letter stands for is only noted."""
     moments = true.moments
     response, mean = tree.Name(f"{moments.y}_i"), _true_mean(true)
     defined = [step for step in moments.definitions() if step.left and step.left != response]
-    steps = [step for step in defined if tree.names(step.left or mean)[0] in tree.names(mean)]
+    steps = [step for step in defined if _is_part_of_the_model(step, mean)]
     note = ", ".join(repr(step).replace(" = ", " is ") for step in defined if step not in steps)
     steps.append(Step(Rule.DEFINE, tree.Sum((*tree.terms_of(mean), tree.Name(moments.error))), response))
     for letter, estimator in weights.items():
@@ -165,6 +145,14 @@ def _opening(true: Truth, weights: Mapping[str, Estimator]) -> list[Step]:
         total = samples.total(tree.Product((weight, response)))
         steps.append(Step(Rule.DEFINE, _shifted_sum(total, estimator), estimator.label))
     return steps
+
+
+def _is_part_of_the_model(definition: Step, mean: Node) -> bool:
+    """Not so x_i = educ_i, as a reader takes x to be fixed, and knows nothing of educ."""
+    (letter,) = tree.names(definition.left or tree.ZERO)
+    fixed = letters.PREDICTORS | letters.USUALLY_FIXED
+    hides_it = letters.stem(letter) in fixed and not fixed.issuperset(map(letters.stem, tree.names(definition.right)))
+    return letter in tree.names(mean) and not hides_it
 
 
 def _shifted_sum(total: Node, estimator: Estimator) -> Node:
@@ -221,7 +209,7 @@ def expectation(estimator: Estimator, under: Form | None = None, given: object =
     )
 
 
-def _mean_in_matrices(estimator: Estimator, true: Truth, label: Node) -> tuple[tuple[Step, ...], sympy.Expr]:
+def _mean_in_matrices(estimator: Estimator, true: Truth, label: Node) -> tuple[tuple[Step, ...], sympy.Expr | None]:
     moments, model = true.moments, true.moments.in_matrices
     beta, gamma = true.coefficients(tuple(dict(moments.linear).values())), true.coefficients(moments.omitted)
     note, others = "", {"beta": beta}
@@ -236,7 +224,7 @@ def _mean_in_matrices(estimator: Estimator, true: Truth, label: Node) -> tuple[t
     known = tree.terms_of(written(target)) if target != 0 else ()
     answer = tree.summed([*known, *(model.node(f"u^T {term}") for term in biased)])
     total = sympy.Add(target, *(estimator.entry(model.expr(term, **others)) for term in biased))
-    return (*steps, Step(Rule.DEFINE, answer, label, note=estimator.meaning)), total
+    return (*steps, Step(Rule.DEFINE, answer, label, note=estimator.meaning)), total if biased else None
 
 
 def _mean_in_sums(estimator: Estimator, true: Truth, label: Node) -> tuple[tuple[Step, ...], None]:
@@ -344,21 +332,21 @@ def _variance_in_sums(
 ) -> tuple[tuple[Step, ...], None]:
     """Errors with a common covariance are independent ones of less variance, plus one that they all share."""
     moments = true.moments
-    letters = _letters(moments)[:1] * 2 if first.weights == second.weights else _letters(moments)
+    pair = _letters(moments)[:1] * 2 if first.weights == second.weights else _letters(moments)
     shared = to_sympy(errors.covariance)
-    own = replace(errors, variance=written(sympy.factor(to_sympy(errors.variance) - shared)))
+    own = replace(errors, variance=written(sympy.factor_terms(to_sympy(errors.variance) - shared)))
     constant, varying = own.relative_to(moments.method.weights)
     weight = sympy.Symbol(f"{moments.weight}_i") if moments.weight else sympy.S.One
     if varying == 1:
         errors = replace(errors, variance=written(constant / weight + shared))
-        by_weights = [scaled(written(constant), _weighted(letters, written(1 / weight)))]
+        by_weights = [scaled(written(constant), _weighted(pair, written(1 / weight)))]
         result = [_closed_form(first, second, constant)]
     else:
         constant, varying = own.relative_to(None)
-        by_weights = [scaled(written(constant), _weighted(letters, written(varying)))]
+        by_weights = [scaled(written(constant), _weighted(pair, written(varying)))]
         result = [_sandwich(first, second, constant, varying)]
     if shared != 0:
-        totals = [tree.Group(_weighted([letter])) for letter in letters]
+        totals = [tree.Group(_weighted([letter])) for letter in pair]
         both = [tree.Power(totals[0], tree.TWO)] if totals[0] == totals[1] else totals
         by_weights.insert(0, _times(shared, tree.multiplied(both)))
         sums = (sum(k * sum_with(moments, a, "") for a, k in weight_of(each).items()) for each in (first, second))
@@ -370,12 +358,12 @@ def _variance_in_sums(
     elif shared != 0:
         steps = [Step(Rule.FORMULA, tree.summed(by_weights), label, note=FIXED)]
     else:
-        of_responses = _weighted(letters, tree.Call("Var", (tree.Name(f"{moments.y}_i"),)))
+        of_responses = _weighted(pair, tree.Call("Var", (tree.Name(f"{moments.y}_i"),)))
         steps = [
             Step(Rule.FORMULA, of_responses, label, note=error_variances.INDEPENDENT),
             Step(Rule.SUBSTITUTE, tree.summed(by_weights), note=last),
         ]
-    opening = _opening(true, dict(zip(letters, (first, second), strict=True)))
+    opening = _opening(true, dict(zip(pair, (first, second), strict=True)))
     working = extended([*opening, *_stated(moments, errors), *steps], Step(Rule.COLLECT, tree.summed(result)))
     return moments.with_statistics(working), None
 

@@ -298,9 +298,9 @@ class Moments:
     def node(self, expr: sympy.Expr, first: tuple[str, ...] = ()) -> Node:
         """A formula's tree, with its raw sums written with Σ."""
         raws = [self.raw(letters) for letters in ("", *self.columns, *self.pairs)]
-        statistics = [*map(self.centred, self.pairs), *map(self.mean, self.columns), *raws]
-        order = ("sigma", "n", *first, *self.form.coefficients, *(each.name for each in statistics))
-        written = from_sympy(expr, (*order, *self.method.parameters))
+        statistics = [each.name for each in (*map(self.centred, self.pairs), *map(self.mean, self.columns))]
+        order = ("sigma", "n", *first, *self.form.coefficients, *statistics, *self.method.parameters)
+        written = from_sympy(expr, (*order, *(each.name for each in raws)))
         sums = {each.name: self.total(*(tree.Name(f"{a}_i") for a in each.name[1:])) for each in raws}
         return _bracketed(tree.substitute(written, sums))
 

@@ -22,10 +22,10 @@ from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.theory import in_numbers, matrices, sampling
 from symreg.theory.error_variances import ErrorVariance, error_variance
+from symreg.theory.estimators import Formula
 from symreg.theory.in_numbers import Sample
 from symreg.theory.matrices import InMatrices, scaled
 from symreg.theory.methods import Method
-from symreg.theory.sampling import Formula
 from symreg.theory.sums import true_names
 from symreg.units import Unit
 from symreg.working.steps import Rule, Step
@@ -39,9 +39,6 @@ class Vector(Formula):
     label: Node = field(kw_only=True)
     true_mean: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # each matrix with its coefficients
     errors: ErrorVariance | None = field(default=None, kw_only=True)
-
-    def to(self, target: Unit) -> Vector:
-        raise ModelError("a vector of estimates is not converted", hint="Write the model out, and convert one entry.")
 
 
 def _design(block: Block) -> str:
@@ -87,9 +84,8 @@ def _of_block(general: General, block: Block, method: Method) -> InMatrices:
     if len(others) > 1 or (others and (method.penalty or method.instruments)):
         raise ModelError("this estimator needs the matrices side by side", hint="Join them into one, as in y = Xβ + ε.")
     true = true_names(form, [each.coefficient for each in general.blocks])
-    error = tree.names(form.equation.error or tree.Name("epsilon"))[0]
     settled = {"X": _design(block), "beta": true[block.coefficient], "betahat": form.hatted(block.coefficient)}
-    settled |= {"epsilon": error if error == "u" else "epsilon"}
+    settled |= {"epsilon": "epsilon"}
     settled |= {"y": form.outcome} if form.equation.response == tree.Name(form.outcome) else {}
     width, other_width = to_sympy(block.columns.node), sympy.S.Zero
     if others:

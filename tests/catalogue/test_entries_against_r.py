@@ -83,7 +83,7 @@ def test_an_entry_gives_the_value_from_r(name):
 @pytest.mark.parametrize("name", IN_ROWS)
 def test_an_entry_in_sums_or_matrices_gives_the_value_from_r(name):
     expr, defined = formulas[name].expr, ENTRIES[name].equation.split(" = ")[0]
-    if isinstance(expr, sympy.Sum):
+    if not expr.has(sympy.MatrixSymbol):
         rows = FROM_R["rows"]["sums"]
         terms = expr.subs(sympy.Symbol("n"), rows["n"]).doit()
         found = terms.replace(sympy.Indexed, lambda base, i: rows[f"{base}_i"][i - 1])
@@ -92,7 +92,12 @@ def test_an_entry_in_sums_or_matrices_gives_the_value_from_r(name):
         rows = FROM_R["rows"]["matrices"]
         sized = expr.subs({sympy.Symbol(size): rows[size] for size in "np"})
         given = {symbol: sympy.Matrix(rows[symbol.name]) for symbol in sized.atoms(sympy.MatrixSymbol)}
-        found = sized.subs("MSE", rows["MSE"]).xreplace(given).doit().as_explicit()
+        found = (
+            sized.subs({sympy.Symbol(name): rows[name] for name in ("MSE", "lambda")})
+            .xreplace(given)
+            .doit()
+            .as_explicit()
+        )
     assert numpy.array(found, dtype=float).ravel() == to_nine_digits(numpy.ravel(rows[defined]))
 
 

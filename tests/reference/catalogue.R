@@ -414,7 +414,19 @@ k <- round(BOD$demand)
 exactly <- glm.control(epsilon = 1e-15, maxit = 100)
 logistic <- glm(z ~ Time, binomial, BOD, control = exactly)
 counts <- glm(k ~ Time, poisson, BOD, control = exactly)
+w <- c(3, 1, 4, 1, 5, 9)
+weighted <- lm(demand ~ Time, BOD, weights = w)
+staged <- lm(BOD$demand ~ fitted(lm(Time ~ z, BOD)))
+with_penalty <- function(X, rows, y) qr.coef(qr(rbind(X, rows)), rbind(as.matrix(y), matrix(0, nrow(rows), NCOL(y))))
+long <- lm(demand ~ Time + z, BOD)
+Z <- cbind(1, z, w)
+P <- fitted(lm(diag(6) ~ 0 + Z + k))
 with(BOD, section("rows", "sums", NULL, list(
+  w_i = w, xbar_w = weighted.mean(Time, w), ybar_w = weighted.mean(demand, w), b_W = coef(weighted)[[2]],
+  V_W = vcov(weighted)[2, 2], sigma = sigma(weighted), zbar = mean(z), b_IV = coef(staged)[[2]],
+  V_IV = sigma(weighted)^2 * summary(staged)$cov.unscaled[2, 2],
+  lambda = 2.5, b_R = with_penalty(cbind(1, Time), cbind(0, sqrt(2.5)), demand)[[2]],
+  beta_1 = coef(long)[[2]], beta_2 = coef(long)[[3]], S_xz = cov(Time, z) * 5, m = coef(lm(fitted(long) ~ Time))[[2]],
   z_i = z, p_i = fitted(logistic), l_B = c(logLik(logistic)), J_B = solve(vcov(logistic))[2, 2],
   k_i = k, mu_i = fitted(counts), l_P = c(logLik(counts)) + sum(lfactorial(k)), J_P = solve(vcov(counts))[2, 2],
   n = nobs(model), x_i = Time, y_i = demand, xbar = mean(Time), ybar = mean(demand), yhat_i = fitted(model),
@@ -422,6 +434,8 @@ with(BOD, section("rows", "sums", NULL, list(
   SSE = deviance(model), PRESS = sum(sapply(1:6, function(i) demand[i] - predict(update(model, data = BOD[-i, ]), BOD[i, ]))^2)
 )))
 section("rows", "matrices", NULL, list(
+  Z = Z, b_IV = coef(lm(BOD$demand ~ 0 + fitted(lm(X ~ 0 + Z)))), P = P, b_2 = coef(lm(BOD$demand ~ 0 + I(P %*% X))),
+  lambda = 2.5, V_R = sigma(model)^2 * tcrossprod(with_penalty(X, sqrt(2.5) * diag(3), diag(6))),
   n = nrow(X), p = ncol(X), X = X, y = BOD$demand, betahat = coef(model), H = fitted(lm(diag(6) ~ 0 + X)),
   yhat = fitted(model), v = resid(model), MSE = sigma(model)^2, SSE = deviance(model), V = vcov(model),
   x_0 = c(1, 6, 36), h_0 = predict(model, data.frame(Time = 6), se.fit = TRUE, scale = 1)$se.fit^2

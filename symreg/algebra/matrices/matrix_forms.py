@@ -73,6 +73,7 @@ class MatrixForms(SummingForms):
         self.orders -= {""} if "n" in self.orders else set()  # the I of Var(ε) = σ²I
         self.symmetric = {letters.unbolded(name) for name in _symmetric(equations)}
         self.rules: dict[Word, Words] = {}
+        self.inverses: set[Letter] = set()  # of sums
         self.in_this_case: dict[Node, Ratio] = {}
         self.vectors: set[str] = set()  # none as yet, so that the uᵀu of an equation stays a word
         for equation in equations:
@@ -105,7 +106,8 @@ class MatrixForms(SummingForms):
     def transposed(self, word: Word) -> Word:
         def flipped(letter: Letter) -> Letter:
             if letter.inverted is not None:
-                return Letter(inverted=frozenset((self.transposed(inner), scale) for inner, scale in letter.inverted))
+                words = {self.transposed(inner): scale for inner, scale in letter.inverted}
+                return self.inverse_of_sum(words) if len(words) > 1 else Letter(inverted=frozenset(words.items()))
             is_symmetric = letters.unbolded(letter.name) in self.symmetric
             return letter if is_symmetric else replace(letter, is_transposed=not letter.is_transposed)
 
@@ -226,7 +228,7 @@ class MatrixForms(SummingForms):
 
     def inverse(self, words: Words) -> Words:
         if len(words) != 1:
-            return {(Letter(inverted=frozenset(words.items())),): ONE}
+            return {(self.inverse_of_sum(words),): ONE}
         ((word, scale),) = words.items()
         oblong = sum(letter.inverted is None and letter.name not in self.squares for letter in word)
         inverse: Words = {(): self.power(scale, -1)}
@@ -238,6 +240,16 @@ class MatrixForms(SummingForms):
                 inverse, dict(inner) if inner else {(Letter(inverted=frozenset({(piece, ONE)})),): ONE}
             )
         return inverse
+
+    def inverse_of_sum(self, words: Words) -> Letter:
+        """A letter, with the rules by which it cancels the sum even after that has been multiplied out."""
+        letter = Letter(inverted=frozenset(words.items()))
+        if letter not in self.inverses and words:
+            self.inverses.add(letter)
+            less_one = {(): Ratio(Fraction(-1))}
+            self.add_rule({(letter, *word): scale for word, scale in words.items()} | less_one)
+            self.add_rule({(*word, letter): scale for word, scale in words.items()} | less_one)
+        return letter
 
     def is_orthogonal(self, square: Word) -> bool:
         other = self.transposed(square)

@@ -126,7 +126,8 @@ class Expander:
         definition = self.find(key)
         if definition is None or (definition.is_firm and operators.moment_of(key)):
             return None  # a fact about a moment is put in when the moments are worked out
-        if not definition.is_firm and not (self.with_names and tree.names(definition.formula)):
+        is_formula = bool(tree.names(definition.formula)) or roles.is_diagonal(definition.formula)
+        if not definition.is_firm and not (self.with_names and is_formula):
             return None  # an 'x = 0' in the prose is a passing case, and would make false identities hold
         return self.apply(key, definition, bound)
 

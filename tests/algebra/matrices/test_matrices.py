@@ -131,3 +131,16 @@ def test_the_trace_of_a_projection_is_a_count_of_its_own():
 def test_a_diagonal_matrix_keeps_its_place_in_an_expectation():
     assert check("E(X^T diag(w_i) y) = X^T diag(w_i) E(y)")
     assert not check("E(X^T diag(w_i) y) = diag(w_i) X^T E(y)")
+
+
+def test_the_inverse_of_a_sum_cancels_a_product_that_equals_it():
+    given = "M = I - Z (Z^T Z)^(-1) Z^T"
+    assert check("(X^T M X)^(-1) X^T M M X b = b", given=given)
+    assert check("b^T X^T M X (X^T M X)^(-1) = b^T", given=given)
+    assert not check("(X^T M X)^(-1) X^T X b = b", given=given)
+
+
+def test_the_bias_of_ridge_follows_from_its_inverse():
+    inverse = "(X^T X + lambda I)^(-1)"
+    assert check(f"{inverse} X^T X beta = beta - lambda {inverse} beta")
+    assert not check(f"{inverse} X^T X beta = beta + lambda {inverse} beta")

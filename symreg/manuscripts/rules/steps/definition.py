@@ -49,6 +49,9 @@ def judge_name(claim: Claim, newest: Link) -> Finding | None:
     if not is_value and (not is_numeric(right) or is_lone_number(right)):
         return None  # a new definition, or a value
     is_stated_again = is_value and claim.context.find(tree.ungrouped(left)) in newest.used
+    is_gradient = isinstance(left, tree.Derivative) and tree.contains(right, tree.Transpose)
+    if is_gradient and (found := rewriting.judged_kindly(claim.chain.link(claim.at))).verdict.passes:
+        return found  # with its matrices put in, which may show them to be symmetric
     links = dict.fromkeys(filter(None, [newest, *(subject(claim, age) for age in range(1, REMEMBERED))]))
     findings = [(_against(claim, link, is_value=is_value), link) for link in links]
     for acceptable in ((Verdict.EXACT, Verdict.ROUNDED), (Verdict.LOOSE,), tuple(Verdict))[: 3 - is_stated_again]:
