@@ -38,7 +38,8 @@ class Form:
     indicators: tuple[str, ...] = ()  # predictors that are 0 or 1, besides those of factors
     change: Change | None = field(default=None, compare=False)  # how it came from another by a change of variable
     transformed: Equation | None = None  # after original_scale(), the equation that was undone
-    departures: tuple[tuple[str, bool], ...] = ()  # see stated_errors.departures
+    departures: tuple[tuple[str, bool], ...] = ()  # see stated_errors
+    states_common_variance: bool = False
     family: Family | None = None
 
     @cached_property

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from symreg.algebra import operators
 from symreg.algebra.assuming import letters
@@ -44,7 +45,14 @@ def _after_sign(aside: Statement) -> str:
     return names.tidy_subscript(written.replace("²", "^2"))
 
 
-def departures(asides: Iterable[Statement]) -> tuple[tuple[str, bool], ...]:
+def with_asides(form: Form, asides: Sequence[Statement]) -> Form:
+    """A form with what is stated of its errors."""
+    usual = (aside for aside in asides if not _departures([aside]))
+    is_common = any(re.search(_SPREAD, _after_sign(aside), re.IGNORECASE) for aside in usual if aside.relations)
+    return replace(form, departures=_departures(asides), states_common_variance=is_common)
+
+
+def _departures(asides: Iterable[Statement]) -> tuple[tuple[str, bool], ...]:
     """Each stated distribution or moment that is not the classical one, with whether the errors' mean is still zero."""
     found = []
     for aside in asides:

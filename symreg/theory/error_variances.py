@@ -234,6 +234,8 @@ class _Reader:
         plain = indices.without_index(name, frozenset(index or "i"))
         if self.is_error(name) or (operators.indices_in(plain) and plain not in self.variables):
             raise ModelError(f"the variance of one error cannot depend on {name}", hint=_HINT)
+        if len(plain) == 2 and plain[0].isalpha() and plain not in self.variables and plain[1] in self.variables:
+            raise ModelError(f"{name} could be one name, or a product", hint="Put a space between factors.")
         if name == index and name not in self.variables:
             hint = f"Give it as a column, as in Var(ε_{index}) = σ^2 h_{index}."
             raise ModelError(f"symreg cannot work with a variance that holds the index {index} itself", hint=hint)
@@ -254,7 +256,8 @@ class _Reader:
         self.stated = {key: own for key, own in self.stated.items() if key == "variance"} | {kind: value}
 
     def found(self) -> ErrorVariance:
-        usual = replace(of_method(self.method), fixed=tuple(self.fixed))
+        usual = ErrorVariance() if self.form.states_common_variance else of_method(self.method)
+        usual = replace(usual, fixed=tuple(self.fixed))
         if "matrix" in self.stated:
             return ErrorVariance(matrix=self.stated["matrix"], fixed=usual.fixed)
         if not self.stated:

@@ -71,7 +71,8 @@ def test_the_ways_to_state_a_variance_agree(given):
         "Var(ε) = σ^2 h",
         "Var(ε_i) = -1",
         "σ = 2",
-        "Var(u_t) = t",
+        "Var(ε_t) = t",
+        "Var(ε_i) = cx_i^4",
     ],
 )
 def test_a_statement_that_the_formulas_would_pass_over_is_refused(given):
@@ -91,8 +92,14 @@ def test_a_model_uses_the_variance_that_it_states(aside):
         fit(model, DATA)
 
 
+@pytest.mark.parametrize("aside", ["ε ~ N(0, σ^2)", "Var(ε) = σ^2"])
+def test_weights_do_not_overrule_a_common_variance_that_the_model_states(aside):
+    stated, plain = (each.estimators(weights="w")["x"] for each in (Model(f"y = β0 + β1 x + ε, {aside}"), LINE))
+    assert stated.variance() == plain.variance(given="Var(ε_i) = σ^2") != plain.variance()
+
+
 def test_what_a_variance_is_conditioned_on_varies():
-    assert SLOPE.variance(given="Var(u_i | size) = σ^2 size") == SLOPE.variance(given="Var(u_i) = σ^2 size_i")
+    assert SLOPE.variance(given="Var(ε_i | size) = σ^2 size") == SLOPE.variance(given="Var(ε_i) = σ^2 size_i")
 
 
 def test_a_variance_that_cannot_be_read_must_be_replaced():

@@ -82,7 +82,7 @@ def read_general(text: str, listed: tuple[str, ...] | None, variables: frozenset
         mean, blocks = _of_matrices([plain(term) for term in terms], sides, listed, counted)
         assumptions = tuple(f"{b.coefficient} has {b.columns} entries" for b in blocks)
     form = _form(sides.left, mean, error, counted, _coefficient_test(mean, blocks, listed, variables))
-    form = replace(form, departures=stated_errors.departures(sides.asides))
+    form = stated_errors.with_asides(form, sides.asides)
     keeps_index = blocks or any(counted.intersection(indices.pieces(name)) for name in form.predictors)  # as a lag does
     written = (sides.left or form.equation.left, right) if keeps_index else (form.equation.left, plain(right))
     general = General(form, written, blocks, assumptions)

@@ -170,7 +170,7 @@ def _form_of_equation_text(
     reading = Reading(form, sides.left, right, declared, with_data, is_for_fit=variables is not None, listed=listed)
     checks.require_plain(reading, is_exercise=is_exercise)
     if not is_exercise:
-        form = replace(form, departures=stated_errors.departures(sides.asides))
+        form = stated_errors.with_asides(form, sides.asides)
     return form, units_of_variables(form, sides.term_units)
 
 
