@@ -37,13 +37,17 @@ def _parser() -> argparse.ArgumentParser:
     derive.add_argument("--coefficients", metavar="NAMES", help="the coefficients, if not Greek letters, a, b or c")
     derive.add_argument("--format", choices=("text", "markdown", "latex"), default="text")
 
-    fit = commands.add_parser("fit", help="fit a model to a CSV or TSV file by exact least squares")
+    fit = commands.add_parser("fit", help="fit a model to a CSV or TSV file")
     fit.add_argument("formula", help="a formula such as 'y ~ x + I(x^2)', or an equation such as 'y = a + bx'")
     fit.add_argument("file", help="a CSV or TSV file with a header")
     _add_pairs(fit, "--unit", "NAME=UNIT", "a variable's unit, as in x=hours; may be repeated")
     _add_pairs(fit, "--reference", "NAME=LEVEL", "a categorical predictor's reference level; may be repeated")
     fit.add_argument("--missing", choices=("error", "drop"), default="error", help="what to do with incomplete rows")
     fit.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where the file leaves it unclear")
+    fit.add_argument("--weights", metavar="COLUMN", help="the column of weights, or a formula such as 1/x")
+    fit.add_argument("--covariance", type=str.upper, choices=("HC0", "HC1", "HC2", "HC3"), help="a robust covariance")
+    fit.add_argument("--family", help="binomial, poisson or gaussian, to fit by likelihood; it needs statsmodels")
+    fit.add_argument("--link", help="logit, probit, log or identity, if not the family's usual one")
     fit.add_argument("--steps", action="store_true", help="show the working")
     fit.add_argument("--format", choices=("text", "json", "markdown", "latex"), default="text")
 

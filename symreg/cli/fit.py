@@ -1,4 +1,4 @@
-"""``symreg fit``: exact least squares on a file."""
+"""``symreg fit``: fit a model to a file."""
 
 from __future__ import annotations
 
@@ -11,8 +11,7 @@ from typing import Any
 
 from symreg.cli.progress import Progress
 from symreg.errors import ModelError
-from symreg.fitting import least_squares, preparing
-from symreg.fitting.fitted import Fitted
+from symreg.fitting import estimating, preparing
 from symreg.fronts.fit import Fit
 from symreg.model import coefficient_units, terms
 from symreg.notation import printing
@@ -21,19 +20,14 @@ from symreg.working.documents import Document, Heading
 
 def run(options: argparse.Namespace) -> int:
     progress = Progress("rows read")
+    data = preparing.Data(options.file, options.weights, options.missing == "drop", options.decimal, progress)
     try:
         form, rows = preparing.prepare(
-            options.formula,
-            options.file,
-            dict(options.unit),
-            dict(options.reference),
-            drop=options.missing == "drop",
-            decimal=options.decimal,
-            progress=progress,
+            options.formula, data, dict(options.unit), dict(options.reference), family=options.family, link=options.link
         )
     finally:
         progress.clear()
-    report(Fit(Fitted(*least_squares.from_rows(form, rows))), options)
+    report(Fit(estimating.fitted(form, rows, options.covariance)), options)
     return 0
 
 
@@ -58,7 +52,7 @@ def _coefficient(fit: Fit, name: str) -> dict[str, object]:
     unit = coefficient_units.of(fit._form).get(name)
     return {
         "name": name,
-        "term": printing.text(terms.by_coefficient(fit._form)[name]),
+        "term": printing.text(terms.by_coefficient(fit._form.on_link_scale)[name]),
         "estimate": _number(estimate),
         "standard_error": _number(lambda: estimate().standard_error),
         "t_value": _number(lambda: estimate().t_value),
@@ -73,10 +67,19 @@ def _record(fit: Fit) -> dict[str, object]:
         "n": None if (n := _number(lambda: fit.n)) is None else int(n),
         "dropped": len(fit._fitted.dropped),
         "df": fit.df,
-        "exact": fit._fitted.estimates.is_exact,
+        "exact": fit._fitted.estimates.has_exact_errors,
         "coefficients": [_coefficient(fit, name) for name in fit._fitted.estimates.names],
         "sse": _number(lambda: fit.sse),
         "sigma": _number(lambda: fit.sigma),
         "r_squared": _number(lambda: fit.r_squared),
         "adjusted_r_squared": _number(lambda: fit.adjusted_r_squared),
-    }
+    } | _method(fit)
+
+
+def _method(fit: Fit) -> dict[str, object]:
+    """The keys that only some kinds of fit have."""
+    found: dict[str, object] = {"covariance": kind} if (kind := fit._fitted.estimates.robust) else {}
+    if fit._fitted.is_by_likelihood:
+        found |= {"family": fit.family, "link": fit.link}
+        found |= {name: _number(partial(getattr, fit, name)) for name in ("deviance", "null_deviance", "aic")}
+    return found

@@ -48,6 +48,14 @@ class Calculator:
             }
             yield [part.value(formula) for formula in formulas]
 
+    def arrays(self, formulas: Sequence[Node]) -> NDArray[np.float64]:
+        """A row for each formula, with its values, which are rounded to floats only at the end."""
+        found = np.empty((len(formulas), self.length))
+        for count, columns in enumerate(self.chunks(formulas)):
+            for own, column in zip(found, columns, strict=True):
+                own[count * CHUNK : (count + 1) * CHUNK] = column.floats()
+        return found
+
     def settle(self, node: Node) -> None:
         """Work out, over all rows, each part that is no polynomial."""
         if node not in self.known and not _is_polynomial_step(node):
@@ -157,6 +165,8 @@ class Calculator:
     def floats(self, node: Node) -> Any:
         if not tree.names(node):
             return np.array([float(intervals.middle(evaluate(node)))])
+        if isinstance(node, tree.Sum) and any(getattr(term, "name", "") == "exp" for term in node.terms):
+            return sum(map(self.floats, node.terms))  # whose sizes differ too much between rows for one denominator
         if _is_polynomial_step(node) or isinstance(node, tree.Name):
             return self.value(node).floats()
         match node:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from symreg.data.cells import Cells, Levels, label_of
+from symreg.data.cells import Cells, Levels, Mask, label_of
 from symreg.data.columns import Column
 from symreg.data.delimited import read_delimited
 from symreg.data.headings import Source
@@ -137,9 +138,30 @@ class Rows:
     dropped: tuple[int, ...] = ()
     logicals: frozenset[str] = frozenset()  # the columns of truth values, which count as 0 and 1
     effects: tuple[tuple[Node, tuple[Node, ...]], ...] = ()  # of a '~' formula, in R's order: a label, and its terms
+    weights: Column | None = None
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    def only(self, kept: Mask) -> Rows:
+        return replace(
+            self,
+            numbers={name: column[kept] for name, column in self.numbers.items()},
+            levels={name: column[kept] for name, column in self.levels.items()},
+            row_numbers=np.asarray(self.row_numbers)[kept].tolist(),
+            weights=None if self.weights is None else self.weights[kept],
+        )
+
+    @property
+    def counted(self) -> Rows:
+        """Those whose weight is not zero."""
+        return self._without_zero_weights or self
+
+    @cached_property
+    def _without_zero_weights(self) -> Rows | None:
+        if self.weights is None or (kept := self.weights.numerators.signs() > 0).all():
+            return None
+        return self.only(kept)
 
 
 def read_rows(
@@ -216,7 +238,4 @@ def _complete(rows: Rows, masks: Mapping[str, Any], *, drop: bool) -> Rows:
     kept = ~np.logical_or.reduce(list(masks.values()))
     if not kept.any():
         raise DataError("every row has a missing value")
-    numbers = {name: column[kept] for name, column in rows.numbers.items()}
-    levels = {name: column[kept] for name, column in rows.levels.items()}
-    dropped = tuple(numbered[~kept].tolist())
-    return replace(rows, numbers=numbers, levels=levels, row_numbers=numbered[kept].tolist(), dropped=dropped)
+    return replace(rows.only(kept), dropped=tuple(numbered[~kept].tolist()))

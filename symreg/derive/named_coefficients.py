@@ -76,6 +76,8 @@ class NamedCoefficients:
         each = [self._term(node)]
         for factor in (factor for factor in self.form.factors if each[0].has(sympy.Symbol(factor.name))):
             indicators = [sympy.Symbol(factor.indicator(level)) for level in factor.levels]
+            if factor.omitted is not None:
+                indicators += [own - sympy.Symbol(factor.indicator(factor.omitted)) for own in indicators]
             each = [term.xreplace({sympy.Symbol(factor.name): own}) for term in each for own in indicators]
         found = [self._multiplying(term) for term in each]
         for shared in (own for own in found if len(own) > 1):

@@ -155,8 +155,10 @@ def reexpressed(
     forth = {name: in_stand_in for name, (in_stand_in, _) in shifted.items()}
     back = {"#" + name: tree.Group(meaning) for name, (_, meaning) in shifted.items()}
 
+    without_omitted, contrasts = _contrasts(form, [*linear.values(), terms.offset(form)], everywhere)
+
     def image(term: Node) -> Parts:
-        moved = _outside_functions(tree.substitute(term, everywhere), forth)
+        moved = _outside_functions(tree.substitute(term, {**everywhere, **without_omitted}), forth)
         return _parts(_tidied_inside(to_sympy(moved)) * factor, order)
 
     images = {name: image(term) for name, term in linear.items()}
@@ -166,7 +168,7 @@ def reexpressed(
     functions, new_names = expansion.functions, _new_names(form, expansion)
     rows, known, added = [], [], []
     for name, function in zip(new_names, functions, strict=True):
-        term = tree.bare(tree.substitute(from_sympy(function, order), back))
+        term = tree.bare(tree.substitute(from_sympy(function, order), {**back, **contrasts}))
         formula = expansion.coefficient_of(function)
         rows.append((name, term, collected(formula, form.coefficients, form.order)))
         known.append((name, _value(formula, form)))
@@ -183,6 +185,24 @@ def reexpressed(
         estimates=estimates,
         change=Change(tuple(rows), tuple(added)),
     )
+
+
+def _contrasts(
+    form: Form, written: list[Node], changing: Mapping[str, Node]
+) -> tuple[dict[str, Node], dict[str, Node]]:
+    """Substitutions from each sum-to-zero contrast g_a - g_c to g_a, and back, so that it is not multiplied out."""
+    forth: dict[str, Node] = {}
+    back: dict[str, Node] = {}
+    for factor in (factor for factor in form.factors if factor.omitted is not None):
+        last, own = factor.indicator(str(factor.omitted)), set(map(factor.indicator, factor.levels))
+        contrasts: dict[str, Node] = {
+            name: tree.Group(tree.difference(tree.Name(name), tree.Name(last))) for name in own - {last}
+        }
+        returned = (tree.substitute(tree.substitute(term, {last: tree.ZERO}), contrasts) for term in written)
+        is_only_in_contrasts = list(map(to_sympy, returned)) == list(map(to_sympy, written))
+        if is_only_in_contrasts and own.isdisjoint(changing):
+            forth[last], back = tree.ZERO, back | contrasts
+    return forth, back
 
 
 def _value(formula: sympy.Expr, form: Form) -> Node:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -11,12 +11,15 @@ import numpy as np
 import sympy
 from numpy.typing import NDArray
 
+from symreg.algebra.numeric import surds
 from symreg.catalogue.plans import Plan
 from symreg.data.calculator import Calculator
 from symreg.data.cells import Cells
 from symreg.derive.results.result import Result
+from symreg.derive.values import Values
 from symreg.errors import ModelError
 from symreg.fitting.fitted import Fitted
+from symreg.fitting.likelihood import responses
 from symreg.model import terms
 from symreg.notation import tree
 from symreg.notation.from_sympy import numeral
@@ -36,9 +39,19 @@ _ENTRIES = {
 }
 
 
+_WEIGHTED = Formula(
+    "residual",
+    tree.Product((tree.Function("sqrt", (tree.Name("w_i"),)), tree.Name("e_i"))),
+    note="the weighted residual",
+)
+
+
 @dataclass(frozen=True)
 class ByRow:
-    """One diagnostic of a fit. Where it has no value, as at a leverage of 1, that is NaN, as in R."""
+    """One diagnostic of a fit. Where it has no value, as at a leverage of 1, that is NaN, as in R.
+
+    In a weighted fit it starts from √w times the residual, and leaves out the rows whose weight is zero.
+    """
 
     fit: Fitted
     name: str
@@ -58,10 +71,20 @@ class ByRow:
             plan = plan.then(entry, self.fit.form.response_unit)
         return plan
 
+    @property
+    def _residuals(self) -> Values:
+        return replace(self.fit.residuals(), rows=self.fit.require_rows().counted)
+
     def worked(self, row: int) -> Result:
-        residual, leverage = (display.value_of(each.node(row)) for each in (self.fit.residuals(), self.fit.leverage()))
+        residual, leverage = (display.value_of(each.node(row)) for each in (self._residuals, self.fit.leverage()))
+        plan = self._plan.given(leverage=leverage)
+        if (weights := self._residuals.rows.weights) is None:
+            plan = plan.given(residual=residual)
+        else:
+            plan = replace(plan, formulas=(_WEIGHTED, *plan.formulas)).written(residual="u_i")
+            plan = plan.given(w_i=weights.item(row), e_i=residual)
         try:
-            worked = self._plan.given(residual=residual, leverage=leverage).worked(is_exact=self.fit.form.is_exact)
+            worked = plan.worked(is_exact=self.fit.form.is_exact)
         except ModelError:
             cause = "its leverage is 1" if leverage == 1 else "the other rows fit exactly"
             raise ModelError(f"this row has no {self.name.replace('_', ' ')}, because {cause}") from None
@@ -80,7 +103,8 @@ class ByRow:
         }
         for formula in plan.formulas:
             meanings[formula.name] = tree.substitute(formula.right, tree.bracketed(meanings))
-        arrays = {"residual": np.asarray(self.fit.residuals()), "leverage": np.asarray(self.fit.leverage())}
+        residuals = np.asarray(self._residuals) * np.sqrt(responses.weights(self._residuals.rows))
+        arrays = {"residual": residuals, "leverage": np.asarray(self.fit.leverage())}
         columns = {name: Cells(name, own, range(count)).of_floats(own)[0] for name, own in arrays.items()}
         with np.errstate(all="ignore"):
             return np.asarray(Calculator(columns, count).floats_or_gaps(meanings[self.name]))
@@ -91,14 +115,16 @@ def press(fit: Fitted) -> Result:
     if np.isnan(floats := deleted.floats()).any():
         raise ModelError("a row has a leverage of 1, so it has no deleted residual and the fit has no PRESS")
     is_exact = fit.form.is_exact and n <= _EXACT
-    own = [display.value_of(deleted.worked(row).answer) for row in range(n)] if is_exact or n <= _WRITTEN_OUT else []
+    is_written_out = n <= _WRITTEN_OUT and not fit.require_sums().is_weighted
+    own = [deleted.worked(row).answer for row in range(n)] if is_exact or is_written_out else []
     note = "each term is the square of a deleted residual"
-    if n <= _WRITTEN_OUT:
+    if is_written_out:
         squares = tree.summed([tree.Power(tree.Name(f"d_{row}"), tree.TWO) for row in range(n)])
         plan = Plan().given(**{f"d_{row}": value for row, value in enumerate(own)})
         plan = plan.followed_by(Formula("press", squares, fit.squared_unit, note, shows_names=False))
     else:
-        total = sum((value**2 for value in own), Fraction(0)) if own else Fraction(repr(math.fsum(floats**2)))
+        exact = sum((abs(surds.signed_square(value) or Fraction(0)) for value in own), Fraction(0))
+        total = exact if own else Fraction(repr(math.fsum(floats**2)))
         note = f"the sum of the squared deleted residuals over {n:,} rows"
         plan = Plan((Formula("press", numeral(total), fit.squared_unit, note, is_stated=True),))
     return Result.of(plan.worked(is_exact=is_exact), fit.form)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from symreg.data.headings import Source
@@ -59,14 +59,19 @@ def truths_in_arithmetic(formula: Formula, factors: Mapping[str, Factor]) -> dic
     return {each.name: tree.Name(each.indicator(each.level(True))) for each in calculated if each.is_logical}
 
 
-def as_numbers(formula: Formula, source: Source, rows: Rows, factors: Mapping[str, Factor]) -> dict[str, Node]:
-    """For each column that is a factor in one term and a number in another, that number in terms of its indicators."""
+def as_numbers(
+    formula: Formula, source: Source, read: Sequence[str], rows: Rows, factors: Mapping[str, Factor]
+) -> dict[str, Node]:
+    """For each column that is a factor in one term and a number in another, that number in terms of its indicators.
+
+    ``read`` names the columns from which the rows came.
+    """
     plain = {variable.name for variable in formula.variables if not variable.is_factor}
     both = [name for name in references_in(formula) if name in plain or name in names_in_arithmetic(formula)]
     if not both:
         return {}
     others = rows.levels.keys() - set(both)
-    again = read_rows(source, tree.names(*formula.parts), rows.units, categorical=others, drop=True)
+    again = read_rows(source, read, rows.units, categorical=others, drop=True)
     return {name: in_indicators(factors[name], rows, again) for name in both if name in again.numbers}
 
 
@@ -87,6 +92,22 @@ def in_indicators(factor: Factor, as_levels: Rows, as_numbers: Rows) -> Node:
     return tree.Group(tree.summed(summands))
 
 
+def _omitted(variable: Variable, factor: Factor) -> str:
+    """The level with no contrast of its own: as in R, the last, once any reference level has been put first."""
+    if variable.omitted is not None:
+        return factor.level(variable.omitted)
+    return next(level for level in reversed(factor.levels) if level != factor.reference)
+
+
+def with_codings(factors: Mapping[str, Factor], formula: Formula) -> tuple[Factor, ...]:
+    """The factors, each of which knows whether the formula codes it to sum to zero."""
+    summed = {variable.name: variable for variable in formula.variables if variable.sums_to_zero}
+    return tuple(
+        replace(factor, omitted=_omitted(summed[name], factor)) if name in summed else factor
+        for name, factor in factors.items()
+    )
+
+
 def coding(
     variable: Variable, factors: Mapping[str, Factor], numbers: Mapping[str, Node], logicals: Collection[str]
 ) -> Coding:
@@ -95,6 +116,7 @@ def coding(
     if name and name in factors and (variable.is_factor or name not in numbers):
         factor = factors[name]
         indicators = tuple(tree.Name(factor.indicator(level)) for level in factor.levels)
-        return Coding(indicators, tree.Name(factor.indicator(factor.reference)))
+        left_out = _omitted(variable, factor) if variable.sums_to_zero else factor.reference
+        return Coding(indicators, tree.Name(factor.indicator(left_out)), variable.sums_to_zero)
     columns = tuple(tree.substitute(column, numbers) for column in variable.columns)
     return Coding.of_logical(columns[0]) if name in logicals or variable.is_comparison else Coding(columns)

@@ -7,22 +7,28 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
+import numpy as np
+
 from symreg.catalogue.plans import Plan
 from symreg.data.products import sums_of_products
+from symreg.data.sources import Rows
 from symreg.derive import predictions, values
 from symreg.derive.results.from_estimates import derived
 from symreg.derive.results.result import Result, statistic
 from symreg.errors import ModelError
 from symreg.fitting import lines
 from symreg.fitting.least_squares import Sample, from_rows
+from symreg.fitting.likelihood import responses
 from symreg.model import digits, terms
-from symreg.model.estimates import Estimates
+from symreg.model.estimates import WEIGHTED_ERRORS, Estimates
 from symreg.model.form import Form
 from symreg.notation import tree
 from symreg.notation.conversion import Conversion
+from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
 from symreg.units import Unit
 from symreg.working import display
+from symreg.working.formulas import Formula
 from symreg.working.options import KeptForEachOption
 
 # The entry that gives each measure from a fit's sums.
@@ -32,10 +38,18 @@ _MEASURES["adjusted_r_squared"] = "adjusted_r_squared_from_sums"
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """``sums`` is None for a fit that was made elsewhere, or whose terms have changed since."""
+    """``sums`` is None for a fit that is not our own least squares, or whose terms have changed since.
+
+    Such a fit may still have its rows, in ``kept``.
+    """
 
     form: Form
     sums: Sample | None = None
+    kept: Rows | None = None
+
+    @property
+    def rows(self) -> Rows | None:
+        return self.kept if self.sums is None else self.sums.rows
 
     @property
     def estimates(self) -> Estimates:
@@ -44,20 +58,41 @@ class Fitted:
 
     @property
     def n(self) -> int:
-        return self.require_sums().n
+        return self.require_sums().n if self.rows is None else len(self.rows.counted)
+
+    @property
+    def df(self) -> int | None:
+        return self.estimates.df
 
     @property
     def dropped(self) -> tuple[int, ...]:
-        return () if self.sums is None else self.sums.dropped
+        return () if self.rows is None else self.rows.dropped
+
+    @property
+    def is_by_likelihood(self) -> bool:
+        return self.form.family is not None and not self.form.family.is_least_squares
+
+    @property
+    def design(self) -> Sample:
+        """The terms and their sums of products, whichever method they were fitted by."""
+        if self.is_by_likelihood:
+            raise _no_data()
+        return self.require_sums()
 
     @property
     def squared_unit(self) -> Unit | None:
         return self.form.response_unit and self.form.response_unit**2
 
     def require_sums(self) -> Sample:
+        if self.is_by_likelihood:
+            hint = "It has deviance, null_deviance, aic and bic, and compare() for a likelihood-ratio test."
+            raise ModelError("this belongs to least squares, but the model was fitted by likelihood", hint=hint)
         if self.sums is None:
-            raise ModelError("this fit does not hold its data", hint="Fit the model to its data with fit().")
+            raise _no_data()
         return self.sums
+
+    def require_rows(self) -> Rows:
+        return self.design.require_rows() if self.rows is None else self.rows
 
     @KeptForEachOption
     def equation(self) -> Node:
@@ -70,7 +105,7 @@ class Fitted:
     @property
     def line(self) -> lines.Line:
         if self.require_sums().slope is None:
-            raise ModelError("Sxx, Sxy and Syy belong to a straight line with an intercept")
+            raise ModelError("Sxx, Sxy and Syy belong to an unweighted straight line with an intercept")
         return lines.Line(self.form, self.require_sums())
 
     def coefficient(self, key: object) -> Result:
@@ -83,14 +118,16 @@ class Fitted:
         return derived(partial(_estimate, name=name, label=self.form.hatted(name)), self.form, tree.Name(name))
 
     def measure(self, quantity: str) -> Result:
-        """One of the catalogue's quantities: sse, a line's sums and means, or a key of _MEASURES."""
+        """One of the catalogue's quantities: sse, a deviance, a line's sums and means, or a key of _MEASURES."""
         if quantity in ("xbar", "ybar"):
             return self.line.means()[quantity == "ybar"]
         if quantity in ("sxx", "sxy", "syy"):
             return {"sxx": self.line.sxx, "sxy": self.line.sxy, "syy": self.line.syy}[quantity]()
-        sums = self.require_sums()
-        if quantity == "sse":
+        sums = self.design if quantity in ("deviance", "null_deviance", "aic", "bic") else self.require_sums()
+        if quantity in ("sse", "deviance"):
             return _sum_of_squares(self.form, sums.sse)
+        if quantity == "null_deviance":
+            return _sum_of_squares(self.form, sums.sst, "SST")
         unit = self.form.response_unit if quantity == "sigma" else self.squared_unit
         plan = Plan().then(_MEASURES[quantity], unit)
         needs = tree.names(plan.formulas[0].right)
@@ -102,6 +139,8 @@ class Fitted:
             raise ModelError("the model fits every row exactly, so its likelihood has no maximum")
         counts = {"n": sums.n, "k": len(sums.terms) - 1, "df": sums.df, "df_total": sums.n - sums.has_constant}
         plan = plan.given(sse=sums.sse, sst=sums.sst, **counts)
+        if quantity in ("aic", "bic") and sums.is_weighted:
+            return Result.of(_less_log_weights(plan, sums.require_rows().counted).worked(is_exact=False), self.form)
         return Result.of(plan.worked(is_exact=self.form.is_exact), self.form)
 
     def in_form(self, form: Form, maps: Mapping[str, Conversion] | None) -> Fitted:
@@ -109,18 +148,37 @@ class Fitted:
 
         The sums are formed again only if the new terms span what the old did, so that the fit to them is the same.
         """
-        rows = self.sums.rows if self.sums else None
-        is_same_span = len(form.coefficients) == len(self.estimates.names) and not self.form.unfitted.known
-        if rows is None or maps is None or not is_same_span or terms.offset(self.form) != tree.ZERO:
+        if form is self.form:
+            return self
+        if self._is_undone_in(form):
+            return Fitted(form, kept=self.rows)
+        rows = self.rows
+        if rows is None or maps is None or not maps.keys() <= rows.numbers.keys():
             return Fitted(form)
         changed = {name: rows.numbers[name].affine(own.factor, own.offset) for name, own in maps.items()}
-        refitted, sums = from_rows(form.unfitted, replace(rows, numbers=rows.numbers | changed, units=form.units))
+        rows = replace(rows, numbers=rows.numbers | changed, units=form.units)
+        is_same_span = len(form.coefficients) == len(self.estimates.names) and not self.form.unfitted.known
+        return (
+            self._on(form, rows) if is_same_span and terms.offset(self.form) == tree.ZERO else Fitted(form, kept=rows)
+        )
+
+    def _is_undone_in(self, form: Form) -> bool:
+        """Whether a form is this one on its original scale."""
+        return form.transformed == self.form.equation
+
+    def _on(self, form: Form, rows: Rows) -> Fitted:
+        """The same fit, in terms that span the same."""
+        if self.sums is None:
+            return Fitted(form, kept=rows)
+        refitted, sums = from_rows(form.unfitted, rows)
         assert form.estimates is not None and refitted.estimates is not None
-        if form.is_exact and refitted.is_exact:
+        if form.is_exact and refitted.is_exact and not form.estimates.robust:
             form = replace(form, estimates=replace(form.estimates, least_squares=refitted.estimates.least_squares))
         return Fitted(form, sums)
 
     def sse_on(self, data: object) -> Result:
+        if self.is_by_likelihood:
+            self.require_sums()
         rows = values.rows_for(self.form, data, with_response=True)
         linear, response = terms.regression_of(self.form.unfitted)
         products = sums_of_products(values.calculator(rows), [response, *linear.values()])
@@ -128,23 +186,42 @@ class Fitted:
         total = sum((a * b * products[j, k] for j, a in enumerate(weights) for k, b in enumerate(weights)), Fraction(0))
         return _sum_of_squares(self.form if products.is_exact else self.form.approximate(), total)
 
+    def fitted_values(self, data: object = None) -> values.Values:
+        """On the fit's own rows or on others. Under a link they are means, as in R."""
+        form = self.form
+        if data is None:
+            found = values.Values(form.mean, self.require_rows(), form.response_unit, form.is_exact)
+        else:
+            found = values.fitted(form, values.rows_for(form, data))
+        if form.family is None or not self.is_by_likelihood:
+            return found
+        mean = form.family.inverse(form.on_fitted_scale.mean)
+        return replace(found, formula=mean, unit=form.units.get(form.outcome))
+
     def residuals(self) -> values.Values:
-        gap = tree.difference(self.form.equation.response or tree.Name(self.form.outcome), tree.Group(self.form.mean))
-        return values.Values(gap, self.require_sums().require_rows(), self.form.response_unit, self.form.is_exact)
+        fitted, form = self.fitted_values(), self.form
+        observed = form.family.observed if form.family else form.equation.response or tree.Name(form.outcome)
+        observed = responses.formula(fitted.rows) if self.is_by_likelihood else observed
+        return replace(fitted, formula=tree.difference(observed, tree.Group(fitted.formula)))
 
     def leverage(self) -> values.Values:
-        own = self.require_sums().terms
+        """As in R, a row whose weight is zero has none."""
+        sums = self.require_sums()
         weighted = [
-            tree.summed([tree.Product((tree.number(c), t)) for c, t in zip(row, own, strict=True)])
-            for row in self.require_sums().inverse
+            tree.summed([tree.Product((tree.number(c), t)) for c, t in zip(row, sums.terms, strict=True)])
+            for row in sums.inverse
         ]
-        formula = tree.summed([tree.Product(pair) for pair in zip(own, weighted, strict=True)])
-        return values.Values(formula, self.require_sums().require_rows(), None, self.form.is_exact)
+        formula = tree.summed([tree.Product(pair) for pair in zip(sums.terms, weighted, strict=True)])
+        rows = sums.require_rows().counted
+        if rows.weights is not None:
+            formula = tree.Product((tree.Name("#weight"), tree.Group(formula)))
+            rows = replace(rows, numbers=rows.numbers | {"#weight": rows.weights})
+        return values.Values(formula, rows, None, self.form.is_exact)
 
     def mean_and_deviation(self, predictor: object) -> tuple[Fraction, Fraction]:
-        """A predictor's mean, and its sample standard deviation to 30 digits."""
-        columns, n = [tree.Name(self.form.predictor(predictor)), tree.ONE], self.require_sums().n
-        products = sums_of_products(values.calculator(self.require_sums().require_rows()), columns)
+        """A predictor's mean, and its sample standard deviation to 30 digits. Each row counts once."""
+        columns, rows = [tree.Name(self.form.predictor(predictor)), tree.ONE], self.require_rows().counted
+        products, n = sums_of_products(values.calculator(rows), columns), len(rows)
         mean = products[0, 1] / n
         variance = (products[0, 0] - n * mean**2) / max(1, n - 1)
         return mean, display.value_of(display.shortened(tree.Function("sqrt", (tree.number(variance),)), 30))
@@ -155,6 +232,20 @@ def _estimate(form: Form, name: str, label: str) -> Result:
     return replace(result, working=(replace(result.working[0], left=tree.Name(label)),))
 
 
-def _sum_of_squares(form: Form, total: Fraction) -> Result:
+def _no_data() -> ModelError:
+    return ModelError("this fit does not hold its data", hint="Fit the model to its data with fit().")
+
+
+def _less_log_weights(criterion: Plan, rows: Rows) -> Plan:
+    """Each row's variance is σ²/w, which adds half of ln w to the log-likelihood."""
+    total = numeral(Fraction(repr(float(np.log(responses.weights(rows)).sum()))))
+    logs = Formula("L_w", total, note="the sum of the logarithms of the weights", is_stated=True)
+    (formula,) = criterion.formulas
+    right = tree.Sum((*tree.terms_of(formula.right), tree.Negative(tree.Name(logs.name))))
+    assumed = (*criterion.assumptions, WEIGHTED_ERRORS)
+    return replace(criterion, formulas=(logs, replace(formula, right=right)), assumptions=assumed)
+
+
+def _sum_of_squares(form: Form, total: Fraction, label: str = "SSE") -> Result:
     unit = form.response_unit and form.response_unit**2
-    return statistic(form, "SSE", "v", {"v": total}, unit, shows_names=False)
+    return statistic(form, label, "v", {"v": total}, unit, shows_names=False)

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symreg.algebra.numeric.sweep import Square, Sweep
 from symreg.data.products import Products, sums_of_products
 from symreg.data.sources import Rows
-from symreg.derive.values import calculator, positions, some_rows
+from symreg.derive.values import Values, calculator, positions, some_rows
 from symreg.errors import DataError, ModelError
 from symreg.fitting import collinearity
 from symreg.model import terms
-from symreg.model.estimates import Estimates, LeastSquares, LineSums
+from symreg.model.estimates import WEIGHTED_ERRORS, Estimates, LeastSquares, LineSums
 from symreg.model.form import Form
 from symreg.notation import tree
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
+from symreg.working import display
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,10 @@ class Effect:
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """The sufficient statistics of a fit. ``products`` has the terms, then the response, then a constant."""
+    """The sufficient statistics of a fit. ``products`` has the terms, then the response, then a constant.
+
+    Where the rows have weights, so has every sum, and ``n`` counts the rows whose weight is not zero.
+    """
 
     n: int
     terms: tuple[Node, ...]
@@ -48,8 +53,12 @@ class Sample:
         return self.rows
 
     @property
-    def dropped(self) -> tuple[int, ...]:
-        return () if self.rows is None else self.rows.dropped
+    def is_weighted(self) -> bool:
+        return self.rows is not None and self.rows.weights is not None
+
+    @property
+    def total_weight(self) -> Fraction:
+        return self.products[len(self.terms) + 1, len(self.terms) + 1]
 
     @property
     def df(self) -> int:
@@ -62,33 +71,52 @@ class Sample:
 
     @property
     def slope(self) -> int | None:
-        """The place of the one term besides the intercept, if the model is a straight line."""
-        return 1 - self.terms.index(tree.ONE) if len(self.terms) == 2 and tree.ONE in self.terms else None
+        """The place of the one term besides the intercept, if the model is an unweighted straight line."""
+        is_line = len(self.terms) == 2 and tree.ONE in self.terms and not self.is_weighted
+        return 1 - self.terms.index(tree.ONE) if is_line else None
 
     def mean(self, j: int) -> Fraction:
-        return self.products[j, len(self.terms) + 1] / self.n
+        return self.products[j, len(self.terms) + 1] / self.total_weight
 
     def centred(self, j: int, k: int) -> Fraction:
-        return self.products[j, k] - self.n * self.mean(j) * self.mean(k)
+        return self.products[j, k] - self.total_weight * self.mean(j) * self.mean(k)
 
     @property
     def sst(self) -> Fraction:
         """About the mean if the model has a constant, and otherwise about zero."""
-        y, one = len(self.terms), len(self.terms) + 1
-        return self.products[y, y] - (self.products[y, one] ** 2 / self.n if self.has_constant else 0)
+        y = len(self.terms)
+        return self.centred(y, y) if self.has_constant else self.products[y, y]
+
+    def solved(self, products: Sequence[Fraction]) -> list[Fraction]:
+        """The inverse of X'WX, times a vector."""
+        return [sum((a * b for a, b in zip(row, products, strict=True) if b), Fraction(0)) for row in self.inverse]
+
+    def leverage_in(self, rows: Rows, at: int) -> Fraction:
+        """w x'(X'WX)⁻¹x, for one row x."""
+        x = [display.value_of(Values(term, rows).node(at)) for term in self.terms]
+        weight = 1 if rows.weights is None else rows.weights.item(at)
+        return weight * sum((a * b for a, b in zip(x, self.solved(x), strict=True)), Fraction(0))
 
 
 def from_rows(form: Form, rows: Rows) -> tuple[Form, Sample]:
-    linear, response = terms.regression_of(form)
-    _require_rows(len(rows), len(linear))
-    return from_sums(form, sums_of_products(calculator(rows), [*linear.values(), response, tree.ONE]), rows)
+    (linear, response), counted = _regression_of(form), rows.counted
+    _require_rows(len(counted), len(linear))
+    products = sums_of_products(calculator(counted), [*linear.values(), response, tree.ONE], counted.weights)
+    return from_sums(form, products, rows)
+
+
+def _regression_of(form: Form) -> tuple[dict[str, Node], Node]:
+    """With a family, the left side may name the mean, as in μ = b0 + b1 x."""
+    if form.family is not None:
+        form = replace(form, equation=replace(form.equation, response=form.family.observed))
+    return terms.regression_of(form)
 
 
 def from_sums(form: Form, products: Products, rows: Rows | None = None) -> tuple[Form, Sample]:
     """``products`` has the terms, then the response, then a constant. The rows add only the observed ranges."""
-    linear, response = terms.regression_of(form)
+    linear, response = _regression_of(form)
     columns, y, one = tuple(linear.values()), len(linear), len(linear) + 1
-    n = int(products[one, one])
+    n = int(products[one, one]) if rows is None else len(rows.counted)
     _require_rows(n, y)
     swept = Sweep(products.whole, products.denominators)
     entered: list[int] = []
@@ -126,13 +154,22 @@ def _groups(form: Form, columns: tuple[Node, ...], rows: Rows | None) -> list[tu
     owners = {factor.indicator(level): tree.Name(factor.name) for factor in form.factors for level in factor.levels}
     written: dict[Node, list[int]] = {tree.ONE: []}
     for k, column in enumerate(columns):
-        written.setdefault(tree.substitute(column, owners), []).append(k)
+        written.setdefault(_without_contrasts(tree.substitute(column, owners)), []).append(k)
     return list(written.items())
+
+
+def _without_contrasts(label: Node) -> Node:
+    """g for g - g, which the difference of two of its levels has become."""
+    match tree.bare(label):
+        case tree.Sum((first, tree.Negative(second))) if first == second:
+            return first
+    return label.map(_without_contrasts)
 
 
 def _estimates(form: Form, sample: Sample) -> Estimates:
     estimates = Estimates(form.free, None, sample.df, is_exact=sample.products.is_exact)
-    if (rows := sample.rows) is not None:
+    if sample.rows is not None:
+        rows = sample.rows.counted
         ranges = {name: rows.numbers[name].extremes() for name in form.predictors}
         estimates = replace(
             estimates, ranges=ranges, positions=positions(form, rows), some_rows=some_rows(rows, ranges)
@@ -144,5 +181,7 @@ def _estimates(form: Form, sample: Sample) -> Estimates:
     covariance = tuple(tuple(variance * entry for entry in row) for row in sample.inverse)
     x = sample.slope
     line = None if x is None else LineSums(form.free[1 - x], form.free[x], sample.mean(x), sample.centred(x, x))
-    sums = LeastSquares(sample.n, sample.sse, line)
+    sums = LeastSquares(sample.n, sample.sse, line, sample.is_weighted)
+    if sample.is_weighted:
+        return replace(estimates, covariance=covariance, least_squares=sums, assumptions=(WEIGHTED_ERRORS,))
     return replace(estimates, covariance=covariance, error_variance=variance, least_squares=sums)

@@ -5,69 +5,107 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from symreg.data import weights as weighting
 from symreg.data.delimited import Progress, read_delimited
 from symreg.data.headings import Source, matching
 from symreg.data.sources import Rows, read_rows, source_of
 from symreg.derive.values import add_indicators
 from symreg.errors import DataError, ModelError, NotationError
 from symreg.fitting import factors
+from symreg.fitting.likelihood import responses
 from symreg.model import stated_errors
 from symreg.model.form import Form
-from symreg.model.reading import forms, misreadings
+from symreg.model.reading import forms, links, misreadings
 from symreg.model.terms import regression_of
 from symreg.notation import tree
 from symreg.notation.formulas import contrasts
 from symreg.notation.formulas.formula import Formula, is_formula, read_formula
 from symreg.notation.reading.statements import canonical_name
+from symreg.notation.tree import Node
 from symreg.units import Unit
 
 _DOT = "\0"  # stands for the other columns until their names are known
 
 
+@dataclass(frozen=True)
+class Data:
+    """The data of a fit, and how they are to be read."""
+
+    given: object
+    weights: object = None
+    drop: bool = False
+    decimal: str | None = None
+    progress: Progress | None = None
+
+    def source(self, wanted: Sequence[str], *, everything: bool = False) -> Source:
+        if not isinstance(self.given, str | os.PathLike):
+            return source_of(self.given, wanted)
+        wanted = [*wanted, *weighting.wanted(self.weights)]
+        path = Path(self.given)
+        return read_delimited(path, wanted, everything=everything, decimal=self.decimal, progress=self.progress)
+
+    def with_weights(self, source: Source, names: Sequence[str]) -> tuple[Source, list[str], Node]:
+        """The source and the names to read from it, with those that the weights need, and the weights' formula."""
+        source, formula = weighting.joined(source, self.weights)
+        first = [] if isinstance(self.weights, str) else tree.names(formula)  # the last column numbers the rows
+        return source, list(dict.fromkeys([*first, *names, *tree.names(formula)])), formula
+
+
 def prepare(
     model: object,
-    data: object,
+    data: Data,
     units: Mapping[object, object],
     references: Mapping[object, object],
     *,
-    drop: bool,
-    decimal: str | None = None,
-    progress: Progress | None = None,
+    family: object = None,
+    link: object = None,
 ) -> tuple[Form, Rows]:
-    def source(wanted: Sequence[str], *, everything: bool = False) -> Source:
-        if isinstance(data, str | os.PathLike):
-            return read_delimited(Path(data), wanted, everything=everything, decimal=decimal, progress=progress)
-        return source_of(data, wanted)
-
     if isinstance(model, str) and is_formula(model):
-        return _of_formula(*_with_columns(model, source), units, references, drop=drop)
-    form = forms.with_units(model.unfitted, units) if isinstance(model, Form) else _of_equation(model, units, source)
+        return _of_formula(*_with_columns(model, data.source), data, units, references, family=family, link=link)
+    if isinstance(model, Form):
+        form = forms.with_units(links.with_family(model.unfitted, family, link), units)
+    else:
+        form = _of_equation(model, units, data.source, family=family, link=link)
+    form = form.on_link_scale
     regression_of(form)
     stated_errors.require_classical(form)
     if references:
         raise ModelError("only a '~' formula has categorical predictors", hint="Write it as y ~ x + group.")
+    return _of_form(form, data)
+
+
+def _of_form(form: Form, data: Data) -> tuple[Form, Rows]:
+    response = form.family.observed if form.family else form.equation.response or tree.Name(form.outcome)
     indicators = {factor.indicator(level) for factor in form.factors for level in factor.levels}
-    numeric = [name for name in (*form.measured, *form.predictors) if name not in indicators]
+    predictors = [name for name in form.predictors if name not in indicators]
     categorical = [factor.name for factor in form.factors]
-    rows = read_rows(
-        source(numeric + categorical), numeric + categorical, form.units, categorical=categorical, drop=drop
-    )
-    _require_numbers(rows, numeric, "Use a '~' formula for a categorical predictor.")
+    source = data.source([*tree.names(response), form.outcome, *predictors, *categorical])
+    if form.family and not matching(tree.names(response)[0], source.headings):
+        response = tree.Name(form.outcome) if matching(form.outcome, source.headings) else response
+    source, names, weights = data.with_weights(source, [*tree.names(response), *predictors, *categorical])
+    rows = read_rows(source, names, form.units, categorical=categorical, drop=data.drop)
+    _require_numbers(rows, [*tree.names(response), *predictors], "Use a '~' formula for a categorical predictor.")
     add_indicators(rows, form.factors)
-    return _with_units_of(form, rows), rows
+    form = _with_units_of(form, rows)
+    if form.family is not None:
+        form = replace(form, family=replace(form.family, observed=response))
+    return responses.observed(form, weighting.weighted(rows, weights))
 
 
-def _of_equation(model: object, units: Mapping[object, object], source: Callable[..., Source]) -> Form:
+def _of_equation(
+    model: object, units: Mapping[object, object], source: Callable[..., Source], *, family: object, link: object
+) -> Form:
     """An equation's form. Where a name is in doubt, as x2 is beside x, a column of that name settles it."""
     try:
-        return forms.read_form(model, units, None)
+        return forms.read_form(model, units, None, family=family, link=link)
     except NotationError:
         words = [canonical_name(word) for word in re.findall(r"[^\W\d]\w*", str(model))]
         headings = source(words).headings
-        return forms.read_form(model, units, None, {word for word in [*words, "pi"] if matching(word, headings)})
+        with_data = {word for word in [*words, "pi"] if matching(word, headings)}
+        return forms.read_form(model, units, None, with_data, family=family, link=link)
 
 
 def _names(formula: Formula) -> tuple[str, ...]:
@@ -108,18 +146,36 @@ def _with_units_of(form: Form, rows: Rows) -> Form:
 
 
 def _of_formula(
-    formula: Formula, source: Source, units: Mapping[object, object], references: Mapping[object, object], *, drop: bool
+    formula: Formula,
+    source: Source,
+    data: Data,
+    units: Mapping[object, object],
+    references: Mapping[object, object],
+    *,
+    family: object,
+    link: object,
 ) -> tuple[Form, Rows]:
     plain = misreadings.in_units(forms.with_units(forms.form_of_formula(formula), units))
+    kind = links.with_family(plain, family, link, is_formula=True).family
+    if formula.failures is not None and (kind is None or kind.name != "binomial"):
+        raise ModelError(
+            "cbind() gives the successes and failures of a binomial response", hint='Give family="binomial".'
+        )
     chosen = {plain.predictor(name): level for name, level in references.items()}
     written = factors.references_in(formula)
-    rows = read_rows(source, _names(formula), plain.units, categorical=written | chosen, drop=drop)
+    source, names, weights = data.with_weights(source, _names(formula))
+    rows = read_rows(source, names, plain.units, categorical=written | chosen, drop=data.drop)
+    rows = weighting.weighted(rows, weights)
+    response = responses.as_number(formula.response, kind, rows)
     found = factors.found_in(rows, written | chosen)
+    formula.require_no_ratio(lambda each: each.is_comparison or each.name in (*found, *rows.logicals))
     add_indicators(rows, list(found.values()))
     truths = factors.truths_in_arithmetic(formula, found)
-    numbers = factors.as_numbers(formula, source, rows, found) | truths
+    numbers = factors.as_numbers(formula, source, names, rows, found) | truths
     in_arithmetic = [name for name in factors.names_in_arithmetic(formula) if name not in numbers]
-    _require_numbers(rows, [*tree.names(formula.response), *in_arithmetic], "Code it as numbers.")
+    _require_numbers(
+        rows, [*tree.names(response, formula.failures or tree.ZERO), *in_arithmetic], "Code it as numbers."
+    )
     codings = {
         variable: factors.coding(variable, found, numbers, {*rows.logicals, *truths}) for variable in formula.variables
     }
@@ -127,10 +183,12 @@ def _of_formula(
     columns = contrasts.columns_of(formula.effects, codings, has_intercept=has_intercept)
     terms = contrasts.in_written_order(columns, has_intercept=has_intercept)
     offsets = tuple(tree.substitute(offset, numbers) for offset in formula.offsets)
-    form = forms.form_of_formula(replace(formula, terms=terms, offsets=offsets))
+    form = forms.form_of_formula(replace(formula, response=response, terms=terms, offsets=offsets))
     indicators = [factor.indicator(level) for factor in found.values() for level in factor.levels]
     for name in (*indicators, *rows.logicals) if rows.units else ():
         rows.units.setdefault(name, Unit())
     term_of = dict(zip(terms, regression_of(form)[0].values(), strict=True))
     effects = tuple((effect.label, tuple(term_of[term] for term in own)) for effect, own in columns.items())
-    return _with_units_of(replace(form, factors=tuple(found.values())), rows), replace(rows, effects=effects)
+    form = _with_units_of(replace(form, factors=factors.with_codings(found, formula)), rows)
+    form, rows = links.with_family(form, family, link, is_formula=True), replace(rows, effects=effects)
+    return responses.observed(form, rows, formula.failures)

@@ -8,9 +8,10 @@ from fractions import Fraction
 
 from symreg.catalogue import distributions
 from symreg.catalogue.quantities import QUANTITIES
-from symreg.errors import ModelError
+from symreg.errors import ModelError, SymregError
 from symreg.fitting.fitted import Fitted
 from symreg.model import coefficient_units, digits, terms
+from symreg.model.estimates import LARGE_SAMPLE
 from symreg.notation import tree
 from symreg.notation.tree import Node
 from symreg.working import display, options
@@ -24,11 +25,12 @@ _MEASURES: dict[str, Cell] = {
     "r_squared": QUANTITIES["r_squared"].node,
     "adjusted_r_squared": ("adjusted ", QUANTITIES["r_squared"].node),
 }
+_OF_A_LIKELIHOOD: dict[str, Cell] = {"null_deviance": "null deviance", "deviance": "deviance", "aic": "AIC"}
 
 
 def summary(fit: Fitted) -> Document:
     form = fit.form
-    own, units, rows, note = terms.by_coefficient(form), coefficient_units.of(form), [], ""
+    own, units, rows, note = terms.by_coefficient(form.on_link_scale), coefficient_units.of(form), [], ""
     for name in fit.estimates.names:
         row: list[Cell] = [tree.Name(name), own.get(name, "")]
         try:
@@ -39,7 +41,8 @@ def summary(fit: Fitted) -> Document:
         rows.append([*row, *[""] * (len(_HEADER) - 1 - len(row)), str(units.get(name, "unknown"))])
     kept = [at for at in range(len(_HEADER)) if any(row[at] not in ("", "unknown") for row in rows)]
     alignment = "".join("llrrrrl"[at] for at in kept)
-    grid = Grid([_HEADER[at] for at in kept], [[row[at] for at in kept] for row in rows], alignment)
+    header = [fit.estimates.letter if title == "t" else title for title in _HEADER]
+    grid = Grid([header[at] for at in kept], [[row[at] for at in kept] for row in rows], alignment)
     blocks: list[Block] = [fit.equation, grid, *([Paragraph(f"{note[0].upper()}{note[1:]}.")] if note else [])]
     return Document([*blocks, *_measures(fit)])
 
@@ -50,7 +53,7 @@ def _numbers(fit: Fitted, name: str) -> Iterator[Cell]:
     estimate = form.values[name] if name in form.values else fit.coefficient(name).answer
     yield display.displayed(estimate, exact=form.is_exact, digits=digits.for_estimates(form))
     variance, value = estimates.covariance_of(name, name), display.value_of(estimate)
-    yield display.displayed(_root(variance), exact=form.is_exact)
+    yield display.displayed(_root(variance), exact=estimates.has_exact_errors)
     if not variance:
         raise ModelError("the standard error is 0, so there is no t or p value")
     t = display.value_of(_root(value**2 / variance))
@@ -67,18 +70,42 @@ def _measures(fit: Fitted) -> Iterator[Block]:
     with contextlib.suppress(ModelError):
         rows.append(["rows", f"{fit.n:,}"])
         rows += [["rows dropped for missing values", f"{len(fit.dropped):,}"]] if fit.dropped else []
-        rows.append(["residual degrees of freedom", f"{fit.estimates.require_df():,}"])
-    for quantity, title in _MEASURES.items():
-        with contextlib.suppress(ModelError):
+        rows += [["residual degrees of freedom", f"{fit.df:,}"]] if fit.df is not None else []
+    for quantity, title in (_OF_A_LIKELIHOOD if fit.is_by_likelihood else _MEASURES).items():
+        with contextlib.suppress(SymregError):
             measure = fit.measure(quantity)
             rows.append([(title, in_brackets(measure.unit)), measure.shown.right])
     if rows:
         yield Grid(["measure", "value"], rows, "lr")
     if fit.sums is not None and not fit.sums.has_constant:
         yield Paragraph("The model has no constant, so the total sum of squares is taken about zero.")
+    yield from map(Paragraph, _method(fit))
     for factor in fit.form.factors:
-        yield Paragraph(f"The reference level of {factor.name} is {factor.reference}.")
+        if factor.omitted is None:
+            yield Paragraph(f"The reference level of {factor.name} is {factor.reference}.")
+        else:
+            yield Paragraph(
+                f"The effects of {factor.name} sum to zero, so that of {factor.omitted} is minus the others' sum."
+            )
     if not fit.estimates.is_exact:
         yield Paragraph(
             "These results are approximate: they rest on numbers that were computed or printed to a limited precision."
         )
+    elif not fit.estimates.is_covariance_exact:
+        yield Paragraph("The standard errors, and all that follows from them, are approximate.")
+
+
+def _method(fit: Fitted) -> Iterator[Cell]:
+    """How the fit differs from ordinary least squares."""
+    family, rows, estimates = fit.form.family, fit.rows, fit.estimates
+    if family is not None and fit.is_by_likelihood:
+        opening = f"The family is {family.name}, with the {family.link} link, and "
+        yield opening, tree.Name(fit.form.outcome), " is the mean of ", family.observed, "."
+    elif rows is not None and rows.weights is not None:
+        yield "The fit is weighted, and so are its sums of squares."
+    if rows is not None and len(rows) > fit.n:
+        yield f"Rows whose weight is zero are not counted: {len(rows) - fit.n:,}."
+    if estimates.robust:
+        yield f"The standard errors are from {estimates.robust} covariance."
+    if LARGE_SAMPLE in estimates.assumptions:
+        yield "Tests and limits hold approximately, in a large sample."

@@ -24,6 +24,7 @@ def working(fit: Fitted) -> Document:
         wanted = ["slope", "intercept"][: len(fit.form.known)]
         return Document([Heading("Slope and intercept"), fit.problem.worked(*wanted).steps])
     form, sample = fit.form, fit.require_sums()
+    title = "Weighted normal equations" if sample.is_weighted else "Normal equations"
     if sample.slope is not None:
         line = lines.Line(form, sample)
         stages = {
@@ -35,18 +36,18 @@ def working(fit: Fitted) -> Document:
         if not line.has_plain_names:
             x, y = (tree.Name("x"), " stands for ", line.node(line.x)), (tree.Name("y"), " for ", line.node(line.y))
             shown.append(Paragraph(("In these sums ", x, ", and ", y, ".")))
-        for title, parts in stages.items():
-            shown += [Heading(title), Steps(step for part in parts for step in part.steps)]
+        for stage, parts in stages.items():
+            shown += [Heading(stage), Steps(step for part in parts for step in part.steps)]
         return Document(shown)
     blocks: list[Block] = []
     if len(sample.terms) <= _MAX_SHOWN_TERMS:
         if sample.rows is not None:
             blocks += [Heading("Design matrix"), values.design(form, sample.require_rows()).grid()]
-        blocks += [Heading("Normal equations"), _normal_equations(fit)]
+        blocks += [Heading(title), _normal_equations(fit)]
     else:
         count = len(sample.terms)
         blocks += [
-            Heading("Normal equations"),
+            Heading(title),
             Paragraph(f"There are {count} equations in {count} coefficients, too many to print."),
         ]
     solution = (replace(fit.coefficient(name).shown, left=_hat(fit, name)) for name in fit.estimates.names)
@@ -58,7 +59,7 @@ def _hat(fit: Fitted, name: str) -> tree.Node:
 
 
 def _normal_equations(fit: Fitted) -> Steps:
-    """X'X b = X'y, one row for each term."""
+    """X'X b = X'y, or X'WX b = X'Wy, one row for each term."""
     products, count = fit.require_sums().products, len(fit.require_sums().terms)
 
     def shown(value: Fraction) -> tree.Node:

@@ -77,7 +77,9 @@ class Anova(Rendered):
     def render(self, format: str) -> str:
         is_split = len(self.terms) > 1 and sum(row.df for row in self.terms) == self.regression.df
         shown = (self.regression, *(self.terms if is_split else ()), self.residual, self.total)
-        header = ["source", "df", "sum of squares" + in_brackets(self._fitted.squared_unit), "mean square", "F", "p"]
+        squares = "weighted " * self._fitted.require_sums().is_weighted + "sum of squares"
+        ratio = f"Wald F ({kind})" if (kind := self._fitted.estimates.robust) else "F"
+        header = ["source", "df", squares + in_brackets(self._fitted.squared_unit), "mean square", ratio, "p"]
         places = _common_places([Fraction(str(row.sum_of_squares)) for row in (self.regression, self.residual)])
         return Grid(header, [self._cells(row, places) for row in shown], "lrrrrr").render(format)
 

@@ -142,7 +142,7 @@ class Derivation(Answer):
 
 
 def public_test(test: t_procedures.Test) -> Test[Derivation]:
-    return Test(Derivation(test.statistic), test.df, test.p_value, test.last_step)
+    return Test(Derivation(test.statistic), test.df, test.p_value, test.last_step, test.entry == "p_of_chi_squared")
 
 
 def _public_limits(ends: t_procedures.Ends) -> Limits[Derivation]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy
@@ -12,7 +12,17 @@ from symreg.catalogue.measures import units_of_axes
 from symreg.derive import groups, values
 from symreg.derive.values import Design, Values
 from symreg.errors import DataError, ModelError, require_mapping
-from symreg.fitting import diagnostics, f_tests, least_squares, preparing, summary, summary_statistics, worked_solution
+from symreg.fitting import (
+    average_slopes,
+    diagnostics,
+    estimating,
+    f_tests,
+    preparing,
+    robust,
+    summary,
+    summary_statistics,
+    worked_solution,
+)
 from symreg.fitting.fitted import Fitted
 from symreg.fitting.importers import printed_tables, statsmodels_fits
 from symreg.fronts.anova import Anova
@@ -37,12 +47,18 @@ def fit(
     reference: Mapping[Any, object] | None = None,
     missing: str = "error",
     decimal: str | None = None,
+    weights: object = None,
+    covariance: str | None = None,
+    family: str | None = None,
+    link: str | None = None,
 ) -> Fit:
-    """Fit a model that is linear in its coefficients by exact least squares.
+    """Fit a model that is linear in its coefficients: by exact least squares or, with a ``family``, by likelihood.
 
     ``data`` is a mapping from names to columns, a data frame, or the path of a CSV or TSV file.
     ``reference`` maps a categorical predictor to its reference level. ``missing="drop"`` leaves out
     incomplete rows. ``decimal`` is "point" or "comma", for a file that leaves its decimal mark unclear.
+    ``weights`` is a column's name, a formula such as "1/x", or a value for each row. ``covariance`` is "HC0" to "HC3".
+    ``family`` and ``link`` are as for a Model, and need statsmodels.
 
     >>> f = fit("y ~ x", {"x": [1, 2, 3], "y": [1, 2, 2]})
     >>> f.coefficient("1").expr, f.coefficient("x"), f.r_squared
@@ -52,9 +68,10 @@ def fit(
         raise DataError('missing must be "error" or "drop", and decimal must be "point" or "comma"')
     require_mapping("units", units)
     require_mapping("reference", reference)
-    source = model._form if isinstance(model, Model) else model
-    form, rows = preparing.prepare(source, data, units or {}, reference or {}, drop=missing == "drop", decimal=decimal)
-    return Fit(Fitted(*least_squares.from_rows(form, rows)))
+    source, kind = model._form if isinstance(model, Model) else model, robust.read_kind(covariance)
+    given = preparing.Data(data, weights, drop=missing == "drop", decimal=decimal)
+    form, rows = preparing.prepare(source, given, units or {}, reference or {}, family=family, link=link)
+    return Fit(estimating.fitted(form, rows, kind))
 
 
 def from_summary(values: Named = None, /, *, units: Named = None, **named: object) -> Fit:
@@ -89,8 +106,8 @@ def from_table(
 
 
 def from_statsmodels(results: Any, *, units: Mapping[Any, object] | None = None) -> Fit:
-    """A fit from ``smf.ols`` or ``smf.wls``, with its own covariance, robust or not, and degrees of freedom."""
-    return Fit(Fitted(statsmodels_fits.read_results(results, units)))
+    """A fit from OLS, WLS, GLM, Logit, Probit or Poisson, with its own covariance and degrees of freedom."""
+    return Fit(statsmodels_fits.read_results(results, units))
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -115,12 +132,12 @@ class Fit(Model):
     @property
     def df(self) -> int | None:
         """The residual degrees of freedom."""
-        return self._fitted.estimates.df
+        return self._fitted.df
 
     @property
     def dropped_rows(self) -> tuple[int, ...]:
         """The rows, counted from 1 or by a file's lines, that were left out for missing values."""
-        return self._fitted.require_sums().dropped
+        return self._fitted.require_rows().dropped if self._fitted.sums is None else self._fitted.dropped
 
     @property
     def ranges(self) -> dict[str, tuple[sympy.Rational, sympy.Rational]]:
@@ -192,6 +209,26 @@ class Fit(Model):
         return self._measure("bic")
 
     @property
+    def deviance(self) -> Derivation:
+        """As R's deviance(). For least squares it is SSE."""
+        return self._measure("deviance")
+
+    @property
+    def null_deviance(self) -> Derivation:
+        """The deviance with no predictor, but with any offset. For least squares it is SST."""
+        return self._measure("null_deviance")
+
+    def average_slope(self, predictor: object = None, *, levels: Sequence[object] | None = None) -> Derivation:
+        """The slope on the response's scale, averaged over the fit's rows, each of which counts once.
+
+        For a factor, a predictor that is 0 or 1, or two ``levels``, it is the average difference.
+
+        >>> fit("y ~ x + I(x^2)", {"x": [0, 1, 2, 3], "y": [0, 1, 4, 9]}).average_slope("x")
+        3
+        """
+        return Derivation(average_slopes.average_slope(self._fitted, predictor, levels))
+
+    @property
     def press(self) -> Derivation:
         """The sum of the squared errors with which each row is predicted from the others."""
         return Derivation(diagnostics.press(self._fitted))
@@ -222,39 +259,27 @@ class Fit(Model):
 
     def design(self, data: object = None) -> Design:
         """The design matrix of the fit's own data, or of other data."""
-        return (
-            values.design(self._form, self._fitted.require_sums().require_rows())
-            if data is None
-            else super().design(data)
-        )
+        form = self._form.on_link_scale
+        return values.design(form, self._fitted.require_rows() if data is None else values.rows_for(form, data))
 
     def fitted(self, data: object = None) -> Values:
-        """The fitted values of the fit's own data, or of other data."""
-        return (
-            values.fitted(self._form, self._fitted.require_sums().require_rows())
-            if data is None
-            else super().fitted(data)
-        )
+        """The fitted values of the fit's own data, or of other data. Under a link they are means, as in R."""
+        return self._fitted.fitted_values(data)
 
     @property
     def residuals(self) -> Values:
-        """Observed minus fitted."""
+        """Observed minus fitted. Under a link, both are on the response's scale."""
         return self._fitted.residuals()
 
     @property
     def leverage(self) -> Values:
-        """The diagonal of the hat matrix: x'(X'X)⁻¹x for each row x of the design."""
+        """The diagonal of the hat matrix: w x'(X'WX)⁻¹x for each row x of the design."""
         return self._fitted.leverage()
 
     def restrict(self, *equations: object) -> Fit:
         """Fit the restricted model to the same data."""
-        return Fit(
-            Fitted(
-                *least_squares.from_rows(
-                    self.model.restrict(*equations)._form, self._fitted.require_sums().require_rows()
-                )
-            )
-        )
+        restricted = Fit(estimating.again(self._fitted, self.model.restrict(*equations)._form))
+        return restricted if self._form.transformed is None else restricted.original_scale()
 
     def _in_form(self, form: Form, maps: Mapping[str, Conversion] | None = None) -> Fit:
         return Fit(self._fitted.in_form(form, maps))
@@ -262,7 +287,7 @@ class Fit(Model):
     def _usual_values(self, name: str) -> Sequence[object]:
         if len(self._fitted.estimates.codes(name)) == 2:
             return groups.levels_of(self._form, name)[1]
-        if self._fitted.sums is None:
+        if self._fitted.rows is None:
             return ()
         mean, deviation = self._fitted.mean_and_deviation(name)
         return [float(mean + k * deviation) for k in (-1, 0, 1)]
@@ -283,7 +308,7 @@ class Fit(Model):
         found = {name: self._fitted.mean_and_deviation(name) for name in (values, *more)}
         changed = super().standardize(found, **named)
         is_exact = all(numbers.is_short(size) for _, size in found.values())
-        return changed if is_exact else Fit(Fitted(changed._form.approximate(), changed._fitted.sums))
+        return changed if is_exact else Fit(replace(changed._fitted, form=changed._form.approximate()))
 
     def johnson_neyman(
         self, predictor: object, *, moderator: object, level: float = 0.95, at: Named = None
@@ -293,16 +318,29 @@ class Fit(Model):
         return confidence.significant_where(slope._worked, self._form.predictor(moderator), level)
 
     def test(self, *equations: object) -> Test[Derivation]:
-        """The F test of linear restrictions, such as "beta_2 = 0"."""
-        return public_test(f_tests.of_restrictions(self._form, self._fitted.sums, equations))
+        """The test of linear restrictions, such as "beta_2 = 0": F, or with a family Wald's chi-squared."""
+        return public_test(f_tests.of_restrictions(self._fitted, equations))
 
     def compare(self, other: Fit) -> Test[Derivation]:
-        """The F test of two nested models, fitted to the same rows and response."""
+        """The test of two nested models on the same rows: F, the likelihood ratio, or if robust Wald's."""
         if not isinstance(other, Fit):
             raise ModelError(f"expected a Fit, but got {type(other).__name__}", hint="Fit both models first.")
-        return public_test(
-            f_tests.compare((self._form, self._fitted.require_sums()), (other._form, other._fitted.require_sums()))
-        )
+        return public_test(f_tests.compare(self._fitted, other._fitted))
+
+    def estimators(self, **method: Any) -> Any:
+        """As for a Model. A weighted fit must be told what its weights are called."""
+        self._require_method(method)
+        return super().estimators(**method)
+
+    def normal_equations(self, **method: Any) -> Any:
+        self._require_method(method)
+        return super().normal_equations(**method)
+
+    def _require_method(self, method: Mapping[str, object]) -> None:
+        rows = self._fitted.rows
+        if rows is not None and rows.weights is not None and not method and not self._fitted.is_by_likelihood:
+            hint = 'Give weights="w" for the weighted formulas, or ask .model for those of ordinary least squares.'
+            raise ModelError("this fit is weighted, so ordinary least squares does not give its estimates", hint=hint)
 
     def anova(self) -> Anova:
         return Anova._of(self._fitted)

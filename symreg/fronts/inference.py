@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from symreg.catalogue import distributions
 from symreg.errors import ModelError
+from symreg.model.estimates import LARGE_SAMPLE
 from symreg.notation import printing, tree
 from symreg.working.answer import Answer, Markdown
 from symreg.working.grids import Cell, written
@@ -82,12 +83,13 @@ class Limits(_HasSteps, Generic[_Answer]):
 
 @dataclass(frozen=True, repr=False)
 class Test(_HasSteps, Generic[_Answer]):
-    """A t test or an F test. In ``df``, None stands for infinity, as in a z test."""
+    """A t, F or chi-squared test. In ``df``, None stands for infinity, as in a z test."""
 
     statistic: _Answer
     df: int | tuple[int, int | None] | None
     p_value: float
     _last_step: Step
+    _is_chi_squared: bool = False
 
     @property
     def steps(self) -> Steps:
@@ -95,7 +97,12 @@ class Test(_HasSteps, Generic[_Answer]):
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*self.statistic.assumptions, "the errors are normal, or the sample is large")))
+        own = self.statistic.assumptions
+        return (
+            own
+            if LARGE_SAMPLE in own
+            else tuple(dict.fromkeys((*own, "the errors are normal, or the sample is large")))
+        )
 
     def round(self, places: int = 0) -> Test[_Answer]:
         """The same test, with its statistic shown to so many decimal places."""
@@ -105,11 +112,13 @@ class Test(_HasSteps, Generic[_Answer]):
         return format(self.statistic, spec) if spec else repr(self)
 
     def _named(self) -> tree.Node:
-        """Such as t(23), F(2, 20) and z."""
+        """Such as t(23), F(2, 20), χ²(2) and z."""
         if self.df is None:
             return tree.Name("z")
         counts = self.df if isinstance(self.df, tuple) else (self.df,)
         own = tuple(tree.Constant("infinity") if df is None else tree.number(df) for df in counts)
+        if self._is_chi_squared:
+            return tree.Product((tree.Power(tree.Name("chi"), tree.TWO), tree.Group(own[0])))
         return tree.Call("F" if isinstance(self.df, tuple) else "t", own)
 
     def inline(self) -> Markdown:

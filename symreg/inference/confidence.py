@@ -116,8 +116,7 @@ def require_new_observation(result: Result) -> None:
         raise ModelError("a prediction interval belongs to a prediction", hint="Call it on what predict() returns.")
     display.value_of(uncertainty.variance(result))
     if estimates.error_variance is None:
-        hint = "It needs an unweighted fit, on the scale on which it was fitted."
-        raise ModelError("the variance of a new observation is not known", hint=hint)
+        raise ModelError("the variance of a new observation is not known", hint=uncertainty.FOR_A_NEW_OBSERVATION)
 
 
 def prediction_interval(result: Result, level: float) -> sympy.Set:

@@ -28,7 +28,7 @@ from symreg.working.substitution import Input
 _PERCENT = re.compile(r"(?<!log )(?:\bper ?cent(?:age)?s?\b|%)(?![ -]points?\b)")
 _IS_A_DERIVATIVE = "this is a derivative, not a finite change"
 _ONE_PERCENT_MORE = Fraction(101, 100)
-_CHANGES = (Kind.DIFFERENCE, Kind.DERIVATIVE, Kind.RESIDUAL, Kind.COEFFICIENT)
+_CHANGES = (Kind.DIFFERENCE, Kind.DERIVATIVE, Kind.AVERAGE_SLOPE, Kind.RESIDUAL, Kind.COEFFICIENT)
 
 
 def _words(unit: Unit, *, singular: bool, is_change: bool) -> str:
@@ -175,6 +175,12 @@ class _Sentence:
             return f"{self.opening}{self.mean} has a slope in {names[0]} of {value}; {_IS_A_DERIVATIVE}"
         return f"{self.opening}the derivative of {self.mean} in {' and then '.join(names)} is {value}"
 
+    def of_average_slope(self) -> str:
+        opening = f"On average over the fit's rows, {self.mean}"
+        if self.subject.is_switch:
+            return f"{opening} {self.more_or_less()} {self.comparison()}; this is a finite change, not a derivative"
+        return f"{opening} has a slope in {self.subject.names[0]} of {self.value()}; {_IS_A_DERIVATIVE}"
+
     def of_difference(self) -> str:
         if len(self.subject.names) == 1:
             change = f"{self.more_or_less()} {self.comparison()}{self.held()}"
@@ -225,6 +231,7 @@ _SENTENCES = {
     Kind.MEAN: _Sentence.of_mean,
     Kind.RESIDUAL: _Sentence.of_residual,
     Kind.DERIVATIVE: _Sentence.of_derivative,
+    Kind.AVERAGE_SLOPE: _Sentence.of_average_slope,
     Kind.DIFFERENCE: _Sentence.of_difference,
     Kind.PERCENT_CHANGE: _Sentence.of_percent_change,
     Kind.ODDS_RATIO: _Sentence.of_odds_ratio,

@@ -37,9 +37,8 @@ class Linearised:
     def of(result: Result, general: Node, unit: Unit | None) -> Linearised:
         slopes = uncertainty.gradient(result, general)
         weights = {name: display.value_of(slope) for name, slope in slopes.items()}
-        is_exact = result.is_exact and all(
-            isinstance(display.require_value(each), Fraction) for each in slopes.values()
-        )
+        is_rational = all(isinstance(display.require_value(each), Fraction) for each in slopes.values())
+        is_exact = result.is_exact and is_rational and uncertainty.estimates_of(result).is_covariance_exact
         return Linearised(result.form, weights, unit, is_exact)
 
     @property
@@ -53,6 +52,10 @@ class Linearised:
 
     def plan(self, *, of_a_mean: bool = False, of_new_observation: bool = False) -> Plan:
         """It ends in the quantity standard_error."""
+        plan = self._plan(of_a_mean=of_a_mean, of_new_observation=of_new_observation)
+        return replace(plan, assumptions=self.estimates.assumptions or plan.assumptions)
+
+    def _plan(self, *, of_a_mean: bool, of_new_observation: bool) -> Plan:
         variance, sums = self.variance, self.estimates.least_squares
         is_in_own_unit = str(self.unit) == str(self.form.response_unit)
         is_mean = of_a_mean and is_in_own_unit
@@ -75,19 +78,23 @@ class Linearised:
             elif not is_mean or self.weights.get(line.intercept) != 1:
                 return None
             return plan.given(x_0=self.weights.get(line.slope, 0)).then(name, self.unit, **{name: "standard_error"})
-        share = self.variance / (self.estimates.error_variance or 1)
-        if is_mean:
+        share = self.variance * (self.estimates.df or 0) / sums.sse
+        if is_mean and not sums.is_weighted:
             plan = _looked_up(plan, "leverage", share, "the leverage of this point").written(leverage="h_0")
             return plan.then(f"{name}_from_leverage", self.unit, **{name: "standard_error"})
         if is_one_estimate:
-            plan = _looked_up(plan, "c_jj", share, "its diagonal entry of the inverse of $X'X$")
+            matrix = "X'WX" if sums.is_weighted else "X'X"
+            plan = _looked_up(plan, "c_jj", share, f"its diagonal entry of the inverse of ${matrix}$")
             return plan.then("standard_error", self.unit)
         return None
 
     def _from_covariances(self, variance: Fraction) -> Plan:
+        note = f"from {self.estimates.robust} covariance" if self.estimates.robust else ""
         if len(self.weights) > _MOST_WRITTEN_OUT or not self.weights:
             plan = _looked_up(Plan(), "v", variance, "$g'Vg$, for the gradient $g$ and the estimates' covariance $V$")
-            return plan.followed_by(Formula("standard_error", tree.Function("sqrt", (tree.Name("v"),)), self.unit))
+            return plan.followed_by(
+                Formula("standard_error", tree.Function("sqrt", (tree.Name("v"),)), self.unit, note)
+            )
         plan, terms = Plan(), []
         pairs = sorted(itertools.combinations_with_replacement(self.weights, 2), key=lambda pair: pair[0] != pair[1])
         weights = {name: f"g_{self.estimates.names.index(name)}" for name in self.weights}
@@ -105,7 +112,9 @@ class Linearised:
         for name, weight in self.weights.items():
             if weight != 1:
                 plan = _looked_up(plan, weights[name], weight, f"the weight of ${self.form.hatted(name)}$")
-        return plan.followed_by(Formula("standard_error", tree.Function("sqrt", (tree.summed(terms),)), self.unit))
+        return plan.followed_by(
+            Formula("standard_error", tree.Function("sqrt", (tree.summed(terms),)), self.unit, note)
+        )
 
 
 def _root(variance: Fraction) -> Node:
@@ -124,7 +133,9 @@ def standard_error(result: Result) -> Result:
     if tree.names(*uncertainty.gradient(result, general).values()):
         root = tree.Function("sqrt", (collected(to_sympy(uncertainty.variance(result)), *form.ranking),))
         step = Step(Rule.FORMULA, root, tree.Name("SE"))
-        return Result((step,), result.unit, form, step_sizes=result.step_sizes, is_exact=result.is_exact)
+        estimates = uncertainty.estimates_of(result)
+        found = Result((step,), result.unit, form, step_sizes=result.step_sizes, assumptions=estimates.assumptions)
+        return replace(found, is_exact=result.is_exact and estimates.is_covariance_exact)
     linearised = Linearised.of(result, general, result.unit)
     worked = linearised.plan(of_a_mean=uncertainty.is_mean(result)).worked(is_exact=linearised.is_exact)
     return replace(Result.of(worked, form), unit=result.unit)

@@ -101,7 +101,7 @@ class Estimate:
         estimates, null = self.linearised.estimates, self._null(against)
         if not self.linearised.variance:
             raise ModelError("the standard error is 0, so there is no t or p value")
-        letter = "z" if estimates.df is None and estimates.is_df_known else "t"
+        letter = estimates.letter
         value, plan = display.require_value(null), self._plan()
         if not isinstance(value, Fraction):
             stated = Formula("null", null, note="the hypothesis, on the same scale", shows_names=False)
@@ -217,8 +217,9 @@ def confidence_limits(result: Result, level: float, method: str | None) -> Ends:
         Formula(name, numeral(fraction_of(end)), result.unit, note="by Fieller's method for a ratio", is_stated=True)
         for name, end in (("lower", found.inf), ("upper", found.sup))
     )
+    assumed = uncertainty.estimates_of(result).assumptions
     low, high, both = (
-        Result.of(Plan(own).worked(is_exact=False, is_reading=result.is_reading), result.form)
+        Result.of(Plan(own, assumptions=assumed).worked(is_exact=False, is_reading=result.is_reading), result.form)
         for own in ((lower,), (upper,), (lower, upper))
     )
     return Ends(low, high, None, both)

@@ -20,6 +20,8 @@ from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
 from symreg.units import Unit
 
+FOR_A_NEW_OBSERVATION = "It needs unweighted least squares with the classical covariance, on the scale of the fit."
+
 
 def estimates_of(result: Result) -> Estimates:
     estimates = result.form.estimates
@@ -84,4 +86,4 @@ def on_fitted_scale(result: Result) -> tuple[Node, Node]:
 
 def covariance_matrix(estimates: Estimates) -> sympy.ImmutableMatrix:
     rows = [[sympy.Rational(estimates.covariance_of(a, b)) for b in estimates.names] for a in estimates.names]
-    return sympy.ImmutableMatrix(rows) if estimates.is_exact else sympy.ImmutableMatrix(rows).evalf(15)
+    return sympy.ImmutableMatrix(rows) if estimates.has_exact_errors else sympy.ImmutableMatrix(rows).evalf(15)

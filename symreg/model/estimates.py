@@ -14,6 +14,10 @@ from symreg.notation import names, numbers
 
 _PACKAGE = str(Path(__file__).parent.parent)
 
+INDEPENDENT_ROWS = "the rows are independent"
+LARGE_SAMPLE = "the sample is large enough for the normal approximation"
+WEIGHTED_ERRORS = "the errors are independent, with variances in inverse proportion to the weights"
+
 
 @dataclass(frozen=True)
 class LineSums:
@@ -27,11 +31,12 @@ class LineSums:
 
 @dataclass(frozen=True)
 class LeastSquares:
-    """The sums in the textbook's formulas for a standard error, which hold for ordinary least squares."""
+    """The sums in the textbook's formulas for a standard error, which hold for no robust covariance."""
 
     n: int
     sse: Fraction
     line: LineSums | None = None
+    is_weighted: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +46,7 @@ class Estimates:
     names: tuple[str, ...]
     covariance: tuple[tuple[Fraction | None, ...], ...] | None
     df: int | None = None  # None where the normal distribution stands in for t
-    error_variance: Fraction | None = None
+    error_variance: Fraction | None = None  # that of a new observation, if all have the same
     ranges: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)
     is_exact: bool = True
     lack: str = ""
@@ -51,6 +56,18 @@ class Estimates:
     positions: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
     # For each predictor, where it lies in its range in a few of the rows, at which printed equations are tried.
     some_rows: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
+    robust: str = ""  # the name of a covariance that does not follow from the model, such as HC1
+    is_covariance_exact: bool = True  # False if it is approximate, even where the estimates are exact
+    assumptions: tuple[str, ...] = ()  # on which the covariance rests, if not those of ordinary least squares
+
+    @property
+    def letter(self) -> str:
+        """That of an estimate over its standard error."""
+        return "z" if self.df is None and self.is_df_known else "t"
+
+    @property
+    def has_exact_errors(self) -> bool:
+        return self.is_exact and self.is_covariance_exact
 
     @property
     def saw_data(self) -> bool:
@@ -100,6 +117,7 @@ class Factor:
     name: str
     levels: tuple[str, ...]
     reference: str
+    omitted: str | None = None  # where the levels' effects sum to zero, the one whose effect follows from the others
 
     def indicator(self, level: str) -> str:
         return f"{self.name}_{names.from_words(level)}"

@@ -19,7 +19,7 @@ from symreg.notation.reading.statements import read_expression
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 
-_LEVEL = re.compile(r"(?:C\((\w+)[^\[]*\)|(\w+))\[(?:T\.)?([^\]]+)\]")  # group[B], or statsmodels' C(group)[T.B]
+_LEVEL = re.compile(r"(?:C\((\w+)[^\[]*\)|(\w+))\[(?:[TS]\.)?([^\]]+)\]")  # group[B], or statsmodels' C(group)[T.B]
 _INTERCEPT = ("intercept", "(intercept)", "constant", "const")
 
 
@@ -123,6 +123,9 @@ def find_coefficient(form: Form, key: object) -> str:
     own = by_coefficient(form.on_link_scale)
     wanted = _term_from(key, form)
     matches = [each for each, term in own.items() if wanted is not None and _is_same(to_sympy(term), wanted)]
+    omitted = {factor.indicator(factor.omitted): tree.ZERO for factor in form.factors if factor.omitted is not None}
+    if not matches and omitted and wanted is not None:  # the effect of a level is the coefficient of g_a - g_c
+        matches = [each for each, term in own.items() if to_sympy(tree.substitute(term, omitted)) == wanted]
     if len(matches) == 1:
         return matches[0]
     if matches:

@@ -52,7 +52,7 @@ def around_mean(form: Form, estimates: Estimates, name: str, at: Held, level: fl
     if estimates.error_variance is None:
         raise ModelError(
             "the variance of a new observation is not known, so there is no prediction band",
-            hint="It needs an unweighted fit, on the scale on which it was fitted.",
+            hint=uncertainty.FOR_A_NEW_OBSERVATION,
         )
     total = tree.Sum((band.variance.formula, tree.number(estimates.error_variance)))
     return replace(band, variance=Curve(total, name))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -53,9 +54,9 @@ def plot_fit(
     ]
 
     ax = drawing.axes(ax)
-    if rows is not None:
+    if rows is not None and _has_points(fit, at):
         across, on_curve = _places(form, rows, axis, curves)
-        heights = on_curve + np.asarray(fit.residuals)
+        heights = on_curve + np.asarray(replace(fit.residuals, rows=rows))
         if not (shaded or axis.levels) and len(rows) <= drawing.CROWD:
             ax.vlines(across, on_curve, heights, colors="C3", linewidth=1, label="residuals")
         drawing.draw_points(ax, across, heights, "adjusted data" if at else "data")
@@ -65,6 +66,14 @@ def plot_fit(
     for kind, section, band in shaded:
         drawing.draw_band(ax, band, section, alpha=_SHADES[kind], label=f"{level * 100:g}% {kind} band")
     return drawing.finished(ax, form, axis, drawing.response_label(form))
+
+
+def _has_points(fit: Fit, at: Held | None) -> bool:
+    """Under a link the responses are on the mean's scale, and no residual can be moved to another curve."""
+    form = fit._form
+    if form.family is None or form.family.link == "identity":
+        return True
+    return form.transformed is not None and not at
 
 
 def _places(form: Form, rows: Rows, axis: Axis, curves: list[Curve]) -> tuple[Floats, Floats]:

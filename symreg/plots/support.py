@@ -16,8 +16,9 @@ from symreg.plots.arguments import Held
 
 
 def rows_of(model: Model) -> Rows | None:
-    sample = model._fitted.sums if isinstance(model, Fit) else None
-    return None if sample is None else sample.rows
+    """The rows that bear a fit out. A back-transformed median is drawn without them."""
+    rows = model._fitted.rows if isinstance(model, Fit) and not model._form.is_median else None
+    return None if rows is None else rows.counted
 
 
 def is_supported(form: Form, rows: Rows | None, at: Held) -> bool:

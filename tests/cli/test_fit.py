@@ -87,3 +87,20 @@ def test_progress_on_a_slow_read_leaves_the_json_clean(run, monkeypatch):
     printed = run("y ~ x", "--format", "json")
     assert "rows read" in printed.err
     assert json.loads(printed.out)["n"] == 5
+
+
+def test_weights_and_a_robust_covariance(run):
+    """The weighted mean of 1 and 4 is 3, and HC0 gives it the variance (2² + 2²)/3²."""
+    out = run("y ~ 1", "--weights", "w", "--covariance", "hc0", "--format", "json", content="y,w\n1,1\n4,2\n9,0\n").out
+    record = json.loads(out)
+    assert (record["n"], record["covariance"], record["coefficients"][0]["estimate"]) == (2, "HC0", 3)
+    assert record["coefficients"][0]["standard_error"] == pytest.approx((8 / 9) ** 0.5)
+
+
+def test_a_negative_weight_is_reported_by_its_line(run):
+    assert "row 3 is negative" in run("y ~ 1", "--weights", "w", content="y,w\n1,1\n4,-2\n", status=2).err
+
+
+def test_a_family(run):
+    record = json.loads(run("y ~ 1", "--family", "poisson", "--link", "identity", "--format", "json").out)
+    assert (record["family"], record["coefficients"][0]["estimate"]) == ("poisson", pytest.approx(2.8))

@@ -87,12 +87,13 @@ def test_a_reciprocal_has_no_band_where_its_set_is_unbounded(ax):
     assert (hp[0], hp[-1]) == (-400, 100)
 
 
-def test_an_imported_fit_has_its_own_covariance_and_no_points(ax):
+def test_an_imported_fit_has_its_own_covariance_and_its_points(ax):
     theirs = smf.ols("mpg ~ hp", CARS).fit(cov_type="HC1")
     plot_fit(from_statsmodels(theirs), bands="confidence", ax=ax)
     hp, ours = edges(ax, "95% confidence band")
     assert ours == pytest.approx(limits(theirs, hp))
-    assert {line.get_marker() for line in ax.lines} == {"None"}
+    (points,) = (line for line in ax.lines if line.get_marker() == "o")
+    assert points.get_ydata() == pytest.approx(CARS.mpg)
 
 
 def test_a_fit_with_no_observed_range_needs_limits(ax):

@@ -14,6 +14,7 @@ class Kind(Enum):
     RESIDUAL = auto()
     DIFFERENCE = auto()
     DERIVATIVE = auto()
+    AVERAGE_SLOPE = auto()
     TURNING_POINT = auto()
     CROSSING_POINT = auto()
     PERCENT_CHANGE = auto()

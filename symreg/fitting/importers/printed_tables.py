@@ -8,18 +8,22 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from symreg.errors import DataError, LimitError, require_mapping, wrong_kind
+from symreg.errors import DataError, LimitError, Span, require_mapping, wrong_kind
 from symreg.fitting.importers import brackets as bracketed
+from symreg.fitting.importers import printed_models
 from symreg.fitting.importers.cells import CELL, NUMBER, has_decimal_commas
 from symreg.fitting.importers.footers import without_footer
 from symreg.fitting.importers.headings import INTERCEPT
+from symreg.fitting.importers.printed_models import PrintedModel
 from symreg.fitting.importers.row_labels import Labels
 from symreg.fitting.importers.table_rows import Row, read_rows, reference_rows
-from symreg.model.estimates import Estimates
+from symreg.model.estimates import LARGE_SAMPLE, Estimates
+from symreg.model.families import DISTRIBUTIONS, LINKS
 from symreg.model.form import Form
-from symreg.model.reading import forms
+from symreg.model.reading import forms, links
 from symreg.notation import numbers, tree
 from symreg.notation.formulas.formula import Formula, read_formula
+from symreg.notation.formulas.formula_variables import read_code
 from symreg.notation.reading.statements import canonical_name
 from symreg.notation.tree import Node
 
@@ -92,11 +96,11 @@ def read_table(
     """The arguments are those of ``from_table``."""
     _require_arguments(text, response, terms, units, df, brackets)
     given = {" ".join(str(label).split()): str(term) for label, term in (terms or {}).items()}
-    rows, heading, printed_df = read_rows(text)
+    rows, header = read_rows(text)
     references = reference_rows(rows)
     body = without_footer([row for row in rows if row not in references], given)
     labels = [row.label for row in body]
-    estimates, errors = _numbers(body, {brackets} if brackets else bracketed.stated_in(heading, text))
+    estimates, errors = _numbers(body, {brackets} if brackets else bracketed.stated_in(header.of_estimates, text))
     if unknown := given.keys() - set(labels):
         raise DataError(
             f"terms names {min(unknown)}, which is no row of the table", hint=f"The rows are {', '.join(labels)}."
@@ -106,11 +110,40 @@ def read_table(
     if not found or len(set(map(frozenset, found))) < len(found):
         raise DataError("the table has no rows, or has one term twice")
     order = sorted(range(len(found)), key=lambda at: bool(found[at]))  # the intercept first
-    formula = Formula(_read_response(response), tuple(found[at] for at in order))
-    form = forms.with_units(forms.form_of_formula(formula), units or {})
+    printed = printed_models.printed_in(text)
+    offsets = tuple(map(_read_offset, printed.offsets))
+    form = _form(Formula(_read_response(response), tuple(found[at] for at in order), offsets), printed)
+    form = forms.with_units(form, units or {})
     known = tuple(zip(form.coefficients, (estimates[at] for at in order), strict=True))
-    carried = _uncertainty(form, [errors[at] for at in order], df or printed_df)
-    return replace(form, equation=form.equation.as_fitted(), known=known, estimates=carried)
+    carried = _uncertainty(form, [errors[at] for at in order], df or header.df)
+    if df is None and header.has_z and not header.has_t:
+        carried = replace(carried, is_df_known=True, is_covariance_exact=False, assumptions=(LARGE_SAMPLE,))
+    equation = form.equation if form.family else form.equation.as_fitted()
+    return replace(form, equation=equation, known=known, estimates=carried)
+
+
+def _read_offset(code: str) -> Node:
+    return read_code(Span(code, 0, len(code)), is_pi_a_name=False)
+
+
+def _form(formula: Formula, printed: PrintedModel) -> Form:
+    """The model under the link that the output names. A response such as logit(p) is already on the link's scale."""
+    form, family, link = forms.form_of_formula(formula), printed.family, printed.link
+    if family is None or link is None or (family, link) == ("gaussian", "identity"):
+        return form
+    is_known = family in DISTRIBUTIONS and link in DISTRIBUTIONS[family].links
+    if not isinstance(formula.response, tree.Name):
+        mean = replace(form, equation=replace(form.equation, error=None))
+        return links.with_family(mean, family, link) if is_known else form
+    if is_known:
+        return links.with_family(form, family, link, is_formula=True)
+    if link not in LINKS:
+        hint = 'Say what the table is a model for, as in response="1/mu" or response="log(-log(1 - p))".'
+        raise DataError(f"the output is of a {family} model with the {link} link, which symreg lacks", hint=hint)
+    mean_is = tree.Name(form.unused("mu", "lambda") if link == "log" else form.unused("p", "pi"))
+    return (
+        form if link == "identity" else forms.form_of_formula(replace(formula, response=LINKS[link].of_mean(mean_is)))
+    )
 
 
 def _require_arguments(

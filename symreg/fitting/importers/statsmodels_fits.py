@@ -1,95 +1,96 @@
-"""Take over a fit from statsmodels. Each term is read by its name, and then checked against its column."""
+"""Take over a fit from statsmodels, with its own estimates and covariance, and its rows."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from symreg.data.cells import MISSING, label_of
-from symreg.data.headings import Source
+from symreg.data import weights as weighting
+from symreg.data.columns import Column
 from symreg.data.sources import Rows, read_rows, source_of
 from symreg.derive import values
-from symreg.errors import ModelError, SymregError, require_mapping
-from symreg.fitting.factors import in_indicators
-from symreg.model.estimates import Estimates, Factor
+from symreg.errors import DataError, ModelError, listing, require_mapping
+from symreg.fitting import least_squares, robust
+from symreg.fitting.fitted import Fitted
+from symreg.fitting.importers import named_columns, statsmodels_terms
+from symreg.fitting.likelihood import fits, responses
+from symreg.model.estimates import LARGE_SAMPLE, WEIGHTED_ERRORS, Estimates, Factor
+from symreg.model.families import DISTRIBUTIONS
 from symreg.model.form import Form
-from symreg.model.reading import forms
+from symreg.model.reading import forms, links
 from symreg.notation import numbers, tree
-from symreg.notation.formulas.contrasts import Coding, Term
-from symreg.notation.formulas.formula import Formula, read_formula
+from symreg.notation.formulas.contrasts import Term
+from symreg.notation.formulas.formula import Formula
 from symreg.notation.from_sympy import numeral
 from symreg.notation.reading.statements import canonical_name
 from symreg.notation.tree import Node
+from symreg.working import display
 
-_QUOTED = r"""'[^']*'|"[^"]*"|`[^`]*`"""
-_LEVEL = re.compile(r"\[(?:T\.)?(.*?)\](?=:|$)", re.DOTALL)  # which may hold any sign, as in [T.(0, 5]]
-_VARIABLE = re.compile(
-    r"(?:C\(\s*)?(?:Q\(['\"](?P<quoted>.+?)['\"]\)|`(?P<ticked>.+?)`|(?P<name>[\w.]+))(?P<options>.*)", re.DOTALL
-)
-_TREATMENT = re.compile(r"\s*(?:,\s*(?:contr\.treatment|Treatment)(?:\(.*\))?\s*|,\s*levels\s*=.*)?\)?")
-
-
-def _unreadable(term: str, reason: str) -> ModelError:
-    return ModelError(
-        f"cannot read the term {term} faithfully: {reason}",
-        hint="Put it in the data as a column of its own, and fit again.",
-    )
+_LEAST_SQUARES = ("gaussian", "identity")
+_KINDS = {
+    "OLS": _LEAST_SQUARES,
+    "WLS": _LEAST_SQUARES,
+    "GLM": None,
+    "Logit": ("binomial", "logit"),
+    "Probit": ("binomial", "probit"),
+    "Poisson": ("poisson", "log"),
+}
+_CLOSE = Fraction(1, 100)  # standard errors, within which its estimates must lie of the maximum
 
 
-def _pieces(name: str) -> Iterator[tuple[str, str | None]]:
-    """The code and any level of each factor of an interaction: ('C(g)', 'b') and ('x', None) for C(g)[T.b]:x."""
-    depth = 0
-    for sign in re.finditer(rf"{_QUOTED}|[():\[]", name):
-        depth += (sign[0] == "(") - (sign[0] == ")")
-        level = _LEVEL.match(name, sign.start())
-        if not depth and (level or sign[0] == ":"):
-            yield name[: sign.start()], level[1] if level else None
-            rest = name[(level.end() if level else sign.start()) + 1 :]
-            yield from _pieces(rest) if rest else ()
-            return
-    yield name, None
+@dataclass(frozen=True, eq=False)
+class Imported(Fitted):
+    """A fit by least squares. Its sums are formed when they are first needed."""
+
+    @cached_property
+    def _sums(self) -> least_squares.Sample:
+        return least_squares.from_rows(self.form.unfitted, self.require_rows())[1]
+
+    def require_sums(self) -> least_squares.Sample:
+        return self._sums
+
+    def _on(self, form: Form, rows: Rows) -> Fitted:
+        return Imported(form, kept=rows)
 
 
-def _expression(text: str, term: str) -> Node:
-    if "^" in text:
-        raise _unreadable(term, "in a statsmodels formula '^' is not a power")
-    text = re.sub(r"(?:np|numpy)\.power\(([^(),]+),\s*([\d.]+)\)", r"I((\1)^\2)", text)
-    text = re.sub(r"(?:np|numpy)\.square\(([^(),]+)\)", r"I((\1)^2)", text)
-    try:
-        *_, found = read_formula(f"y ~ {text}", is_pi_a_name=bool(re.search(r"(?<![\w.])pi\b", text))).terms
-    except SymregError as error:
-        raise _unreadable(term, error.problem) from None
-    return tree.multiplied(found)
-
-
-def _term(name: str, source: Source, used: dict[str, list[str]]) -> tuple[Node, ...]:
-    factors: list[Node] = []
-    for code, level in _pieces(name) if name != "Intercept" else ():
-        column = _VARIABLE.fullmatch(code)
-        if level is None:
-            factors.append(_expression(code, name))
-        elif code.startswith("I(") and level in ("False", "True"):
-            factors.append(Coding.of_logical(_expression(code, name)).columns[level == "True"])
-        elif column is None or not _TREATMENT.fullmatch(column["options"]):
-            raise _unreadable(name, "only a column's own levels, in treatment coding, are supported")
-        else:
-            variable = canonical_name(column["quoted"] or column["ticked"] or column["name"])
-            used.setdefault(variable, []).append(_label(level, variable, source))
-            factors.append(tree.Name(Factor(variable, (), "").indicator(used[variable][-1])))
-    return tuple(factors)
+def read_results(results: Any, units: Mapping[Any, object] | None) -> Fitted:
+    require_mapping("units", units)
+    model = _model_of(results)
+    family, link = _family_of(model)
+    is_least_squares = (family, link) == _LEAST_SQUARES
+    response, terms, factors, rows = _columns(model, is_least_squares=is_least_squares)
+    offsets, rows = _with_offsets(model, rows)
+    form = forms.with_units(forms.form_of_formula(Formula(response, tuple(terms), offsets)), units or {})
+    form, rows = replace(form, factors=tuple(factors)), _with_weights(model, rows)
+    known = tuple(zip(form.coefficients, map(numeral, map(_exact, np.asarray(results.params))), strict=True))
+    if is_least_squares:
+        estimates = _estimates(results, form, rows, (WEIGHTED_ERRORS,) if rows.weights else ())
+        is_plain = results.df_resid and not rows.weights
+        estimates = replace(estimates, error_variance=_exact(results.scale) if is_plain else None)
+        form = replace(form, equation=form.equation.as_fitted(), known=known, estimates=estimates)
+        is_counted_alike = len(rows.counted) - len(known) == results.df_resid  # it counts rows of zero weight
+        return Imported(form, kept=rows) if is_counted_alike else Fitted(form, kept=rows)
+    form = links.with_family(form, family, link, is_formula=True)
+    own = fits.fitted(*_with_response(model, form, rows), None)  # which refuses separation
+    _require_maximum(own, dict(known))
+    estimates = _estimates(results, form, rows, own.estimates.assumptions)
+    if family != "gaussian" and results.scale != 1 and not estimates.robust:
+        estimates = replace(estimates, robust="statsmodels' quasi-likelihood", assumptions=robust.ASSUMED)
+    return replace(own, form=replace(own.form, known=known, estimates=estimates))
 
 
 def _model_of(results: Any) -> Any:
     """The model behind some results, if they are of a kind that can be taken over."""
     model = getattr(results, "model", None)
-    if type(model).__name__ not in ("OLS", "WLS") or not hasattr(results, "cov_type"):
-        kind = type(model if type(model).__name__ not in ("OLS", "WLS", "NoneType") else results).__name__
-        raise ModelError(f"cannot read a {kind}", hint="Pass the result of smf.ols(...).fit() or smf.wls(...).fit().")
+    if type(model).__name__ not in _KINDS or not hasattr(results, "cov_type"):
+        kind = type(model if type(model).__name__ not in (*_KINDS, "NoneType") else results).__name__
+        raise ModelError(f"cannot read a {kind}", hint=f"Pass what fit() returns for {listing(_KINDS, 'or')}.")
     assert model is not None
     if model.exog is None or model.endog is None:
         hint = "Call from_statsmodels() before remove_data(), or fit again."
@@ -98,117 +99,115 @@ def _model_of(results: Any) -> Any:
         raise ModelError("this fit has more than one response column", hint="Fit one numeric response.")
     if not np.isfinite(model.exog).all() or not np.isfinite(np.asarray(results.params)).all():
         raise ModelError("the fit holds a value that is not finite")
-    if not getattr(model, "formula", None) or getattr(model.data, "frame", None) is None:
-        raise ModelError(
-            "this model was not made from a formula, so its terms are unknown", hint="Fit it with smf.ols."
-        )
-    if (
-        np.linalg.matrix_rank(model.exog / np.abs(model.exog).max(axis=0).clip(1e-300)) < model.exog.shape[1]
-        or model.rank < model.exog.shape[1]
-    ):
+    count, scaled = model.exog.shape[1], model.exog / np.abs(model.exog).max(axis=0).clip(1e-300)
+    if np.linalg.matrix_rank(scaled) < count or getattr(model, "rank", count) < count:
         raise ModelError(
             "statsmodels found the terms collinear, so its estimates are not to be trusted", hint="Use fit()."
         )
     return model
 
 
-def _source_of(model: Any) -> Source:
-    """The data, without the rows that statsmodels left out."""
-    frame = model.data.frame
-    if hasattr(frame, "loc") and len(frame) != len(model.endog):
-        frame = frame.iloc[np.setdiff1d(np.arange(len(frame)), model.data.missing_row_idx)]
-    return source_of(frame, ())
+def _family_of(model: Any) -> tuple[str, str]:
+    if kind := _KINDS[type(model).__name__]:
+        return kind
+    family, link = (type(each).__name__.lower() for each in (model.family, model.family.link))
+    if family not in DISTRIBUTIONS or link not in DISTRIBUTIONS[family].links:
+        known = "; ".join(f"{name} with {listing(own.links, 'or')}" for name, own in DISTRIBUTIONS.items())
+        raise ModelError(f"cannot read a {family} GLM with the {link} link", hint=f"symreg reads {known}.")
+    if family == "gaussian" and (model.freq_weights != 1).any():
+        raise ModelError("cannot read a gaussian GLM with freq_weights", hint="Repeat the rows instead.")
+    return family, link
 
 
-def _label(level: str, variable: str, source: Source) -> str:
-    """Our label for a level. Patsy names one that is neither text nor a number, such as an interval, by its repr."""
-    if re.fullmatch(r"[\w.]+\(.*\)", level):
-        for cell in source.cells(source.find(variable))[0].values:
-            if repr(cell) == level:
-                return label_of(cell)
-    return label_of(level)
+def _columns(model: Any, *, is_least_squares: bool) -> tuple[Node, list[Term], list[Factor], Rows]:
+    """The response, the terms, the categorical predictors and the data. Under a link, the response is only named."""
+    name = model.endog_names if isinstance(model.endog_names, str) else model.endog_names[0]
+    response: Node = tree.Name(canonical_name(re.sub(r"\[(.*)\]$", r"_\1", name)))
+    if getattr(model, "formula", None) and getattr(model.data, "frame", None) is not None:
+        terms, factors, rows = statsmodels_terms.read_columns(model, with_response=is_least_squares)
+        return terms.pop(0)[0] if is_least_squares else response, terms, factors, rows
+    headings = model.exog_names
+    is_numbered = isinstance(model.data.orig_exog, np.ndarray) and all(re.fullmatch(r"const|x\d+", h) for h in headings)
+    if is_numbered or not all(isinstance(each, str) and re.search(r"[^\W\d]", each) for each in headings):
+        hint = "Fit it from a formula, or to a data frame whose columns have names."
+        raise ModelError("this model's columns have no names, so its terms are unknown", hint=hint)
+    columns = {canonical_name(each): column for each, column in zip(headings, model.exog.T, strict=True)}
+    if len(columns) < len(headings) or tree.names(response)[0] in columns:
+        raise ModelError("two of this model's columns have the same name", hint="Rename one, and fit again.")
+    terms = named_columns.terms_of(dict(zip(headings, model.exog.T, strict=True)))
+    numbers = {name: _column(columns[name]) for term in terms for name in tree.names(*term)}
+    numbers |= {tree.names(response)[0]: _column(model.endog)} if is_least_squares else {}
+    return response, terms, [], Rows(numbers, {}, {}, range(1, len(model.endog) + 1))
 
 
-def read_results(results: Any, units: Mapping[Any, object] | None) -> Form:
-    require_mapping("units", units)
-    model = _model_of(results)
-    columns, factors, rows = _read_columns(model)
-    _require_faithful(model, columns, rows)
-    (response,), *terms = columns
-    form = forms.with_units(forms.form_of_formula(Formula(response, tuple(terms))), units or {})
-    form = replace(form, factors=tuple(factors))
-    estimates = _estimates(results, form, rows)
-    numerals = [numeral(_exact(value)) for value in np.asarray(results.params)]
-    known = tuple(zip(form.coefficients, numerals, strict=True))
-    return replace(form, equation=form.equation.as_fitted(), known=known, estimates=estimates)
+def _column(floats: Any) -> Column:
+    return read_rows(source_of({"column": np.asarray(floats, dtype=float)}, ()), ["column"], {}).numbers["column"]
 
 
-def _read_columns(model: Any) -> tuple[list[Term], list[Factor], Rows]:
-    """The response and each term as their names give them, the categorical predictors, and the data for them all."""
-    source = _source_of(model)
-    used: dict[str, list[str]] = {}  # the levels that have a column, by variable
-    written = [model.endog_names, *model.exog_names]
-    columns = [(_expression(written[0], written[0]),), *(_term(name, source, used) for name in written[1:])]
-    indicators = {Factor(name, (), "").indicator(level) for name, levels in used.items() for level in levels}
-    numeric = _numeric_variables(zip(written, columns, strict=True), indicators, source)
-    fitted = dict.fromkeys(used, MISSING - {""})  # statsmodels took a cell such as NA for a level
-    rows = read_rows(source, list(dict.fromkeys([*numeric, *used])), {}, categorical=used, known=fitted, drop=True)
-    factors = [_factor(name, rows.levels[name].levels, levels) for name, levels in used.items()]
-    values.add_indicators(rows, factors)
-    for factor in factors:
-        if factor.name in numeric:  # as in C(k) + k:x
-            value = {factor.name: in_indicators(factor, rows, read_rows(source, [factor.name], {}))}
-            columns = [tuple(tree.substitute(part, value) for part in term) for term in columns]
-    return columns, factors, rows
+def _with_offsets(model: Any, rows: Rows) -> tuple[tuple[Node, ...], Rows]:
+    """statsmodels keeps only their values, so they become the predictors ``offset`` and ``exposure``."""
+    offsets: list[Node] = []
+    for name in ("offset", "exposure"):
+        if (own := getattr(model, name, None)) is None:
+            continue
+        if name in rows.numbers or name in rows.levels:
+            raise ModelError(f"{name} would name both a predictor and the model's {name}", hint="Rename the column.")
+        own = np.broadcast_to(own, len(rows))
+        if name == "exposure":  # it is held as its logarithm, whose rounding is undone here
+            own = np.char.mod("%.14g", np.exp(own))
+        rows = replace(rows, numbers=rows.numbers | {name: _column(own)})
+        offsets.append(tree.Name(name) if name == "offset" else tree.Function("log", (tree.Name(name),)))
+    return tuple(offsets), rows
 
 
-def _numeric_variables(named_terms: Iterable[tuple[str, Term]], indicators: set[str], source: Source) -> list[str]:
-    """The names in the terms that are no indicators. Each must be a column of the data."""
-    found: list[str] = []
-    for name, term in named_terms:
-        for variable in tree.names(*term):
-            if variable in indicators or variable in found:
-                continue
-            try:
-                source.find(variable)
-            except SymregError:
-                raise _unreadable(name, f"{variable} is not a column of the data") from None
-            found.append(variable)
-    return found
+def _with_weights(model: Any, rows: Rows) -> Rows:
+    weights = model.weights if type(model).__name__ == "WLS" else 1
+    if type(model).__name__ == "GLM":
+        weights = model.freq_weights * model.var_weights * model.n_trials
+    if np.all(weights == 1):
+        return rows
+    with_column = replace(rows, numbers=rows.numbers | {"#weight": _column(np.broadcast_to(weights, len(rows)))})
+    return replace(rows, weights=weighting.weighted(with_column, tree.Name("#weight")).weights)
 
 
-def _require_faithful(model: Any, columns: list[Term], rows: Rows) -> None:
-    """The response and each term, as we read them, must have the values that statsmodels fitted."""
-    written = [model.endog_names, *model.exog_names]
-    for name, term, theirs in zip(written, columns, [model.endog, *model.exog.T], strict=True):
-        is_numeric = rows.numbers.keys() >= set(tree.names(*term))
-        if not (is_numeric and _agree(np.asarray(values.Values(tree.multiplied(term), rows)), theirs)):
-            raise _unreadable(name, "its column is not what its name says")
+def _with_response(model: Any, form: Form, rows: Rows) -> tuple[Form, Rows]:
+    """A response of two columns is held as the first one's share of their sum."""
+    columns = {responses.OBSERVED.id: _column(model.endog)}
+    if np.any(getattr(model, "n_trials", 1) != 1):
+        assert form.family is not None
+        columns = {responses.OBSERVED.id: _column(np.round(model.endog * model.n_trials, 9))}
+        columns |= {responses.TRIALS.id: _column(model.n_trials)}
+        form = replace(
+            form, family=replace(form.family, observed=tree.Quotient(form.family.observed, tree.Name("trials")))
+        )
+    return form, replace(rows, numbers=rows.numbers | columns)
 
 
-def _estimates(results: Any, form: Form, rows: Rows) -> Estimates:
-    is_saturated, is_weighted = not results.df_resid, type(results.model).__name__ != "OLS"
+def _require_maximum(own: Fitted, theirs: Mapping[str, Node]) -> None:
+    for name, value in theirs.items():
+        gap = display.value_of(value) - display.value_of(own.form.values[name])
+        if own.estimates.covariance and gap**2 > _CLOSE**2 * own.estimates.covariance_of(name, name):
+            problem = "statsmodels' estimates are not at the maximum of the likelihood"
+            raise DataError(problem, hint="The fit did not converge, or it was penalised or constrained. Use fit().")
+
+
+def _estimates(results: Any, form: Form, rows: Rows, assumed: tuple[str, ...]) -> Estimates:
+    covariance, rows = np.asarray(results.cov_params()), rows.counted
     ranges = {name: rows.numbers[name].extremes() for name in form.predictors}
+    is_known = results.df_resid or (form.family is not None and np.isfinite(covariance).all())
+    is_classical = results.cov_type == "nonrobust"
     return Estimates(
         form.coefficients,
-        None if is_saturated else tuple(tuple(map(_exact, row)) for row in np.asarray(results.cov_params())),
+        tuple(tuple(map(_exact, row)) for row in covariance) if is_known else None,
         int(getattr(results, "df_resid_inference", results.df_resid)) if results.use_t else None,
-        None if is_saturated or is_weighted else _exact(results.scale),
-        ranges,
+        ranges=ranges,
         is_exact=False,
         lack="the fit is saturated",
         positions=values.positions(form, rows),
         some_rows=values.some_rows(rows, ranges),
+        robust="" if is_classical else f"statsmodels' {results.cov_type}",
+        assumptions=assumed if is_classical else (LARGE_SAMPLE,),
     )
-
-
-def _factor(name: str, levels: tuple[str, ...], used: list[str]) -> Factor:
-    every = tuple(dict.fromkeys((*levels, *used)))
-    return Factor(name, every, next((level for level in every if level not in used), every[0]))
-
-
-def _agree(ours: Any, theirs: Any) -> bool:
-    return bool(ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=1e-6, atol=1e-9 * np.abs(theirs).max()))
 
 
 def _exact(value: Any) -> Fraction:

@@ -100,8 +100,15 @@ def _column_of_terms(header: list[str], body: list[list[str]], first: int) -> in
     return headed[0] if headed else first - 1
 
 
-def read_rows(text: str) -> tuple[list[Row], str, int | None]:
-    """The rows under the header, the heading of the estimates, and the degrees of freedom that output gives its t."""
+@dataclass(frozen=True)
+class Header:
+    of_estimates: str
+    df: int | None  # those that a program's output gives its t
+    has_z: bool
+    has_t: bool
+
+
+def read_rows(text: str) -> tuple[list[Row], Header]:
     rows, df = _cells(text), None
     start = next((at for at, row in enumerate(rows) if _column(row, Role.ESTIMATE, "estimates")), None)
     if start is None and (output := _output_in(text)):
@@ -132,7 +139,8 @@ def read_rows(text: str) -> tuple[list[Row], str, int | None]:
         else:
             has_more = any(re.search(r"\d", cell) for cell in row[first + 1 : len(header)])
             found.append(Row(row[terms], estimate, error, has_more=has_more))
-    return found, header[first], df
+    has_z = bool(columns_of(Role.Z, header)) or any("|z|" in cell or ">z" in cell for cell in header)
+    return found, Header(header[first], df, has_z, bool(columns_of(Role.T, header)))
 
 
 def in_words(label: str) -> str:

@@ -32,10 +32,21 @@ class Effect:
 
 @dataclass(frozen=True)
 class Coding:
-    """The columns of a variable. A factor has one for each level, and its contrasts leave out ``reference``."""
+    """The columns of a variable. A factor has one for each level, and its contrasts leave out ``reference``.
+
+    If its effects sum to zero, each contrast is the column of a level less that of ``reference``.
+    """
 
     columns: tuple[Node, ...]
     reference: Node | None = None
+    sums_to_zero: bool = False
+
+    @property
+    def contrasts(self) -> tuple[Node, ...]:
+        others = tuple(column for column in self.columns if column != self.reference)
+        if self.reference is None or not self.sums_to_zero:
+            return others
+        return tuple(tree.Group(tree.difference(column, self.reference)) for column in others)
 
     @staticmethod
     def of_logical(truth: Node) -> Coding:
@@ -74,8 +85,7 @@ def columns_of(
             contrasted.discard(factors[0])
             lacks_constant = False
         choices = [
-            [column for column in codings[each].columns if each not in contrasted or column != codings[each].reference]
-            for each in effect.variables
+            codings[each].contrasts if each in contrasted else codings[each].columns for each in effect.variables
         ]
         require_few(math.prod(map(len, choices)))
         found[effect] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from symreg.errors import LimitError, NotationError, Span
@@ -14,7 +14,8 @@ from symreg.notation.formulas.formula_variables import IDENTIFIER, Variable, nam
 from symreg.notation.reading.limits import MAX_CHARACTERS, MAX_DEPTH, too_deep
 from symreg.notation.tree import Node
 
-_TOKEN = re.compile(rf"\s*({IDENTIFIER}|\d+(?:\.\d+)?|\*\*|\S)")
+_TOKEN = re.compile(rf"\s*({IDENTIFIER}|\d+(?:\.\d+)?|\*\*|%in%|\S)")
+_COUNTS = re.compile(r"\s*cbind\s*\(")
 _SIGNS = ("+", "-", "−")
 
 
@@ -30,6 +31,8 @@ class Formula:
     offsets: tuple[Node, ...] = ()
     effects: tuple[Effect, ...] = ()  # in R's order, which is by degree
     variables: tuple[Variable, ...] = ()  # those of the effects, in order of first mention
+    failures: Node | None = None  # of cbind(successes, failures), whose successes are the response
+    slashes: tuple[tuple[Span, tuple[Variable, ...]], ...] = ()  # each '/', with the variables on its two sides
 
     @property
     def factors(self) -> tuple[Variable, ...]:
@@ -38,7 +41,14 @@ class Formula:
 
     @property
     def parts(self) -> tuple[Node, ...]:
-        return self.response, *itertools.chain(*self.terms), *self.offsets
+        return self.response, *itertools.chain(*self.terms), *self.offsets, *filter(None, [self.failures])
+
+    def require_no_ratio(self, is_factor: Callable[[Variable], bool]) -> None:
+        """A '/' nests where it has a factor on either side. Between numbers, it looks like a division."""
+        for slash, variables in self.slashes:
+            if not any(map(is_factor, variables)):
+                hint = "Write I(x/z) for a ratio, x + x:z for nesting, or C(x)/z if x is categorical."
+                raise NotationError("'/' does not divide in a '~' formula", slash, hint)
 
     @property
     def has_constant_pi(self) -> bool:
@@ -50,8 +60,8 @@ def is_formula(text: str) -> bool:
     return bool(tilde) and "=" not in left and "\\" not in text
 
 
-def read_formula(text: str, columns: Sequence[str] = (), *, is_pi_a_name: bool = False) -> Formula:
-    """Read a '~' formula. ``columns`` are the names that a dot stands for.
+def read_formula(text: str, columns: Sequence[str] | None = None, *, is_pi_a_name: bool = False) -> Formula:
+    """Read a '~' formula. ``columns`` are the names that a dot stands for, or None if there are no data.
 
     If pi is the response or a term of its own, it is a variable everywhere in the formula.
     """
@@ -60,8 +70,10 @@ def read_formula(text: str, columns: Sequence[str] = (), *, is_pi_a_name: bool =
     tilde = text.index("~")
     if not text[:tilde].strip():
         raise NotationError("the formula has no response", Span(text, tilde, tilde + 1), "Write it as y ~ x.")
-    response = read_code(Span(text, 0, tilde), is_pi_a_name=is_pi_a_name)
-    reader = _Reader(text, tilde + 1, [name for name in columns if name not in tree.names(response)], is_pi_a_name)
+    sides = _sides_of_response(Span(text, 0, tilde), has_data=columns is not None)
+    response, *failures = (read_code(side, is_pi_a_name=is_pi_a_name) for side in sides)
+    others = [name for name in columns or () if name not in tree.names(response, *failures)]
+    reader = _Reader(text, tilde + 1, others, is_pi_a_name)
     effects = sorted(reader.sum(), key=lambda effect: len(effect.variables))
     if reader.peek():
         raise reader.error("this does not belong in a '~' formula", "Join terms with +, and put arithmetic inside I().")
@@ -69,10 +81,25 @@ def read_formula(text: str, columns: Sequence[str] = (), *, is_pi_a_name: bool =
     codings = {variable: Coding.without_data(variable) for variable in reader.variables if variable in used}
     coded = columns_of(effects, codings, has_intercept=reader.has_intercept)
     terms = in_written_order(coded, has_intercept=reader.has_intercept)
-    formula = Formula(response, terms, tuple(dict.fromkeys(reader.offsets)), tuple(effects), tuple(codings))
+    offsets, slashes = tuple(dict.fromkeys(reader.offsets)), tuple(reader.slashes)
+    formula = Formula(response, terms, offsets, tuple(effects), tuple(codings), next(iter(failures), None), slashes)
+    if columns is None:
+        formula.require_no_ratio(lambda variable: variable.is_factor or variable.is_comparison)
     if not is_pi_a_name and formula.has_constant_pi and (named("pi") in reader.variables or not tree.names(response)):
         return read_formula(text, columns, is_pi_a_name=True)
     return formula
+
+
+def _sides_of_response(left: Span, *, has_data: bool) -> list[Span]:
+    """The response, or the successes and the failures of cbind()."""
+    if not (opening := _COUNTS.match(left.text)):
+        return [left]
+    reader = _Reader(left.source, opening.end() - 1, [], is_pi_a_name=False)
+    sides = reader.arguments()
+    if not has_data or len(sides) != 2 or reader.peek() != "~":
+        hint = 'Write fit("cbind(successes, failures) ~ x", data, family="binomial").'
+        raise NotationError("cbind() gives the two columns of counts in a binomial fit", left, hint)
+    return sides
 
 
 class _Reader:
@@ -89,6 +116,7 @@ class _Reader:
         self.is_removing = False  # under an odd number of minus signs
         self.offsets: list[Node] = []
         self.variables: list[Variable] = []
+        self.slashes: list[tuple[Span, tuple[Variable, ...]]] = []
         self.count = itertools.count()
 
     def peek(self) -> str:
@@ -134,16 +162,27 @@ class _Reader:
 
     def product(self) -> list[Effect]:
         start, offsets = self.at, len(self.offsets)
-        effects = self.interaction()
+        effects = self.nesting()
         while self.peek() in ("*", "/"):
-            if self.peek() == "/":
-                raise self.error(
-                    "'/' does not divide in a '~' formula", "Write I(x/z) for a ratio, or x + x:z for nesting."
-                )
+            sign = self.tokens[self.at]
+            self.take()
+            others = self.nesting()
+            self.require_predictors(effects, others, start, offsets)
+            if sign.text == "*":
+                effects = _unique([*effects, *others, *self.crossed(effects, others)])
+            else:
+                self.slashes.append((sign, _variables_of(effects + others)))
+                effects = _unique([*effects, *self.within(others, effects)])
+        return effects
+
+    def nesting(self) -> list[Effect]:
+        start, offsets = self.at, len(self.offsets)
+        effects = self.interaction()
+        while self.peek() == "%in%":
             self.take()
             others = self.interaction()
             self.require_predictors(effects, others, start, offsets)
-            effects = _unique([*effects, *others, *self.crossed(effects, others)])
+            effects = self.within(effects, others)
         return effects
 
     def interaction(self) -> list[Effect]:
@@ -166,6 +205,10 @@ class _Reader:
         if not left or not right or len(self.offsets) > offsets:
             hint = "Add 1, 0 or an offset with +, and put arithmetic inside I()."
             raise NotationError("only predictors can interact", self.since(start), hint)
+
+    def within(self, inner: list[Effect], outer: list[Effect]) -> list[Effect]:
+        """Each inner effect with all the variables of the outer ones: a:b:c, for c within a + b."""
+        return self.crossed([Effect(_variables_of(outer), next(self.count))], inner)
 
     def crossed(self, left: list[Effect], right: list[Effect]) -> list[Effect]:
         require_few(len(left) * len(right) // 20)
@@ -248,6 +291,10 @@ class _Reader:
             if depth == 0:
                 return spans
         raise NotationError("this bracket is never closed", opener, "Add the bracket that matches it.")
+
+
+def _variables_of(effects: list[Effect]) -> tuple[Variable, ...]:
+    return tuple(dict.fromkeys(variable for effect in effects for variable in effect.variables))
 
 
 def _unique(effects: list[Effect]) -> list[Effect]:

@@ -16,6 +16,12 @@ IDENTIFIER = r"`[^`]+`|[^\W\d][\w.\u0300-\u036f]*"
 _MODULE = r"\b(?:np|numpy|math)\."
 _FACTOR_FUNCTIONS = ("C", "factor", "as.factor", "relevel")
 _OTHER_FUNCTIONS = ("I", "log10", "log2", "ind")
+_CODING = r"\s*(?:contr(?:asts?)?\s*=\s*)?"
+_SUM_CODING = re.compile(
+    rf"""{_CODING}(?:sum|Sum(?:\(\s*\))?|contr\.sum(?:\(\s*\))?|(?P<quote>['"])contr\.sum(?P=quote)"""
+    r"""|Sum\(\s*(?:omit\s*=\s*)?(?P<mark>['"])(?P<omitted>.+?)(?P=mark)\s*\))\s*"""
+)
+_TREATMENT_CODING = re.compile(rf"""{_CODING}(?:[Tt]reatment|(['"]?)contr\.treatment\1)\s*""")
 _OTHERWISE_IN_R = (  # text that R and a textbook read differently: the pattern, the problem and the hint
     (
         r"(?<![\w.])(?:min|max)(?=\s*\()",
@@ -36,6 +42,8 @@ class Variable:
     columns: tuple[Node, ...] = field(compare=False)  # one, or the powers of poly()
     is_factor: bool = field(default=False, compare=False)  # whether it is written as one
     reference: str | None = field(default=None, compare=False)
+    sums_to_zero: bool = field(default=False, compare=False)  # whether its levels' effects do
+    omitted: str | None = field(default=None, compare=False)  # the level whose effect then follows from the others
 
     @property
     def name(self) -> str | None:
@@ -107,10 +115,15 @@ def read_call(function: str, arguments: list[Span], whole: Span, *, is_pi_a_name
     if function not in _FACTOR_FUNCTIONS:
         return Variable(spelling, (read_code(whole, is_pi_a_name=is_pi_a_name),))
     inner = re.fullmatch(rf"\s*(?:(?:as\.)?factor\(\s*)?({IDENTIFIER})[\s)]*", first.text)
+    if inner and function == "C" and (coding := _SUM_CODING.fullmatch(settings)):
+        level = coding["omitted"]
+        return Variable(spelling, (tree.Name(name_of(inner[1])),), is_factor=True, sums_to_zero=True, omitted=level)
+    if function == "C" and _TREATMENT_CODING.fullmatch(settings):
+        settings = ""
     reference = re.fullmatch(r"\s*(?:Treatment\(\s*)?(?:ref(?:erence)?\s*=\s*)?(['\"]?)(.*?)\1[\s)]*", settings)
     is_coding = reference and not reference[1] and re.match(r"[A-Za-z(]", reference[2])
     if inner is None or reference is None or is_coding or len(options) > 1:
-        hint = "Write C(group), or C(group, reference='B'). Only treatment coding is supported."
+        hint = "Write C(group) or C(group, reference='B') for treatment coding, or C(group, sum) for sum-to-zero."
         raise NotationError("symreg does not read this categorical term", whole, hint)
     if function == "relevel" and reference[2] and not reference[1]:
         hint = f"Put the level in quotes, as in ref='{reference[2]}'."

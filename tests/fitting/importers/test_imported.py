@@ -68,16 +68,16 @@ def test_a_weighted_fit_has_no_prediction_interval():
         from_statsmodels(smf.wls("y ~ x", DATA, weights=DATA.w).fit()).predict(x=4).prediction_interval()
 
 
-@pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
+@pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient", "ignore:The InversePower link")
 @pytest.mark.parametrize(
     ("make", "culprit"),
     [
-        (lambda: smf.glm("y ~ x", DATA).fit(), "GLM"),
+        (lambda: smf.glm("y ~ x", DATA, family=sm.families.Gamma()).fit(), "gamma GLM"),
         (lambda: smf.rlm("y ~ x", DATA).fit(), "RLM"),
         (lambda: smf.ols("y ~ x", DATA), "OLS"),
-        (lambda: sm.OLS(DATA.y, DATA.x).fit(), "not made from a formula"),
+        (lambda: sm.OLS(DATA.y.values, DATA.x.values).fit(), "have no names"),
         (lambda: smf.ols("y ~ x + I(2 * x)", DATA).fit(), "collinear"),
-        (lambda: smf.ols("y ~ C(g, Sum)", DATA).fit(), "C(g, Sum)"),
+        (lambda: smf.ols("y ~ C(g, Helmert)", DATA).fit(), "C(g, Helmert)"),
         (lambda: smf.ols("y ~ center(x)", DATA).fit(), "center(x)"),
         (lambda: smf.ols("y ~ bs(x, df=4)", DATA).fit(), "bs(x, df=4)"),
         (lambda: smf.ols("y ~ I(k ^ 2)", DATA.assign(k=range(30))).fit(), "I(k ^ 2)"),

@@ -1,0 +1,192 @@
+"""A fit by maximum likelihood: its estimates and their covariance, its deviance and its information criteria."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property, partial
+
+import numpy as np
+
+from symreg.catalogue.plans import Plan
+from symreg.data.bases import Basis, basis_of
+from symreg.data.sources import Rows
+from symreg.derive import values
+from symreg.derive.results.result import Result
+from symreg.errors import DataError, ModelError
+from symreg.fitting import least_squares, robust
+from symreg.fitting.fitted import Fitted
+from symreg.fitting.least_squares import Sample
+from symreg.fitting.likelihood import responses
+from symreg.fitting.likelihood.maximum import Point, Problem, in_statsmodels, maximum
+from symreg.model.estimates import INDEPENDENT_ROWS, LARGE_SAMPLE, Estimates
+from symreg.model.families import Family
+from symreg.model.form import Form
+from symreg.notation import tree
+from symreg.notation.conversion import Conversion
+from symreg.notation.from_sympy import numeral
+from symreg.units import Unit
+from symreg.working.formulas import Formula
+
+_CERTAIN = 1e-7  # a fitted mean so near to an observed 0 or 1 may be on its way there
+
+
+@dataclass(frozen=True, eq=False)
+class ByLikelihood(Fitted):
+    point: Point = field(kw_only=True)  # the maximum
+    has_intercept: bool = field(kw_only=True)
+
+    @property
+    def family(self) -> Family:
+        return self.point.problem.family
+
+    @property
+    def n(self) -> int:
+        return len(self.point.problem.y)
+
+    @property
+    def df(self) -> int:
+        return self.n - len(self.point.coefficients)
+
+    @cached_property
+    def design(self) -> Sample:
+        if len(self.estimates.names) != len(self.point.coefficients):
+            raise ModelError("a change of variable has added terms to this fit", hint="Use the fit as it was made.")
+        return _linear(self.form.on_link_scale.unfitted, self.require_rows())[1]
+
+    def in_form(self, form: Form, maps: Mapping[str, Conversion] | None) -> Fitted:
+        """No change of variable changes the likelihood."""
+        changed = super().in_form(form, maps)
+        return changed if changed.rows is None else replace(self, form=form, kept=changed.rows)
+
+    def measure(self, quantity: str) -> Result:
+        unit = self.form.units.get(self.form.outcome) if self.family.name == "gaussian" else Unit()
+        if quantity in ("deviance", "null_deviance"):
+            value = self.point.deviance if quantity == "deviance" else self._null_deviance
+            model = "the fit" if quantity == "deviance" else "the model with no predictor"
+            plan = stated(Plan(), quantity, value, f"the deviance of {model}", unit and unit**2)
+        elif quantity in ("aic", "bic"):
+            count = len(self.point.coefficients) + (self.family.name == "gaussian")
+            plan = stated(Plan(), "log_likelihood", self.log_likelihood, "the log-likelihood at its maximum")
+            plan = plan.given(likelihood_parameters=count, n=self.n).then(f"{quantity}_from_likelihood")
+        else:
+            return super().measure(quantity)
+        return Result.of(replace(plan.worked(is_exact=False), assumptions=assumed(self.family)[:2]), self.form)
+
+    @cached_property
+    def _null_deviance(self) -> float:
+        """As in R, the null model keeps the offset, and the intercept if there is one."""
+        problem = self.point.problem
+        if self.has_intercept:
+            return maximum(replace(problem, columns=np.ones((self.n, 1)))).deviance
+        with np.errstate(all="ignore"):
+            deviance = Point(problem, 0 * self.point.coefficients).deviance
+        if self.family.link == "identity" or not math.isfinite(deviance):
+            raise ModelError("with no intercept, this link has no null model")
+        return deviance
+
+    @property
+    def log_likelihood(self) -> float:
+        """With all of its constants, as R's logLik() has it."""
+        from scipy.special import gammaln, xlogy  # which is slow to load
+
+        y, weights, mean = self.point.problem.y, self.point.problem.weights, self.point.mean
+        if self.family.name == "gaussian":
+            if not self.df or not self.point.deviance:
+                raise ModelError("the model fits every row exactly, so its likelihood has no maximum")
+            return float(np.log(weights).sum() - self.n * (math.log(math.tau * self.point.deviance / self.n) + 1)) / 2
+        trials = responses.trials(self.require_rows().counted) if self.family.name == "binomial" else np.ones(self.n)
+        if not (responses.are_whole(y * trials) & responses.are_whole(trials)).all():
+            raise ModelError(f"the counts or the trials are not whole, so they have no {self.family.name} likelihood")
+        k, m = np.rint(y * trials), np.rint(trials)
+        if self.family.name == "poisson":
+            return float(weights @ (xlogy(k, mean) - mean - gammaln(k + 1)))
+        ways = gammaln(m + 1) - gammaln(k + 1) - gammaln(m - k + 1)
+        return float(weights / m @ (ways + xlogy(k, mean) + xlogy(m - k, 1 - mean)))
+
+
+def stated(plan: Plan, name: str, value: float, note: str, unit: Unit | None = None) -> Plan:
+    return plan.followed_by(Formula(name, numeral(_exact(value)), unit, note=note, is_stated=True))
+
+
+def assumed(family: Family) -> tuple[str, ...]:
+    law = {"gaussian": "normal", "poisson": "Poisson"}.get(family.name, family.name)
+    return INDEPENDENT_ROWS, f"the response is {law}", LARGE_SAMPLE
+
+
+def _exact(value: float) -> Fraction:
+    return Fraction(repr(float(value)))
+
+
+def _linear(form: Form, rows: Rows) -> tuple[Form, Sample]:
+    """Least squares on the same terms, which refuses collinear ones and gives their sums of products."""
+    equation = replace(form.equation, left=responses.OBSERVED, response=responses.OBSERVED)
+    return least_squares.from_rows(replace(form, equation=equation, family=None), rows)
+
+
+def fitted(form: Form, rows: Rows, covariance: str | None) -> ByLikelihood:
+    assert form.family is not None
+    in_statsmodels(form.family)
+    linear, sample = _linear(form, rows)
+    counted = rows.counted
+    calculator = values.calculator(counted)
+    basis = basis_of(calculator, sample.terms, sample.products)
+    (offset,) = calculator.arrays([tree.difference(responses.OBSERVED, tree.Group(sample.response))])
+    problem = Problem(form.family, responses.proportions(counted), basis.columns, offset, responses.weights(counted))
+    point = maximum(problem, partial(_require_no_separation, form, counted))
+    found = dict(zip(form.free, basis.in_terms(list(map(_exact, point.coefficients))), strict=True))
+    known = tuple((name, numeral(found[name]) if name in found else form.values[name]) for name in form.coefficients)
+    assert linear.estimates is not None
+    estimates = _estimates(linear.estimates, point, basis, counted, covariance)
+    form = replace(form, known=known, estimates=estimates)
+    return ByLikelihood(form, kept=rows, point=point, has_intercept=tree.ONE in sample.terms)
+
+
+def _require_no_separation(form: Form, rows: Rows, point: Point) -> None:
+    """Under separation, some rows come to be fitted with certainty, and the others do not determine the estimates."""
+    family, y = point.problem.family, point.problem.y
+    is_at_an_end = (y == 0) | ((y == 1) & (family.name == "binomial") & (family.link != "log"))
+    is_certain = is_at_an_end & (np.abs(y - point.mean) < _CERTAIN)
+    if family.name == "gaussian" or family.link == "identity" or not is_certain.any():
+        return
+    hint = "Leave out or merge the terms that foretell the response, or use a penalised method."
+    if is_certain.all():
+        problem = "the data show complete separation: the terms foretell every response, so the estimates are infinite"
+        raise DataError(problem, hint=hint)
+    try:
+        _linear(form, rows.only(~is_certain))
+    except DataError as error:
+        count, first = int(is_certain.sum()), rows.row_numbers[int(is_certain.argmax())]
+        problem = (
+            f"the data show quasi-complete separation: the terms foretell the response in {count:,} of "
+            f"{len(rows):,} rows, such as row {first}, so an estimate is infinite"
+        )
+        raise DataError(problem, hint=f"In the other rows, {error.problem}. {hint}") from None
+
+
+def _estimates(linear: Estimates, point: Point, basis: Basis, rows: Rows, covariance: str | None) -> Estimates:
+    """As in R, a normal response has its variance estimated, and so has t where the other families have z."""
+    family, df = point.problem.family, len(rows) - len(linear.names)
+    estimates = replace(
+        linear,
+        covariance=None,
+        df=df if family.name == "gaussian" else None,
+        error_variance=None,
+        least_squares=None,
+        is_exact=False,
+        robust=covariance or "",
+        assumptions=robust.ASSUMED if covariance else assumed(family),
+    )
+    if not df and (covariance or family.name == "gaussian"):
+        return estimates
+    q, r = point.factors
+    half = np.linalg.inv(r)
+    if covariance:
+        rest = 1 - (q**2).sum(axis=1)
+        half = half @ (q.T * point.pearson * robust.inflation(covariance, np.where(rest < 1e-10, 0, rest), rows))
+    scale = point.pearson @ point.pearson / df if family.name == "gaussian" and not covariance else 1.0
+    matrix = half @ half.T * (len(rows) / df if covariance == "HC1" else scale)
+    once = [basis.in_terms(list(map(_exact, row))) for row in (matrix + matrix.T) / 2]
+    return replace(estimates, covariance=tuple(tuple(basis.in_terms(column)) for column in zip(*once, strict=True)))
