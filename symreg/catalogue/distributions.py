@@ -70,12 +70,12 @@ def looked_up(node: Node) -> Node:
 def upper_tail_of_f(statistic: Fraction, df: int, residual_df: int | None) -> float:
     """The p value of an F statistic. With no residual degrees of freedom, df × F is chi-squared."""
     if residual_df is None:
-        return from_table("chi_squared_tail", df * statistic, df)
-    return from_table("f_tail", statistic, df, residual_df)
+        return ChiSquared(df).above(df * statistic)
+    return FisherF(df, residual_df).above(statistic)
 
 
 def upper_tail_of_t(statistic: Fraction, df: int | None) -> float:
-    return from_table("z_tail", statistic) if df is None else from_table("t_tail", statistic, df)
+    return (Normal() if df is None else StudentT(df)).above(statistic)
 
 
 def read_level(level: object) -> Fraction:
@@ -89,7 +89,7 @@ def read_level(level: object) -> Fraction:
 def critical_value(level: float, df: int | None) -> Fraction:
     """The t, or z, that leaves (1 - level)/2 in each tail."""
     tail = (1 - read_level(level)) / 2
-    return Fraction(from_table("z_beyond", tail) if df is None else from_table("t_beyond", tail, df))
+    return Fraction((Normal() if df is None else StudentT(df)).beyond(tail))
 
 
 def p_digits() -> int:
