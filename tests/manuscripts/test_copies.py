@@ -166,3 +166,19 @@ def test_a_number_that_is_carried_on_must_keep_its_digits(messages, text, right,
 )
 def test_a_number_with_a_source_or_a_role_of_its_own_is_no_copy(messages, text):
     assert not messages("miscopied-number", text)
+
+
+@pytest.mark.parametrize(
+    ("stated", "working", "count"),
+    [
+        ("$u^2 = 36$ and $k = 25$", r"u/\sqrt{k} = 36/\sqrt{25}", 1),
+        ("$u^2 = 36$ and $k = 25$", r"u/\sqrt{k} = 6/\sqrt{25}", 0),
+        ("$u^2 = 1$ and $k = 25$", r"u/\sqrt{k} = 1/\sqrt{25}", 0),
+        ("$s = 6$ and $k = 25$", r"\sqrt{s^2/k} = \sqrt{6/25}", 1),
+        ("$u = 3$ and $v = 8$", "u/v = 8/3", 1),
+        ("$u = 3$ and $v = 8$", r"u v = 8 \cdot 3", 0),
+        ("$u = 2$ hours, $v = 90$ minutes and $k = 5$", "(u - v)/k = (120 - 90)/5", 0),
+    ],
+)
+def test_a_value_put_in_for_its_root_or_for_another_symbol_is_reported(messages, stated, working, count):
+    assert len(messages("stated-value", f"Here {stated}. So $w = {working}$.")) == count

@@ -79,13 +79,26 @@ def miss_between(first: Figure, second: Figure) -> Miss | None:
         return Miss.SIGN if first.value == -second.value else None
     if one.rstrip("0") == other.rstrip("0"):  # a factor of 100 or 1000 is a percentage, or another unit
         return Miss.POINT if abs(len(one) - first.places - len(other) + second.places) == 1 else None
-    if len(one) == len(other) and first.places == second.places:
-        apart = [at for at, pair in enumerate(zip(one, other, strict=True)) if pair[0] != pair[1]]
-        if len(apart) == 1:
-            return Miss.DIGIT if abs(int(one) - int(other)) > 1 else None
-        is_swap = one[apart[0] : apart[-1] + 1] == other[apart[0] : apart[-1] + 1][::-1] and apart[-1] == apart[0] + 1
-        return Miss.SWAP if is_swap else None
     short, long = sorted((first, second), key=lambda own: len(own.digits))
-    is_lost = any(long.digits[:at] + long.digits[at + 1 :] == short.digits for at in range(1, len(long.digits)))
-    is_in_place = long.places == short.places + 1 or long.places == short.places
-    return Miss.LOST if is_lost and is_in_place and not first.agrees_with(second) else None
+    match miss := miss_in_digits(one, other):
+        case Miss.SWAP:
+            is_in_place = first.places == second.places
+        case Miss.DIGIT:
+            is_in_place = first.places == second.places and abs(int(one) - int(other)) > 1
+        case _:
+            keeps_first = one[0] == other[0]
+            is_in_place = keeps_first and long.places - short.places in (0, 1) and not first.agrees_with(second)
+    return miss if is_in_place else None
+
+
+def miss_in_digits(one: str, other: str) -> Miss | None:
+    """A swap of neighbours, or one digit changed or lost."""
+    short, long = sorted((one, other), key=len)
+    if len(short) < len(long):
+        return Miss.LOST if any(long[:at] + long[at + 1 :] == short for at in range(len(long))) else None
+    match [at for at in range(len(one)) if one[at] != other[at]]:
+        case [_]:
+            return Miss.DIGIT
+        case [at, after] if after == at + 1 and (one[at], one[after]) == (other[after], other[at]):
+            return Miss.SWAP
+    return None

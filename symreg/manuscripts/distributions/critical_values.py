@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, product
 
-from symreg.algebra.numeric.tails import ChiSquared, Distribution, FisherF, Normal
-from symreg.manuscripts.distributions import laws
+from symreg.algebra.numeric.tails import Distribution, Normal
+from symreg.manuscripts.distributions import conventions, laws
+from symreg.manuscripts.distributions.conventions import Tail
 from symreg.manuscripts.distributions.laws import Law, value_of
 from symreg.manuscripts.distributions.lookups import Lookup, exactly, hull
 from symreg.manuscripts.distributions.surroundings import Evidence, Surroundings
@@ -18,6 +21,7 @@ from symreg.notation.tree import Node
 _USUAL_ALPHAS = tuple(map(Fraction, ("0.05", "0.01", "0.1")))
 _USUAL_TAILS = frozenset(map(Fraction, ("0.2", "0.1", "0.05", "0.025", "0.02", "0.01", "0.005", "0.001", "0.0005")))
 _MOST_READINGS = 8
+_POINT = re.compile(r"(?i)\b(upper|lower)[- ](?:\S+ ?%? )?(?:point|critical|percent|quantile)")
 
 
 def readings(node: Node, near: Surroundings) -> Iterator[Lookup]:
@@ -28,7 +32,10 @@ def readings(node: Node, near: Surroundings) -> Iterator[Lookup]:
     elif symbol := symbol_of(node):
         for distribution, level, doubt, evidence in _levels(symbol, near):
             own = evidence if _is_surely_one(node, symbol, min(level, 1 - level)) else Evidence.GUESSED
-            yield from (quantile(Law(distribution), tail, doubt, own) for tail in _tails(distribution, level))
+            guess = "" if evidence is Evidence.SURE else f"it is of {Law(distribution)} at {numbers.brief(level)}"
+            for tail, convention, is_plausible in _tails(node, symbol, level, near):
+                found = quantile(Law(distribution), tail, doubt, own)
+                yield replace(found, is_an_excuse=not is_plausible, conventions=(convention, guess))
 
 
 def _is_surely_one(node: Node, symbol: Symbol, tail: Fraction) -> bool:
@@ -39,12 +46,25 @@ def _is_surely_one(node: Node, symbol: Symbol, tail: Fraction) -> bool:
     return tail in _USUAL_TAILS and not may_be_a_function
 
 
-def _tails(distribution: Distribution, level: Fraction) -> list[Fraction]:
-    """The areas above the value that a level may stand for. In a table of z or t it may be that of both tails."""
-    tail = min(level, 1 - level)
-    if isinstance(distribution, ChiSquared | FisherF):
-        return [tail, 1 - tail]
-    return [tail, 1 - tail, tail / 2, 1 - tail / 2]
+def _tails(node: Node, symbol: Symbol, level: Fraction, near: Surroundings) -> Iterator[tuple[Fraction, str, bool]]:
+    """Each area above the value that a level may stand for, its convention, and whether the words allow that."""
+    tail, said = min(level, 1 - level), set(conventions.tails_in(near.words))
+    is_symmetric = symbol.family in ("z", "t")
+    is_two_sided = Tail.BOTH in said or (node.span is not None and "(2)" in node.span.text)
+    of_intervals = {own / 2 for own in near.tails()} | (set(near.tails()) if Tail.NEAR in said else set())
+    points = {found.lower() for found in _POINT.findall(near.words)}
+
+    def is_allowed(area: Fraction) -> bool:
+        is_of_the_interval = not of_intervals or min(area, 1 - area) in of_intervals
+        return is_of_the_interval and points != {"lower" if area < Fraction(1, 2) else "upper"}
+
+    for area in (tail, 1 - tail):
+        yield area, f"the level is the area {'above' if area == level else 'below'} the value", is_allowed(area)
+    is_halved_already = any(tree.contains(index, tree.Quotient) for index in symbol.indices)
+    if is_symmetric and not is_halved_already and (level == tail or tail in _USUAL_ALPHAS):
+        is_meant = is_two_sided or bool(of_intervals)
+        for area in (tail / 2, 1 - tail / 2):
+            yield area, "the level is that of both tails", is_meant and is_allowed(area)
 
 
 def _levels(symbol: Symbol, near: Surroundings) -> Iterator[tuple[Distribution, Fraction, Fraction, Evidence]]:

@@ -71,14 +71,24 @@ def laws_named(node: Node) -> list[Law]:
         return []
     match [value_of(unlabelled(argument)) for argument in node.arguments]:
         case [Fraction() as mean, Fraction() as spread] if _NORMAL.fullmatch(node.head) and spread > 0:
-            root = intervals.middle(intervals.power(spread, Fraction(1, 2)))
-            is_square = isinstance(unlabelled(node.arguments[1]), tree.Power)
-            return [Law(Normal(), mean, scale) for scale in dict.fromkeys([root] if is_square else [root, spread])]
+            return [Law(Normal(), mean, scale) for scale in _deviations(node.arguments[1], spread)]
         case [Fraction() as n, Fraction() as p] if _BINOMIAL.fullmatch(node.head) and n.denominator == 1 and 0 < p < 1:
             return [Law(Binomial(n, p))]
         case [Fraction() as mean] if _POISSON.fullmatch(node.head) and mean > 0:
             return [Law(Poisson(mean))]
     return []
+
+
+def _deviations(written: Node, spread: Fraction) -> list[Fraction]:
+    """The standard deviations that the second argument of N can mean. A label or a square settles which."""
+    root = intervals.middle(intervals.power(spread, Fraction(1, 2)))
+    if written is unlabelled(written):
+        return [root] if isinstance(written, tree.Power) else list(dict.fromkeys([root, spread]))
+    label = written.children[0]
+    name = "".join(tree.names(label)).lower()
+    if isinstance(label, tree.Power) or name.startswith("v"):
+        return [root]
+    return [spread] if name.startswith("s") else []
 
 
 def with_neighbours(distribution: Distribution) -> list[Distribution]:
@@ -91,5 +101,6 @@ def with_neighbours(distribution: Distribution) -> list[Distribution]:
     ]
     if isinstance(distribution, ChiSquared) and distribution.df > _LARGE_SAMPLE:  # it has no limit, and goes by tens
         near = [{10 * math.floor(distribution.df / 10), 10 * math.ceil(distribution.df / 10)}]
+    found = [distribution, *(type(distribution)(*df) for df in product(*near))]
     is_nearly_normal = isinstance(distribution, StudentT) and distribution.df >= _LARGE_SAMPLE
-    return [distribution, *(type(distribution)(*df) for df in product(*near)), *([Normal()] * is_nearly_normal)]
+    return [*found, Normal()] if is_nearly_normal else found

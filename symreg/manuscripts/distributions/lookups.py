@@ -21,9 +21,10 @@ class Lookup:
     possible: Value
     reading: str  # as in "for t(18)"
     evidence: Evidence
-    is_an_excuse: bool = False  # it is too rare a convention to confirm anything
+    is_an_excuse: bool = False  # it is too rare a convention to confirm anything, or the text speaks against it
     is_of_counts: bool = False
     is_a_quantile: bool = False
+    conventions: tuple[str, ...] = ()  # that it rests on, and that the text does not state
 
 
 def exactly(value: float) -> Fraction:

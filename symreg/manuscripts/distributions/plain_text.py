@@ -17,11 +17,12 @@ _SPELLINGS = {
     "≈": r"\\(?:approx|simeq|doteq)(?![a-z])",
     "×": r"\\(?:times|cdot)(?![a-z])|·|(?<=\d) ?[*x] ?(?=\d)",
     "→": r"\\(?:to|implies|(?:[lL]ong)?[rR]ightarrow)(?![a-z])|⇒",
-    "-": r"[−–]|--",
+    "-": r"[−–]|--|&minus;",
     "%": r"\\%",
     "¶": r"\n[ \t]*\n",
     " ": r"(?:[^\S\n]|\n(?![ \t]*\n)|\\[,;: ]|\\q?quad|&nbsp;|~(?!\d)|(?<![\dtF])~)+",
-    "": r"\\(?:text\w*|math\w+|emph|mbox|operatorname|rm|it|em|left|right|hat|widehat)(?![a-z])|\\[()[\]!]"
+    "": r"\\(?:text\w*|math\w+|bm|boldsymbol|emph|mbox|operatorname|rm|it|em|left|right"
+    r"|hat|widehat)(?![a-z])|\\[()[\]!]"
     r"|</?(?:i|b|em|strong|sub)>|[$*_{}~]|(?:\\\\\s*)?&(?=\s*(?:=|\\approx))",
 }
 _MARKUP = re.compile("|".join(f"({pattern})" for pattern in _SPELLINGS.values()))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from symreg.algebra.assuming.assumptions import Property
 from symreg.algebra.numeric.evaluation import evaluate
 from symreg.algebra.numeric.intervals import ends
-from symreg.algebra.numeric.tails import Counts, Distribution, Normal
+from symreg.algebra.numeric.tails import Counts, Distribution, Normal, Poisson
 from symreg.manuscripts.distributions import laws
 from symreg.manuscripts.distributions.laws import STANDARD, Law, value_of
 from symreg.manuscripts.distributions.lookups import Lookup, exactly, hull
@@ -23,9 +24,10 @@ _HALF, _STEP = Fraction(1, 2), Fraction(1, 100)  # the step between the entries 
 _PROBABILITY = re.compile(r"[Pp](?:r|rob)?(?:bb|cal|bm)?(?:_(?:0|H_?0|\{H_?0\}))?")
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "="}
 _NORMAL = re.compile(r"[Nn]ormal(?!i[sz])|[Gg]auss|[Pp]robit|N\}?\s*(?:\\left)?\(|正态|正規|нормальн")
-_ANY_DISTRIBUTION = re.compile(
-    rf"(?P<normal>{_NORMAL.pattern})|(?i:uniform|exponen[tc]ial|poisson|binomi|geom[eé]tric)"
-)
+_OTHER = r"(?i:uniform|exponen[tc]ial|poisson|binomi|geom[eé]tric)"
+_ANY_DISTRIBUTION = re.compile(rf"(?P<normal>{_NORMAL.pattern})|{_OTHER}")
+_Z_IS_OTHER = re.compile(rf"\bZ\W{{1,4}}(?:is|be|has|follows) (?:\w+ ){{0,2}}(?:{_OTHER}|binary|Bernoulli|discrete)")
+_OTHER_PERIODS = (2, 3, 4, 5, 10, _HALF, _HALF / 2)  # over which a rate of events may be taken
 _STANDARD_NORMAL = re.compile(r"(?i:standard(?:i[sz]ed)?[ -]?(?:normal|gauss)|\bz\W{1,3}(?:score|table|test))")
 _PHI = re.compile(r"\\Phi|Φ")
 _STUDENT = re.compile(r"\b[tT]\W{1,3}(?:dist|test|stat|table)|Student|degrees? of freedom|\bdf\b|\b[pP]\W{1,3}val")
@@ -50,16 +52,16 @@ def readings(node: Node, near: Surroundings) -> Iterator[Lookup]:
         case tree.Call("Phi", (bound,), (), 0) if value_of(bound) is not None:
             event = Event((("≤", bound),))
             is_normal = event.places > 0 or near.mention(_NORMAL, NEARBY)
-            yield (usual := area(event, STANDARD, Evidence.SURE if is_normal else Evidence.GUESSED))
+            usual = area(event, STANDARD, Evidence.SURE if is_normal else Evidence.GUESSED)
+            yield usual if is_normal else replace(usual, conventions=("Φ is the standard normal's area",))
             from_zero = (usual.value - _HALF, usual.tabled - _HALF, usual.possible - _HALF)
             yield Lookup(*from_zero, "if Φ is the area from 0", usual.evidence, is_an_excuse=True)
         case tree.Call(head, (comparison,), given, 0) if _PROBABILITY.fullmatch(head):
-            yield from of_comparison(
-                comparison, near, is_conditional=any(tree.names(each) != ("H_0",) for each in given)
-            )
+            yield from of_comparison(comparison, near, conditions=set(tree.names(*given)) - {"H_0"})
 
 
-def of_comparison(comparison: Node, near: Surroundings, *, is_conditional: bool = False) -> Iterator[Lookup]:
+def of_comparison(comparison: Node, near: Surroundings, conditions: Collection[str] = ()) -> Iterator[Lookup]:
+    """``conditions`` are the names after the bar. A capital is a variable, which changes the distribution."""
     if not isinstance(comparison, tree.Comparison) or not set(comparison.relations) <= _MIRRORED.keys():
         return
     sides, signs = comparison.sides, comparison.relations
@@ -72,9 +74,34 @@ def of_comparison(comparison: Node, near: Surroundings, *, is_conditional: bool 
     variable = tree.bare(sides[at])
     is_of_size = isinstance(variable, tree.Function) and variable.name == "abs"
     event = Event(tuple(bounds), is_of_size)
-    for law, evidence in _laws_of(variable.children[0] if is_of_size else variable, event, near):
-        if "=" not in signs or isinstance(law.distribution, Counts):
-            yield area(event, law, Evidence.GUESSED if is_conditional else evidence)
+    variable = variable.children[0] if is_of_size else variable
+    found = list(_laws_of(variable, event, near))
+    is_in_doubt = any(name[0].isupper() for name in conditions) or (
+        found and _is_said_to_be_otherwise(variable, found[0][0], near)
+    )
+    for law, own in found:
+        evidence = Evidence.GUESSED if conditions else own
+        if "=" in signs and not isinstance(law.distribution, Counts):
+            continue
+        if is_in_doubt:
+            yield replace(area(event, law, Evidence.GUESSED), is_an_excuse=True)
+            continue
+        is_stated = evidence is Evidence.SURE and len(found) == 1
+        yield replace(area(event, law, evidence), conventions=() if is_stated else (f"the distribution is {law}",))
+        if isinstance(law.distribution, Poisson) and not is_stated:
+            for times in _OTHER_PERIODS:
+                yield replace(area(event, Law(Poisson(law.distribution.mean * times)), evidence), is_an_excuse=True)
+
+
+def _is_said_to_be_otherwise(variable: Node, law: Law, near: Surroundings) -> bool:
+    """Whether a Z that would be taken for a standard normal has been given some other distribution."""
+    if law != STANDARD or not isinstance(variable, tree.Name):
+        return False
+    if said := [each for each in near.said_of(variable.id) if each.sign == "~"]:
+        return not any(laws.laws_named(each.sides[0]) for each in said)
+    assumed = near.formula.facts.assumptions
+    is_binary = any(each.property is Property.BINARY and variable.id in each.names for each in assumed)
+    return is_binary or near.mention(_Z_IS_OTHER, NEARBY)
 
 
 def _laws_of(variable: Node, event: Event, near: Surroundings) -> Iterator[tuple[Law, Evidence]]:
@@ -88,7 +115,8 @@ def _laws_of(variable: Node, event: Event, near: Surroundings) -> Iterator[tuple
         evidence = Evidence.GUESSED if is_other and not is_score else _that_z_is_standard(event, near)
         yield STANDARD, Evidence.SURE if stated else evidence
     elif any(each.sign == "~" for each in said):
-        yield from stated
+        deviations = near.deviations() if len(stated) > 1 else []
+        yield from [each for each in stated if each[0].scale in deviations] or stated
     elif named := laws.laws_named(variable):
         is_doubtful = symbol is not None and symbol.family == "t" and not _is_student(symbol.letter, event, near)
         yield from ((law, Evidence.GUESSED if is_doubtful else Evidence.SURE) for law in named)

@@ -31,10 +31,15 @@ _PIECE = rf"(?:[^=≈,;¶(){COMPUTED}]|\([^()=]{{0,40}}\))"
 _WORKING = rf"(?:(?:\\d?frac[^=≈,;¶]{{1,80}}|{_PIECE}{{1,60}}?(?<![^\W\d])(?<![^\W\d] ))[=≈] ?){{0,3}}?"
 _ITEM = re.compile(
     r"(?<![\w\\^.])(?:"
+    # n.s.
     r"(?P<ns>n\.?s\b)(?! ?[=<>])"
+    # 2 and 41 degrees of freedom
     r"|(?P<counted>\d{1,9}(?:\.\d{1,3})?(?: and \d{1,9})?) (?:d\.?f\b\.?|degrees? of freedom)(?! ?=)"
+    # df = 2, 41
     r"|(?P<dfs>(?:num |denom )?(?i:d\.?f\.?)[12]? ?= ?\(?\d{1,9}, ?\d{1,9}\)?)(?=[,;] ?[pP])"
+    # CI [0.04, 1.03]
     r"|(?P<interval>CI[ :=]{0,3}[\[(][-\d.,; to]{3,30}[\])])"
+    # t(17) = 4.62/2 = 2.31, X-squared = 8.13, p-value of 0.034
     r"|(?P<name>(?i:p[- ]{1,2}val(?:ue|or)?|(?:chi|x|χ)[- ]?squared?|[tzF][- ](?:statistic|stat|value|score|ratio))"
     r"|Δ?(?:χ ?[²2]|[Xx][²2]|[Cc]hi[²2]|χ(?=\d{1,4}²))|d\.f\.|df[12]|[^\W\d]{1,12}²?p?)"
     r" ?(?P<indices>[(\[][^()[\]]{1,30}[)\]]|\d[\d,.]{0,14}²?)? ?"
@@ -60,7 +65,7 @@ _THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(?:,\d{3})+(?![\d])")
 
 
 @dataclass(frozen=True)
-class Figure:
+class Item:
     """A name's sign and number, as they are printed."""
 
     name: str
@@ -76,16 +81,16 @@ class Figure:
 
 @dataclass(frozen=True)
 class Report:
-    """``span`` is the p value. ``df`` is empty if none is given. ``others`` are the figures that lead up to it."""
+    """``span`` is the p value. ``df`` is empty if none is given. ``others`` are the items that lead up to it."""
 
     family: str
     df: tuple[Fraction, ...]
-    statistic: Figure
-    p: Figure
+    statistic: Item
+    p: Item
     span: Span
     words: str  # from the statistic to a little after the p value
     is_subscripted: bool = False
-    others: tuple[Figure, ...] = ()
+    others: tuple[Item, ...] = ()
 
 
 def reports_in(passage: Passage) -> Iterator[Report]:
@@ -130,15 +135,15 @@ def _report(items: Sequence[re.Match[str]], span: Span) -> Iterator[Report]:
         if item["counted"] or item["dfs"]:
             df[:0] = re.findall(r"[\d.]+", item["counted"] or item["dfs"].partition("=")[2])
         elif _DF.fullmatch(name):
-            df[:0] = [str(_figure(item, has_commas).value)]
+            df[:0] = [str(_item(item, has_commas).value)]
         elif family and (family != "r" or item["indices"] or df):
             written = _degrees(item["indices"], family, has_commas) if item["indices"] else list(map(Fraction, df))
             if written is not None:
-                p = Figure("ns", ">", Fraction(1, 20), 2, "ns") if last["ns"] else _figure(last, has_commas)
-                others = tuple(_figure(each, has_commas) for each in earlier if each["name"])
-                words = item.string[item.start() : last.end() + 15]
+                p = Item("ns", ">", Fraction(1, 20), 2, "ns") if last["ns"] else _item(last, has_commas)
+                others = tuple(_item(each, has_commas) for each in earlier if each["name"])
+                words = item.string[item.start() : last.end() + 20]
                 is_subscripted = (item["indices"] or "(")[0].isdigit()
-                yield Report(family, tuple(written), _figure(item, has_commas), p, span, words, is_subscripted, others)
+                yield Report(family, tuple(written), _item(item, has_commas), p, span, words, is_subscripted, others)
             return
         elif not (item["interval"] or _ASIDE.fullmatch(name)):
             return
@@ -155,7 +160,7 @@ def _degrees(indices: str, family: str, has_commas: bool) -> list[Fraction] | No
     return list(map(Fraction, items)) if all(re.fullmatch(r"\d+(?:\.\d+)?", item) for item in items) else None
 
 
-def _figure(item: re.Match[str], has_commas: bool) -> Figure:
+def _item(item: re.Match[str], has_commas: bool) -> Item:
     number = _NUMBER.fullmatch(item["number"])
     assert number is not None
     minus, digits, power, power_of_ten, percent = number.groups()
@@ -163,4 +168,4 @@ def _figure(item: re.Match[str], has_commas: bool) -> Figure:
     exponent = int(power or power_of_ten or 0) - (2 if percent else 0)
     value, places = numbers.read_decimal(f"{digits.replace(',', '' if is_grouped else '.')}e{exponent}")
     sign = item["sign"] if len(item["sign"]) == 1 else "="
-    return Figure(item["name"], sign, -value if minus and minus != "+" else value, places, item["number"])
+    return Item(item["name"], sign, -value if minus and minus != "+" else value, places, item["number"])

@@ -9,6 +9,7 @@ from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 
+from symreg.algebra.numeric.intervals import middle, power
 from symreg.manuscripts.distributions import plain_text
 from symreg.manuscripts.distributions.laws import value_of
 from symreg.manuscripts.distributions.symbols import plainly
@@ -25,8 +26,11 @@ _DF = re.compile(
 )
 _SUPPOSED = re.compile(r"\b(?:if|when|under|suppos\w+|assum\w+|instead)\b", re.IGNORECASE)
 _LEVEL = re.compile(
-    r"(?<![\d.])([89]\d(?:\.\d)?) ?%[ -]?(?:\S+ )?(?:[CcKk]onf|CI|[Ii]nterval)"
+    r"(?<![\d.])([89]\d(?:\.\d)?) ?%(?=(?:,? (?:and |or )?\d\d ?%){0,3}[ -]?(?:\S+ )?(?:[CcKk]onf|CI|[Ii]nterval))"
     r"|[Cc]onfi\w+ (?:\w+ ){0,3}([89]\d(?:\.\d)?) ?%"
+)
+_SPREAD = re.compile(
+    r"(?:(?P<variance>varian[cz]\w?)|standard deviation) (?:is |of )?\$?(?P<value>\d{1,9}(?:\.\d{1,9})?)(?![\d^/])"
 )
 
 
@@ -80,15 +84,24 @@ class Surroundings:
         """The 0.05 of 95 % confidence in the sentence."""
         return [1 - Fraction(before or after) / 100 for before, after in _LEVEL.findall(self.words)]
 
-    def values(self, name: str) -> list[tuple[Fraction, Evidence]]:
+    def deviations(self) -> list[Fraction]:
+        """The standard deviations that the text has lately given, in symbols or in words, or by their squares."""
+        plain = [value for value, _ in self.values("sigma")]
+        squared = [value for value, _ in self.values(tree.Power(tree.Name("sigma"), tree.TWO))]
+        if found := self.latest(_SPREAD):
+            (squared if found["variance"] else plain).append(Fraction(found["value"]))
+        return plain + [middle(power(value, Fraction(1, 2))) for value in squared if value > 0]
+
+    def values(self, name: str | Node) -> list[tuple[Fraction, Evidence]]:
         said = (each for each in self.said_of(name) if each.sign == "=")
         return [(value, each.evidence) for each in said if (value := value_of(each.sides[-1])) is not None]
 
-    def said_of(self, name: str) -> list[Said]:
+    def said_of(self, name: str | Node) -> list[Said]:
         """All that the sentence says of a name, or else the latest that its section does."""
+        subject = tree.Name(name) if isinstance(name, str) else name
         sentence, here = self.formula.sentence, self.formula.moment.position
         own = (each for at in range(sentence.first, sentence.last + 1) for each in sentence.statements(at))
-        if found := [said for each in own for said in _said(name, each, Evidence.SURE)]:
+        if found := [said for each in own for said in _said(subject, each, Evidence.SURE)]:
             return found
         may_have_changed = _SUPPOSED.search(sentence.before) is not None
         asked = {each.sides[0] for each in self.formula.statements}
@@ -98,15 +111,15 @@ class Surroundings:
                 break
             is_fresh = here.distance - there.distance <= _JUST_SAID and there.item in (0, here.item)
             evidence = Evidence.LIKELY if is_fresh and not may_have_changed else Evidence.GUESSED
-            if found := [said for each in earlier.statements for said in _said(name, each, evidence)]:
+            if found := [said for each in earlier.statements for said in _said(subject, each, evidence)]:
                 return found
-            is_named_again = any(each.sides == (tree.Name(name),) for each in earlier.statements)
+            is_named_again = any(each.sides == (subject,) for each in earlier.statements)
             may_have_changed |= is_named_again or any(each.sides[0] in asked for each in earlier.statements)
         return []
 
 
-def _said(name: str, statement: Statement, evidence: Evidence) -> Iterator[Said]:
-    if statement.sides[0] != tree.Name(name) or statement.is_hypothesis:
+def _said(subject: Node, statement: Statement, evidence: Evidence) -> Iterator[Said]:
+    if statement.sides[0] != subject or statement.is_hypothesis:
         return
     signs = [relation.sign for relation in statement.relations]
     sides = tuple(side for side in statement.sides[1:] if side is not None)

@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from symreg.fitting.importers.cells import Cell, Figure
+from symreg.algebra.numeric.tails import Distribution, Normal, StudentT
+from symreg.fitting.importers.cells import Cell, Figure, plain
 from symreg.fitting.importers.headings import Role
 from symreg.fitting.importers.tables import Record, Table
-from symreg.manuscripts.tables.comparing import Agreement, Comparison, before_rounding, compared, overlap, quotient
+from symreg.manuscripts.tables.arithmetic import Agreement, Comparison, before_rounding, compared, overlap, quotient
 
 _PAIR = re.compile(r"[(\[]? ?(\S+?)(?: ?[,;] | to | ?[;] ?|,(?=-|\d+\.))(\S+?) ?[)\]]?")
+_OF_LIMITS = (Role.LOW, Role.HIGH, Role.INTERVAL)
+_LEVEL = re.compile(r"(?P<percent>\d\d?(?:\.\d)?) ?%|(?P<share>0\.\d{1,4})")
 _GROSS = 0.15  # of a margin. Limits from a profile or a bootstrap lie a little off those from the standard error.
 
 
@@ -30,7 +34,8 @@ def _inside(estimate: Figure, low: Figure, high: Figure) -> Comparison | None:
     """Without a standard error, all that is known is that the estimate lies between its limits."""
     between = before_rounding(low, is_lax=True)[0], before_rounding(high, is_lax=True)[1]
     agreement = Agreement.AGREES if overlap(between, before_rounding(estimate)) else Agreement.DIFFERS
-    return Comparison("the estimate", estimate, "its interval", f"{low} to {high}", agreement)
+    own = Comparison("the estimate", estimate, "its interval", f"{low} to {high}", agreement)
+    return own.only_possible("the estimate lies between its limits, and the table gives no more to check them by")
 
 
 def _side(name: str, limit: Figure, row: Record, typical: Sequence[Figure], sign: int) -> Comparison:
@@ -43,7 +48,7 @@ def _side(name: str, limit: Figure, row: Record, typical: Sequence[Figure], sign
     own = compared(name, limit, formula, expected, estimate, error, *typical)
     margin = multiple * error.value
     is_slight = abs(estimate.value + sign * margin - limit.value) < _GROSS * margin
-    return replace(own, agreement=Agreement.NEAR) if own.differs and is_slight else own
+    return own.excused() if is_slight else own
 
 
 def _both_sides(row: Record, low: Figure, high: Figure, typical: Sequence[Figure]) -> Comparison | None:
@@ -54,6 +59,30 @@ def _both_sides(row: Record, low: Figure, high: Figure, typical: Sequence[Figure
         return worse
     inside = _inside(row.figures[Role.ESTIMATE], low, high)
     return inside if inside and inside.differs else replace(worse, agreement=Agreement.NEAR)
+
+
+def _level(table: Table) -> float | None:
+    """The 0.95 of 'Lower 95%', '2.5 %' or '[0.025'."""
+    headings = (plain(table.header[at]) for role, at in table.columns.items() if role in _OF_LIMITS)
+    if not (found := _LEVEL.search(" ".join(headings))):
+        return None
+    share = float(found["percent"]) / 100 if found["percent"] else float(found["share"])
+    return share if 0.5 <= share < 0.999 and share != 0.975 else abs(1 - 2 * share)
+
+
+def _at_its_level(own: Comparison, table: Table, row: Record, limits: tuple[Figure, Figure]) -> Comparison:
+    """Limits that agree with those of other rows are confirmed if their multiple is the z or the t of the level."""
+    level, df = _level(table), row.figures.get(Role.DF, table.measures.df)
+    distributions: list[Distribution] = [StudentT(df.value)] if df and df.value >= 1 else []
+    if not (distributions and Role.T in row.figures):
+        distributions.append(Normal())
+    estimate, error = row.figures[Role.ESTIMATE], row.figures[Role.ERROR]
+    for multiple in (each.beyond((1 - (level or 0.95)) / 2) for each in distributions):
+        ends = (partial(lambda times, b, s: b + times * s, times) for times in (-multiple, multiple))
+        if all(compared("", limit, "", end, estimate, error).agrees for limit, end in zip(limits, ends, strict=True)):
+            formula, convention = f"{estimate} ± {multiple:.4g} × {error}", "" if level else "the level is 95 %"
+            return replace(own, name="the interval", formula=formula, convention=convention)
+    return own.only_possible("the limits are like those of the other rows, but no z or t of the table gives them")
 
 
 def compared_limits(table: Table, rows: Sequence[Record]) -> list[Comparison | None]:
@@ -69,7 +98,8 @@ def compared_limits(table: Table, rows: Sequence[Record]) -> list[Comparison | N
     found: list[Comparison | None] = []
     for row, pair in zip(rows, pairs, strict=True):
         if pair and Role.ERROR in row.figures and len(sides) > 2:
-            found.append(_both_sides(row, *pair, sides[len(sides) // 2]))
+            own = _both_sides(row, *pair, sides[len(sides) // 2])
+            found.append(_at_its_level(own, table, row, pair) if own and own.agrees else own)
         else:
             found.append(pair and _inside(row.figures[Role.ESTIMATE], *pair))
     return found

@@ -11,7 +11,7 @@ from itertools import zip_longest
 
 from symreg.fitting.importers.cells import Cell, Figure
 from symreg.fitting.importers.tables import Table
-from symreg.manuscripts.tables.comparing import Comparison, added
+from symreg.manuscripts.tables.arithmetic import Comparison, added
 
 _TOTAL = re.compile(
     r"(?:(?:grand|row|col(?:umn)?|marginal|corrected|c) ?\.? ?)?"
@@ -35,10 +35,15 @@ class Sum:
     parts: Sequence[Figure]
     is_whole: bool  # no part is left out, since only words precede the first or other lines have as many
     skips_number: bool  # one before the first part is taken for a label, as a year may be
+    heading: str = ""  # of its line
 
     @property
     def value(self) -> float:
         return math.fsum(part.value for part in self.parts)
+
+    @property
+    def has_decimals(self) -> bool:
+        return any(part.places != 0 for part in self.parts)
 
     def gap(self) -> float:
         """As a share of the larger of the sum and its total."""
@@ -57,7 +62,13 @@ def _readings(table: Table, cells: Line, total: Figure, name: str) -> Iterator[S
         parts = [part for part in figures[labels:] if part and not part.bound and part.is_percent <= total.is_percent]
         if len(parts) == len(cells) - labels:
             is_labelled = all(_WORD.search(_text(cell)) for cell in cells[:labels])
-            yield Sum(added(name, total, parts), parts, is_labelled, any(figures[:labels]))
+            yield Sum(
+                added(name, total, parts),
+                parts,
+                is_labelled,
+                any(figures[:labels]),
+                " ".join(map(_text, cells[:labels])),
+            )
 
 
 def _sums(table: Table, lines: Sequence[Line], first: int, end: int, name: str) -> Iterator[Sum]:

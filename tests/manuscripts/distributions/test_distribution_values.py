@@ -10,7 +10,7 @@ RULE = "distribution-value"
 
 @pytest.fixture
 def judged(read):
-    return lambda text: [step.step for step in read(text).entries if step.rule == RULE]
+    return lambda text: [step.step for step in read(text).entries if step.step.finding.rule == RULE]
 
 
 # A text with a place for the value, the right value, and a wrong one.
@@ -55,7 +55,7 @@ VALUES = [
     (r"$t_{14, 0.975} = @$", "2.145", "2.415"),
     (r"$t_{0.025, 14} = @$", "-2.145", "-1.761"),
     (r"$t(0.975; 14) = @$", "2.145", "1.96"),
-    (r"$t_{14}(0.05) = @$", "2.145", "2.624"),
+    (r"In a two-sided test, $t_{14}(0.05) = @$", "2.145", "2.624"),
     (r"$t_{14}^{0.95} = @$", "1.761", "1.671"),
     (r"$t^{14}_{0.975} = @$", "2.145", "2.415"),
     (r"$t^{(14)}_{0.975} = @$", "2.145", "2.415"),
@@ -67,6 +67,14 @@ VALUES = [
     (r"$F_{0.05; 3, 12} = @$", "3.49", "8.74"),
     (r"$F(0.95; 3, 12) = @$", "3.49", "3.94"),
     (r"$\chi^2_{0.05, 4} = @$", "9.49", "7.81"),
+    (r"If $X \sim N(\mu = 50, \sigma^2 = 4)$, $P(X < 56) = @$", "0.9987", "0.9332"),
+    (r"If $X \sim N(50, \text{sd} = 4)$, $P(X < 56) = @$", "0.9332", "0.9987"),
+    (r"If $X \sim N(50, 4)$, with $\sigma^2 = 4$, $P(X < 56) = @$", "0.9987", "0.9332"),
+    (r"If $X \sim N(50, 4)$ has standard deviation 4, $P(X < 56) = @$", "0.9332", "0.9987"),
+    (r"With $\alpha = 0.05$, $z_{\alpha/2} = @$", "1.96", "2.24"),
+    (r"$t_{0.975, 14} = @$", "2.145", "2.510"),
+    ("In R, qt(0.95, 14) = @.", "1.761", "2.145"),
+    ("```r\n> pnorm(-1.25)\n[1] @\n```", "0.1056498", "0.1065498"),
     (r"$\chi_{4}^{2}(0.05) = @$", "0.711", "1.711"),
 ]
 
@@ -75,6 +83,47 @@ VALUES = [
 def test_a_right_value_is_confirmed_and_a_wrong_one_is_an_error(judged, findings, text, right, wrong):
     assert {step.verdict for step in judged(text.replace("@", right))} == {"rounded"}
     assert findings(text.replace("@", wrong)) == [(RULE, "error")]
+
+
+@pytest.mark.parametrize(
+    ("text", "conventions"),
+    [
+        (r"If $X \sim N(50, 4^2)$, $P(X < 56) = 0.9332$", []),
+        (r"If $X \sim N(50, 4)$, $P(X < 56) = 0.9332$", ["standard deviation 4"]),
+        (r"If $X \sim N(50, 4)$, $P(X < 56) = 0.9987$", ["standard deviation 2"]),
+        (r"If $X \sim B(12, 0.4)$, $P(X = 3 \mid p = 0.4) = 0.1419$", ["binomial(12, 0.4)"]),
+        (r"$P(Z > 1.25) = 0.1056$", ["the standard normal"]),
+        (r"$\chi^2_{0.05, 4} = 0.711$", ["area below"]),
+        (r"For a 95% interval, $z_{0.05} = 1.96$", ["both tails"]),
+        (r"With 95% confidence, $z^* = 1.960$", ["both tails", "0.05"]),
+        (r"For 90% or 99% confidence, $z_{0.05} = 1.645$", ["area above"]),
+    ],
+)
+def test_a_confirmed_value_names_its_conventions(judged, text, conventions):
+    (step,) = judged(text)
+    assert step.verdict == "rounded"
+    assert all(words in own for words, own in zip(conventions, step.assumptions, strict=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$z_{0.05} = 1.96$",
+        r"$t_{0.95, 14} = 2.145$",
+        r"For a 90% interval, $z_{0.05} = 1.96$.",
+        r"For a 95% two-sided interval, $t_{0.05, 14} = 1.761$.",
+        r"The upper 5% point is $\chi^2_{0.05, 4} = 0.711$.",
+        r"With Bonferroni's adjustment for three tests, $t_{0.05, 14} = 2.718$.",
+        r"Let $X \sim Poisson(2.5)$ count a day's calls. Over two days, $P(X = 0) = 0.0067$.",
+        r"$Z$ is uniform. $P(Z > 1.25) = 0.1056$",
+        r"With $Z \sim U(0, 2)$, $P(Z > 1.25) = 0.1056$",
+        "<!-- symreg: given Z is binary -->\n\n$P(Z > 1.25) = 0.1056$",
+        r"If $X \sim N(50, 4^2)$, $P(X < 56 \mid Y = 1) = 0.9332$.",
+        "So 1 - pt(2.5, 14) = 0.0127.",
+    ],
+)
+def test_a_reading_that_only_excuses_confirms_nothing(judged, text):
+    assert {step.verdict for step in judged(text)} <= {"unchecked"}
 
 
 def test_an_error_gives_the_value_and_the_reading(judged):
@@ -88,6 +137,7 @@ def test_an_error_gives_the_value_and_the_reading(judged):
     [
         r"Let $X \sim N(50, 4^2)$. Then $P(X < 56) = 0.8413$.",
         r"For a 95% confidence interval, $t^*_{14} = 1.671$.",
+        r"$\Phi(-1) = 0.8413$",
         r"Here $df = 14$. So $P(T > 2.5) = 0.127$.",
     ],
 )

@@ -7,7 +7,7 @@ RULE = "reported-test"
 
 @pytest.fixture
 def judged(read):
-    return lambda *file: [step.step for step in read(*file).entries if step.rule == RULE]
+    return lambda *file: [step.step for step in read(*file).entries if step.step.finding.rule == RULE]
 
 
 # A report with a place for the p value, the right one, and a wrong one.
@@ -25,6 +25,8 @@ REPORTS = [
     ("t(17) = 2,31, p @", "= 0,034", "= 0,34"),
     ("t(17) = 2.31, p @", "= 3.4%", "= 34%"),
     ("t(17) > 2.31, p @", "< .05", "> .05"),
+    ("F(2, 41) < 1, p @", "> .05", "< .05"),
+    ("One-sided tests came first. A two-sided test gave t(17) = 2.31, p @", "= .034", "= .017"),
     ("t(30) = 7.25, p @", "= 4.5e-8", "= 4.5e-6"),
     ("t(30) = 7.25, $p @$", r"= 4.5 \times 10^{-8}", r"= 4.5 \times 10^{-9}"),
     ("t(30) = 7.25, p @", "= .000", "< .000"),
@@ -66,6 +68,26 @@ def test_a_one_sided_p_value_is_a_warning_unless_the_file_speaks_of_a_direction(
     assert findings(f"We test $H_1: \\mu > 0$.\n\n{report}") == []
 
 
+@pytest.mark.parametrize(
+    ("text", "verdict", "assumptions"),
+    [
+        ("We found t(17) = 1.91, p = .073.", "rounded", ("the test is two-sided",)),
+        ("In a one-sided test, t(17) = 1.91, p = .037.", "rounded", ()),
+        ("In a one-sided test, t(17) = 1.91, p = .073.", "unchecked", ()),
+        ("Tests are one-tailed. We found t(17) = 1.91, p = .037.", "rounded", ("the test is one-sided",)),
+        ("Light is directional.\n\n# Next\n\nWe found t(17) = 1.91, p = .037.", "unchecked", ()),
+        ("One was one-sided. The rest are two-sided. We found t(17) = 1.91, p = .037.", "unchecked", ()),
+        ("For $H_1: \\mu < 5$, t(17) = -1.91, p = .037.", "rounded", ()),
+        ("For $H_1: \\mu > 5$, t(17) = -1.91, p = .963.", "rounded", ()),
+        ("For $H_1: \\mu > 5$, t(17) = -1.91, p = .037.", "wrong", ()),
+        ("We found t(17) > 2.31, p = .00001.", "unchecked", ()),
+        ("We found t(17) < 2.31, p < .08.", "unchecked", ()),
+    ],
+)
+def test_a_p_value_is_confirmed_only_in_the_tail_that_the_text_gives(judged, text, verdict, assumptions):
+    assert [(step.verdict, step.assumptions) for step in judged(text)] == [(verdict, assumptions)]
+
+
 def test_ns_is_a_p_value_above_five_percent(findings):
     assert findings("They did not differ, t(17) = 1.91, ns.") == []
     assert findings("They did not differ, t(17) = 2.31, *n.s.*") == [(RULE, "warning")]
@@ -96,6 +118,12 @@ def test_a_statistic_is_its_estimate_over_its_standard_error(findings):
         "t(17) = 2.31, $p = 2 \\times 0.017$",
         "After Tukey's adjustment, t(17) = 2.31, p = .08.",
         "The variances are alike, F(9, 11) = 0.42, p = .20.",
+        "A Games-Howell comparison gave t(17) = 2.31, p = .08.",
+        "Against ρ = .3, r(33) = .41, p = .48.",
+        "At the 1% level it is not reliable, t(17) = 2.31, ns.",
+        "Against a slope of one, b = 1.46, SE = 0.20, t(17) = 2.31, p = .034.",
+        "Take $z = 2.576$, $p = 0.15$.",
+        r"We have $z = 2.17$, $\hat p = 0.65$.",
         "At $z = 1.5$, $p = 0.82$.",
         "For the second slope, $t_2 = 7.25$, $p < .001$.",
         "<!-- t(17) = 2.31, p = .5 -->",

@@ -29,6 +29,7 @@ def suspects(read):
         (r"$\hat y = 24.31 - 0.043(50) + 1.76(20)$", []),  # cut short
         (r"$\hat y = 26.08 - 0.043\,\text{income}$", []),  # at an age of 1
         (r"$\hat y = 21.07 - 0.034 x_1 + 1.67 x_2$", []),  # another model
+        (r"With income in thousands, $\hat y = 24.32 - 43.1 x_1 + 1.76 x_2$", []),
         (r"$b_0 = 24.319$ and $b_1 = -0.0481$", ["0.0481"]),
         (r"$\hat\beta_2 = 1.672$", ["1.672"]),
         (r"$\hat\beta_2 = 1.862$", []),

@@ -140,11 +140,49 @@ COUNTS = (";Yes;No;Total", "Men;14;36;50", "Women;22;41;63")
         (table("Year;A;B;Total", "2001;14;36;50", "2002;22;41;63", "2003;20;40;66"), ["66"]),
         (table("x;0;1;Total", "0;1/8;3/8;1/2", r"1;$\frac{1}{4}$;1/4;5/8"), ["5/8"]),
         (table(";A;B;Total", "a;1,200;900;2,100", "b;1,450;300;1,570"), ["1,570"]),
+        (table("Term;B;SE;z;Sig. (2-tailed)", FIRST + ";.046", "b;1.0;1.0;1.00;.159"), [".159"]),
+        (table("Term;B;SE;t", FIRST, "b;-3.00;1.00;3.00") + "\n\nThe t values are absolute.", []),
+        ("Type III sums:\n\n" + table(*ANALYSIS, "Total;14;154;;"), []),
+        (table("Part;n;Var;Spread", "a;1;25;5", "b;1;144;12", "Total;2;169;13"), []),
+        (table("Age;Ill;Well;Lift", "a;10;12;1.1", "b;30;20;1.4", "Total;40;32;1.9"), []),
+        (table("Age;Cost;Tax;Odds ratio", "a;1.5;1.2;1.1", "b;3.1;2.0;1.4", "Total;4.6;3.2;1.9"), []),
+        (table("Age;Cost;Tax;Fee", "a;1.5;1.2;1.1", "b;3.1;2.0;1.4", "Total;4.6;3.2;2.9"), ["2.9"]),
         (table("a;n;Angle", "b;10;10 × 6 = 60", "c;20;120", "d;30;180", "Total;60;360"), []),
     ],
 )
 def test_a_written_table(culprits, text, wrong):
     assert sorted(culprits(text)) == wrong
+
+
+@pytest.mark.parametrize(
+    ("text", "unchecked"),
+    [
+        (table("Term;B;SE;t;p", "a;10.0;1.00;10.0;.06"), [".06"]),
+        (table("Term;B;SE;t;p", FIRST + ";.073") + "\n\nTable: With df = 10.", []),
+        (table("Term;B;SE;z;p", FIRST + ";.023"), [".023"]),
+        (table("Term;B;SE;z;p", FIRST + ";.977"), [".977"]),
+        (table("Term;B;SE;z;p (one-sided)", FIRST + ";.023"), []),
+        (table("Term;B;SE;z;p (one-sided)", FIRST + ";.046"), [".046"]),
+        (table("Term;B;95% CI", "a;4.0;(3.9, 600)"), ["4.0"]),
+        (table("Term;B;SE;Lower 95%;Upper 95%", "a;4.00;1.00;3.50;4.50", "b;2.00;1.00;1.50;2.50"), ["3.50", "1.50"]),
+        (table("Term;B;SE;Lower 95%;Upper 95%", "a;4.00;1.00;2.04;5.96", "b;2.00;1.00;0.04;3.96"), []),
+        (table("Term;B;SE;Lower 90%;Upper 90%", "a;4.00;1.00;2.04;5.96", "b;2.00;1.00;0.04;3.96"), ["2.04", "0.04"]),
+        (table("Source;df;SS;MS;F", "A;2;84;42;2.1", "B;4;80;20;4.0", ANALYSIS[2]), ["2.1"]),
+    ],
+)
+def test_what_is_only_possible_is_not_confirmed(read, text, unchecked):
+    entries = read(text).entries
+    assert entries
+    assert [own.place.excerpt.text for own in entries if not own.step.verdict.passes] == unchecked
+    assert {own.step.verdict for own in entries} <= {"rounded", "unchecked"}
+
+
+@pytest.mark.parametrize(
+    ("words", "count"), [("We found", 1), ("With Scheffé's correction,", 0), ("By permutation,", 0)]
+)
+def test_the_same_words_excuse_a_sentence_and_a_table(findings, words, count):
+    rows = table("Term;B;SE;z;p", FIRST + ";.046", "b;3.00;1.00;3.00;.13")
+    assert len(findings(f"{words} z = 3.00, p = .13.")) == len(findings(f"{words} these:\n\n{rows}")) == count
 
 
 def test_a_lone_total_gets_a_warning_only_if_it_is_near_the_sum(findings):

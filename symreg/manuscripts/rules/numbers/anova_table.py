@@ -1,12 +1,14 @@
 """The sums, mean squares, F or p of an analysis of variance disagree.
 
-A mean square is its sum of squares over its degrees of freedom, and F is one mean square over that of any other row.
-The sums of squares must add up to the total if the degrees of freedom do, and the reverse. It is an error, where the
-rest of the table agrees and no rounding explains it.
+A mean square is its sum of squares over its degrees of freedom, and F is one mean square over that of an error. An F
+over that of another effect is unchecked. The sums of squares must add up to the total if the degrees of freedom do, and
+the reverse, unless the text calls them Type II or III or the design unbalanced. It is an error, where the rest of the
+table agrees and no rounding explains it.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -17,8 +19,8 @@ from symreg.fitting.importers.cells import Figure
 from symreg.fitting.importers.headings import Role
 from symreg.fitting.importers.tables import Record
 from symreg.manuscripts.document import Document
-from symreg.manuscripts.tables import roles
-from symreg.manuscripts.tables.comparing import Comparison, added, compared, exact, kindest, p_value, quotient, steps
+from symreg.manuscripts.tables import captions, roles
+from symreg.manuscripts.tables.arithmetic import Comparison, added, compared, exact, kindest, p_value, quotient, steps
 from symreg.manuscripts.tables.sums import is_total
 
 _TABLE = """| Source | df | SS | MS | F |
@@ -29,6 +31,10 @@ _TABLE = """| Source | df | SS | MS | F |
 FAULTY = (_TABLE.format("4.8"),)
 SOUND = (_TABLE.format("8.4"),)
 _MOST_ROWS = 40
+_OVER_AN_EFFECT = "it is right only if the effect is tested against another, which is then random or nested"
+_NOT_SEQUENTIAL = re.compile(
+    r"(?i:type[- ~]?(?:I{2,3}|IV|[234])\b(?! error)|unbalanced|(?:partial|marginal|adjusted) (?:sum|SS))"
+)
 
 
 def _squares(row: Record) -> Figure | None:
@@ -69,13 +75,19 @@ def _row(row: Record, errors: Sequence[Record], rows: Sequence[Record]) -> Itera
     mean, f, p = (row.figures.get(role) for role in (Role.MS, Role.F, Role.P))
     if mean and squares and df:
         yield compared("the mean square", mean, "{}/{}", quotient, squares, df)
-    others = [*errors, *(own for own in rows if own is not row and Role.F in own.figures)] if errors else []
-    bottoms = [own for other in others for own in _mean_squares(other)]
-    if f and (ratios := [_ratio(f, top, bottom) for top in _mean_squares(row) for bottom in bottoms]):
-        yield kindest(ratios)
-    residual_dfs = [_df(row, Role.RESIDUAL_DF)] if Role.RESIDUAL_DF in row.cells else map(_df, others)
-    if p and f and df and (tails := [_tail(p, f, df, own) for own in residual_dfs if own]):
-        yield kindest(tails)
+    if not f:
+        return
+    effects = [own for own in rows if own is not row and Role.F in own.figures] if errors else []
+    ratios, tails = [], []
+    if p and df and (stated_df := _df(row, Role.RESIDUAL_DF)):
+        tails.append(_tail(p, f, df, stated_df))
+    for other in (*errors, *effects):
+        own = [_ratio(f, top, bottom) for top in _mean_squares(row) for bottom in _mean_squares(other)]
+        ratios += own if Role.F not in other.figures else [each.only_possible(_OVER_AN_EFFECT) for each in own]
+        if p and df and Role.RESIDUAL_DF not in row.cells and (residual_df := _df(other)):
+            tail = _tail(p, f, df, residual_df)
+            tails.append(tail if Role.F not in other.figures else tail.only_possible(_OVER_AN_EFFECT))
+    yield from (kindest(readings) for readings in (ratios, tails) if readings)
 
 
 def _totals(rows: Sequence[Record]) -> list[Comparison]:
@@ -107,7 +119,10 @@ def in_document(document: Document) -> Iterator[CheckedStep]:
         tested = [at for at, row in enumerate(rows) if Role.F in row.figures]
         below = rows[tested[0] :] if tested else []
         errors = [row for row in below if Role.F not in row.figures and not is_total(row.label)]
-        found = [*(list(_row(row, errors, rows)) for row in rows), _totals(rows)]
+        totals = _totals(rows)
+        if totals and _NOT_SEQUENTIAL.search(captions.words_around(table)):
+            totals[0] = totals[0].excused()
+        found = [*(list(_row(row, errors, rows)) for row in rows), totals]
         differing = [row for row in found if any(own.differs for own in row)]
         agreeing = sum(own.agrees for row in found for own in row)
         faults = {own for row in differing for own in row} if agreeing >= len(differing) else set()

@@ -1,9 +1,11 @@
 """A table of coefficients disagrees with itself, in a t or z, a p value, a limit or its footer.
 
-It covers written tables and the output of R, statsmodels, Stata and Minitab. A p value may be one-sided unless its
-heading has bars, as in Pr(>|t|). If neither the output nor the caption gives the degrees of freedom, any will do. R²,
-adjusted R² and F must agree with each other. It is an error, where other rows bear the relation out and no rounding
-explains it.
+It covers written tables and the output of R, statsmodels, Stata and Minitab. R², adjusted R² and F must
+agree with each other. It is an error, where other rows bear the relation out and no rounding explains it.
+
+A p value is confirmed as two-sided, or as the heading or the caption has it. It is unchecked if it fits only another
+tail, which a heading such as Pr(>|t|) or "p (two-sided)" rules out, or if neither the output nor the caption gives the
+degrees of freedom. Limits are confirmed if they have the z or t of their level.
 """
 
 from __future__ import annotations
@@ -20,10 +22,10 @@ from symreg.fitting.importers.cells import Figure
 from symreg.fitting.importers.headings import Role
 from symreg.fitting.importers.measures import Measures
 from symreg.fitting.importers.tables import Record, Table
+from symreg.manuscripts.distributions.conventions import Tail, names_another_distribution, tails_in
 from symreg.manuscripts.document import Document
-from symreg.manuscripts.tables import limits, roles
-from symreg.manuscripts.tables.comparing import (
-    Agreement,
+from symreg.manuscripts.tables import captions, limits, roles
+from symreg.manuscripts.tables.arithmetic import (
     Comparison,
     before_rounding,
     compared,
@@ -40,7 +42,7 @@ _TABLE = (
 )
 FAULTY = (_TABLE.format("2.40"),)
 SOUND = (_TABLE.format("4.27"),)
-_ADJUSTED = re.compile(r"adjust(?!ed R)|bonferroni|holm|tukey|fdr|bootstrap|permutation", re.IGNORECASE)
+_SIZES = re.compile(r"(?i:absolut|unsigned)|\|[tz]\|(?!\))")
 
 
 def _statistic(row: Record) -> tuple[Role, Figure] | None:
@@ -56,7 +58,7 @@ def _ratio(row: Record) -> Comparison | None:
     own = compared(name, printed, "{}/{}", quotient, estimate, error)
     readings = (lambda b, s: quotient(b - 1, s), lambda b, s: quotient(math.log(max(b, 1e-100)), s))
     is_excused = own.differs and any(compared(name, printed, "", each, estimate, error).agrees for each in readings)
-    return replace(own, agreement=Agreement.NEAR) if is_excused else own
+    return own.excused() if is_excused else own
 
 
 def _with_sign(row: Record) -> Record:
@@ -73,12 +75,12 @@ def _size(*inputs: float) -> float:
     return max(0, reduce(quotient, inputs))
 
 
-def _area(distribution: Distribution, sides: int, *inputs: float) -> float:
-    """In one tail or in two. With -1 side, it is all but one tail."""
-    return (sides < 0) + sides * distribution.above(_size(*inputs))
+def _area(distribution: Distribution, tail: Tail, *inputs: float) -> float:
+    return tail.area(distribution.above(_size(*inputs)))
 
 
-def _tail(row: Record, stated_df: Figure | None, *, is_two_sided: bool) -> Comparison | None:
+def _tail(row: Record, stated_df: Figure | None, said: Tail | None, *, is_sure: bool) -> Comparison | None:
+    """``said`` is the tail that the table names, and ``is_sure`` rules the others out."""
     p, estimate, error = (row.figures.get(role) for role in (Role.P, Role.ESTIMATE, Role.ERROR))
     role, statistic = _statistic(row) or (Role.STATISTIC, None)
     inputs = [statistic] if statistic else [estimate, error] if estimate and error else []
@@ -86,6 +88,7 @@ def _tail(row: Record, stated_df: Figure | None, *, is_two_sided: bool) -> Compa
         return None
     written, df = "/".join(own.text for own in inputs), row.figures.get(Role.DF, stated_df)
     tails: list[Distribution]
+    doubt = ""
     if role is Role.Z:
         formula, tails = f"z = {written}", [Normal()]
     elif df and df.value >= 1 and role is Role.T:
@@ -95,11 +98,17 @@ def _tail(row: Record, stated_df: Figure | None, *, is_two_sided: bool) -> Compa
         )
     else:
         formula, tails = f"t = {written}, on any degrees of freedom,", [Normal(), StudentT(1)]
+        doubt = "p fits some degrees of freedom, but the table does not give its own"
     sizes = [replace(own, value=abs(own.value)) for own in inputs]
-    return kindest(
-        p_value(p, formula, [partial(_area, own, sides) for own in dict.fromkeys(tails)], *sizes)
-        for sides in ((2,) if is_two_sided else (2, 1, -1))
-    )
+
+    def in_tail(tail: Tail) -> Comparison:
+        own = p_value(p, formula, [partial(_area, each, tail) for each in dict.fromkeys(tails)], *sizes)
+        if tail is not (said or Tail.BOTH):
+            return own.only_possible(f"p fits a test that is {tail}, but the table does not say so")
+        return own.only_possible(doubt) if doubt else replace(own, convention="" if said else f"the test is {tail}")
+
+    usual = in_tail(said or Tail.BOTH)
+    return usual if usual.agrees or is_sure else kindest([usual, *map(in_tail, Tail)])
 
 
 def _footer(measures: Measures) -> list[Comparison]:
@@ -122,10 +131,16 @@ def _footer(measures: Measures) -> list[Comparison]:
 
 def _columns(table: Table, rows: Sequence[Record]) -> Iterator[list[Comparison | None]]:
     """For each relation, what it comes to in each row."""
-    yield list(map(_ratio, map(_with_sign, rows) if _gives_only_sizes(rows) else rows))
-    if Role.P in table.columns and not (table.notes and _ADJUSTED.search(table.notes.text)):
-        is_two_sided = "|" in table.header[table.columns[Role.P]]
-        yield [_tail(row, table.measures.df, is_two_sided=is_two_sided) for row in rows]
+    words = captions.words_around(table)
+    has_sizes = _gives_only_sizes(rows) or (not table.is_output and _SIZES.search(words))
+    yield list(map(_ratio, map(_with_sign, rows) if has_sizes else rows))
+    if column := roles.p_column(table):
+        heading = table.header[column]
+        headed = {Tail.BOTH} if "|" in heading else set(tails_in(heading))
+        named = headed or set(tails_in(words))
+        said = next(iter(named)) if len(named) == 1 else None
+        found = [_tail(row, table.measures.df, said, is_sure=headed == {Tail.BOTH}) for row in rows]
+        yield [own and own.excused() for own in found] if names_another_distribution(words) else found
     yield limits.compared_limits(table, rows)
 
 

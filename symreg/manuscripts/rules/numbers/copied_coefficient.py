@@ -8,6 +8,7 @@ warning.
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,11 +17,12 @@ from itertools import combinations
 from symreg.checking.verdicts import CheckedStep, Verdict
 from symreg.fitting.importers.cells import Figure
 from symreg.manuscripts.claims import stance
+from symreg.manuscripts.copies.digits import Miss
+from symreg.manuscripts.copies.estimates import CONSTANT, Coefficient, Estimates, Kind, estimates_in
+from symreg.manuscripts.copies.in_sentences import misquotations
+from symreg.manuscripts.copies.rounded_copies import are_one, slip_between, weight
 from symreg.manuscripts.document import Document
 from symreg.manuscripts.observations import suspected
-from symreg.manuscripts.tables.estimates import CONSTANT, Coefficient, Estimates, Kind, estimates_in
-from symreg.manuscripts.tables.miscopies import Slip, are_one, slip_between, weight
-from symreg.manuscripts.tables.quotations import misquotations
 
 _TABLE = "| Term | Estimate | SE |\n|---|---|---|\n| Constant | 8.17 | 1.50 |\n| age | 0.846 | 0.207 |\n\n"
 FAULTY = (_TABLE + r"So $\hat y = 8.17 + 0.864\,age$.", _TABLE + r"The interval is $0.846 \pm 2.1 \times 0.027$.")
@@ -28,6 +30,9 @@ SOUND = (_TABLE + r"So $\hat y = 8.2 + 0.85\,age$.",)
 _BEFORE, _AFTER = 12, 3  # tables and equations
 _LINES = 40  # between a table and a lone value, which has no other number to show its model
 _SURE = 3  # digits that agree
+_OTHER_UNITS = re.compile(
+    r"(?i:\b(?:in|per) (?:\$?10|tens|hundred|thousand|[mb]illion|(?:kilo|centi|milli)\w|per ?cent)|\bunits of|rescal)"
+)
 
 
 @dataclass(frozen=True)
@@ -82,22 +87,22 @@ def _is_sum_of_two(used: Figure, source: Estimates) -> bool:
     return any(are_one(used, replace(a, value=a.value + b.value, places=used.places)) for a, b in pairs)
 
 
-def _slips_allowed(use: Estimates, match: Match, given: Coefficient) -> set[Slip]:
+def _slips_allowed(use: Estimates, match: Match, given: Coefficient) -> set[Miss]:
     """Those that nothing innocent looks like."""
     is_table = match.source.kind is Kind.TABLE
     if match.weight < _SURE:
         is_lone_value = use.kind is Kind.VALUES and len(use.coefficients) == 1 and weight(given.estimate) >= _SURE
         is_near = is_table and 0 <= use.place.line - match.source.place.line <= _LINES
-        return {Slip.SIGN, Slip.ORDER} if is_lone_value and is_near else set()
+        return {Miss.SIGN, Miss.SWAP} if is_lone_value and is_near else set()
     if use.kind is Kind.RATIO:  # whose size may be all that is wanted
-        return set(Slip) - {Slip.SIGN}
+        return set(Miss) - {Miss.SIGN}
     if use.kind is Kind.EQUATION and not is_table:  # two groups have lines that differ only in their intercepts
         if use.response != match.source.response or (
             use.formula and stance.is_about_another_model(use.formula.sentence)
         ):
             return set()
-        return set(Slip) - {Slip.DIGIT} if given.name == CONSTANT else set(Slip)
-    return set(Slip)
+        return set(Miss) - {Miss.DIGIT, Miss.LOST} if given.name == CONSTANT else set(Miss)
+    return set(Miss)
 
 
 def _from_another_row(used: Figure, given: Coefficient, source: Estimates) -> bool:
@@ -110,6 +115,8 @@ def _miscopied(use: Estimates, match: Match) -> Iterator[CheckedStep]:
     named = [own for own in match.spare if term.name and own.name == term.name]
     for given in named or match.spare:
         allowed = _slips_allowed(use, match, given)
+        if use.formula and _OTHER_UNITS.search(use.formula.sentence.words):
+            allowed.discard(Miss.POINT)
         is_whole = use.kind is not Kind.SUBSTITUTION and len(match.spare) == len(match.odd) and term.name != CONSTANT
         for used in (term.estimate, *term.others) if use.kind is Kind.INTERVAL else (term.estimate,):
             slip = slip_between(used, given.estimate)

@@ -3,11 +3,15 @@
 It reads Φ and Φ⁻¹; `P(Z > a)`, `P(|T_{18}| > a)` and the like for F and χ²; `P(a < X ≤ b)` just after X is said to be
 normal, binomial or Poisson; R's `pnorm` and `qt` and their like; and critical values such as `z_{α/2}`,
 `t_{0.025,18}` and `F(0.95; 2, 10)`. The level may be that of either tail or of both, and may come first or last. The
-second argument of `N` may be the variance or the standard deviation.
+second argument of `N` may be the variance or the standard deviation, unless a label or the text says which. R's
+functions are also read in prose, and at its console.
 
 A value is an error only if it fails under all of these, and neither a rounded argument nor the nearest entries of a
 printed table explain it. It is a warning if the distribution or the level comes from an earlier sentence. A `Z` is
 faulted only where the text shows it to be a standard normal.
+
+A confirmed value names the convention that it rests on. One that is right only under a convention that the sentence
+speaks against is unchecked. So is a level taken for both tails, unless the sentence speaks of two sides or an interval.
 """
 
 from __future__ import annotations
@@ -15,17 +19,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.checking.chains import source_of
 from symreg.checking.verdicts import CheckedStep
-from symreg.errors import Span
-from symreg.manuscripts.distributions import probabilities
-from symreg.manuscripts.distributions.comparing import Side, compare, narrowed, side_of
+from symreg.errors import Span, SymregError
+from symreg.manuscripts.distributions import probabilities, r_functions
+from symreg.manuscripts.distributions.looked_up_values import Side, compare, narrowed, side_of
 from symreg.manuscripts.distributions.plain_text import plain
 from symreg.manuscripts.distributions.surroundings import Surroundings
 from symreg.manuscripts.distributions.symbols import plainly
-from symreg.manuscripts.document import Formula
+from symreg.manuscripts.document import Document, Formula
+from symreg.manuscripts.formats.documents import Passage
 from symreg.manuscripts.observations import observed
 from symreg.notation import tree
 from symreg.notation.reading.statements import Statement, read_expression
@@ -46,6 +52,11 @@ _LOOKED_UP = re.compile(
     r"|(?<![A-Za-z])[tzfTZF]\}?\s*(?:\^\{?(?:\*|\\star|\\ast)|[_^(][^=]{0,30}?(?:\.\d|0,\d|%|alpha|α|\*|star|ast))"
     r"|^\W*(?:[\d.]+\s*(?:<|\\leq?)\s*)?\|?[ZT]\b"
 )
+_R_CALL = re.compile(r"[pq](?:norm|t|f|chisq|binom|pois)\([^()\n]{1,80}\)")
+_PROMPT = re.compile(r"^[ \t]*(?:R?> )?\Z", re.MULTILINE)
+_PRINTED_BY_R = re.compile(r"[ \t]*\n[#> \t]*\[1\] +(-?\d{1,9}\.\d{1,15}(?:e-\d\d)?)[ \t]*$", re.MULTILINE)
+_CLAUSE = re.compile(r"(?:^|[,:.] |\b(?:that|so|and|then|is) )\Z", re.MULTILINE)
+_STATED = re.compile(r" ?= ?(-?\d{0,9}\.\d{1,15})(?=[.,;](?:\s|$)| [a-z]{2}|$)")
 _RESULT = re.compile(r"\d[.,]\}?\d|\.\d|%")
 _PERCENT = re.compile(r"\s*~?\s*(?:\\,\s*)?(?:\\?%|per ?cent\b)")
 _IS = re.compile(
@@ -54,6 +65,32 @@ _IS = re.compile(
 )
 _PROBABILITY_OF = re.compile(r"\b[Tt]he probability (?:that|of(?: \w+ing)?) $")
 _OPENS_A_CLAUSE = re.compile(r"(?:^|[,:]|\b(?:that|so|and|then|value|quantile|probability))\W*$", re.IGNORECASE)
+
+
+def in_document(document: Document) -> Iterator[CheckedStep]:
+    for passage in document.passages:
+        for call in _R_CALL.finditer(passage.text):
+            if step := _of_r(call, passage, document):
+                yield step
+
+
+def _of_r(call: re.Match[str], passage: Passage, document: Document) -> CheckedStep | None:
+    """A call that stands alone, with the result that R printed or that the prose gives."""
+    start, text = max(0, call.start() - 20), passage.text
+    result = _PRINTED_BY_R.match(text, call.end()) if _PROMPT.search(text, start, call.start()) else None
+    if not result and _CLAUSE.search(text, start, call.start()):
+        result = _STATED.match(passage.scan.visible, call.end())
+    if not result or document.formula_at(span := Span(text, *result.span(1))):
+        return None
+    with suppress(SymregError, UndecidedError, UndefinedError):
+        node = read_expression(call[0])
+        readings = list(r_functions.readings(node))
+        if result.re is _PRINTED_BY_R:  # R took the arguments as they are printed, and used no table
+            readings = [replace(own, tabled=own.value, possible=own.value) for own in readings]
+        if readings:
+            finding = compare(Side(node, {node: readings}), Side(read_expression(result[1]), {}), "=", "")
+            return observed(span, finding, sides=(call[0], result[1])) if finding else None
+    return None
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
@@ -115,6 +152,6 @@ def _step(left: Side, right: Side, sign: str, span: Span, near: Surroundings) ->
     if not (first.is_known and second.is_known):
         return None
     with suppress(UndecidedError, UndefinedError):
-        if finding := compare(first, second, sign, near):
+        if finding := compare(first, second, sign, near.words):
             return observed(span, finding, sides=(source_of(left.node), source_of(right.node)))
     return None

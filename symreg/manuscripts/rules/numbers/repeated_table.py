@@ -12,10 +12,10 @@ from collections.abc import Iterator, Sequence
 from symreg.checking.verdicts import CheckedStep
 from symreg.fitting.importers.headings import INTERCEPT, Role
 from symreg.fitting.importers.tables import Record
+from symreg.manuscripts.copies.rounded_copies import are_one, weight
 from symreg.manuscripts.document import Document
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.tables import roles
-from symreg.manuscripts.tables.miscopies import are_one, weight
 
 _TABLE = "| Term | Estimate | SE |\n|---|---|---|\n| Constant | 8.17 | 1.53 |\n| age | {} | 0.207 |\n\n"
 FAULTY = (_TABLE.format("0.846") + _TABLE.format("0.486"),)

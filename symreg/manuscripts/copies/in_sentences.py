@@ -11,11 +11,12 @@ from symreg.checking.verdicts import CheckedStep
 from symreg.errors import Span
 from symreg.fitting.importers.cells import Figure, figure_in
 from symreg.fitting.importers.headings import Role, role_of
+from symreg.manuscripts.copies.digits import Miss
+from symreg.manuscripts.copies.estimates import Coefficient, Estimates, key_of
+from symreg.manuscripts.copies.rounded_copies import are_one, slip_between, weight
 from symreg.manuscripts.document import Document
 from symreg.manuscripts.observations import suspected
-from symreg.manuscripts.tables.comparing import before_rounding, overlap, quotient, reach, shown
-from symreg.manuscripts.tables.estimates import Coefficient, Estimates, key_of
-from symreg.manuscripts.tables.miscopies import Slip, are_one, slip_between, weight
+from symreg.manuscripts.tables.arithmetic import before_rounding, overlap, quotient, reach, shown
 
 _LINES = 25  # between a sentence and what it quotes
 _NEARLY = 0.1
@@ -33,7 +34,7 @@ def _printed(role: Role | None, own: Coefficient) -> Figure | None:
 def _misquoted(used: Figure, role: Role | None, own: Coefficient) -> str | None:
     """What should stand in the place of a number that is nearly that of a coefficient."""
     if given := _printed(role, own):
-        is_slip = not are_one(used, given) and slip_between(used, given) not in (None, Slip.POINT)
+        is_slip = not are_one(used, given) and slip_between(used, given) not in (None, Miss.POINT)
         return given.text if is_slip else None
     if role is not Role.T or not own.error:
         return None

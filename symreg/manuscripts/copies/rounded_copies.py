@@ -1,21 +1,14 @@
-"""Whether two printed numbers are one, and whether one is a slip of the pen for the other."""
+"""Whether a number is another, rounded or cut short, and whether it is that with a slip of the pen."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from enum import Enum
 
 from symreg.fitting.importers.cells import Figure
-from symreg.manuscripts.tables.comparing import before_rounding, overlap
+from symreg.manuscripts.copies.digits import Miss, miss_in_digits
+from symreg.manuscripts.tables.arithmetic import before_rounding, overlap
 
 _BY_HAND = 0.02  # how far a coefficient moves when it is worked out from rounded numbers
-
-
-class Slip(Enum):
-    SIGN = "the sign differs"
-    POINT = "the decimal point has moved"
-    ORDER = "two digits have changed places"
-    DIGIT = "one digit differs"
 
 
 def weight(*figures: Figure) -> int:
@@ -35,31 +28,20 @@ def _shifted(figure: Figure, power: int) -> Figure:
     return replace(figure, value=figure.value * 10.0**power, places=(figure.places or 0) - power)
 
 
-def _without_one(longer: str, shorter: str) -> bool:
-    return any(longer[:at] + longer[at + 1 :] == shorter for at in range(len(longer)))
-
-
-def slip_between(used: Figure, given: Figure) -> Slip | None:
+def slip_between(used: Figure, given: Figure) -> Miss | None:
     """Of two numbers that are not one."""
     if weight(used, given) < 2:
         return None
     if are_one(replace(used, value=-used.value), given):
-        return Slip.SIGN
+        return Miss.SIGN
     if used.value * given.value < 0:
         return None
     if any(are_one(_shifted(used, power), given) for power in (-3, -2, -1, 1, 2, 3)):
-        return Slip.POINT
+        return Miss.POINT
     places = max(0, min(used.places or 0, given.places or 0))
-    first, second = (f"{abs(own.value):.{places}f}" for own in (used, given))
-    changed = [at for at, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]]
-    if (
-        len(first) == len(second)
-        and len(changed) == 2
-        and changed[1] == changed[0] + 1
-        and sorted(first) == sorted(second)
-    ):
-        return Slip.ORDER
+    miss = miss_in_digits(*(f"{abs(own.value):.{places}f}" for own in (used, given)))
+    if miss is Miss.SWAP:
+        return miss
     if weight(used, given) < 3 or abs(used.value - given.value) <= _BY_HAND * abs(given.value):
         return None
-    longer, shorter = sorted((f"{abs(own.value):.{max(0, own.places or 0)}f}" for own in (used, given)), key=len)[::-1]
-    return Slip.DIGIT if (len(first) == len(second) and len(changed) == 1) or _without_one(longer, shorter) else None
+    return miss or miss_in_digits(*(f"{abs(own.value):.{max(0, own.places or 0)}f}" for own in (used, given)))

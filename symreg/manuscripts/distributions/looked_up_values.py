@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
@@ -15,6 +15,7 @@ from symreg.algebra.numeric.intervals import Value, between, middle
 from symreg.checking.judging.arithmetic import as_printed, is_numeric, judge_rounding, rounds_piece_by_piece
 from symreg.checking.verdicts import Finding, Verdict, unchecked
 from symreg.manuscripts.distributions import critical_values, probabilities, r_functions
+from symreg.manuscripts.distributions.conventions import confirmed, names_another_distribution
 from symreg.manuscripts.distributions.lookups import Lookup
 from symreg.manuscripts.distributions.surroundings import Evidence, Surroundings
 from symreg.manuscripts.distributions.symbols import may_have_index_above
@@ -71,31 +72,55 @@ def _part(side: Side, node: Node) -> Side:
     return Side(node, {part: side.lookups[part] for part in tree.walk(node) if part in side.lookups})
 
 
-def compare(left: Side, right: Side, sign: str, near: Surroundings) -> Finding | None:
-    """None if there is nothing to look up, or too little to go on."""
-    lookups = left.lookups | right.lookups
-    if not lookups or math.prod(map(len, lookups.values())) > _MOST_READINGS:
+def compare(left: Side, right: Side, sign: str, words: str) -> Finding | None:
+    """None if there is nothing to look up, or too little to go on. ``words`` are those of the sentence."""
+    if not (lookups := left.lookups | right.lookups):
         return None
     if not left.lookups:
         left, right = right, left
-    choices = [dict(zip(lookups, chosen, strict=True)) for chosen in product(*lookups.values())]
+    usual = _choices({part: [each for each in own if not each.is_an_excuse] for part, own in lookups.items()})
     evidence = min(max(each.evidence for each in own) for own in lookups.values())
-    usual = [chosen for chosen in choices if not any(each.is_an_excuse for each in chosen.values())]
     printed = as_printed(right.node)
-    may_be_chance = evidence is Evidence.GUESSED and printed is not None and printed.places < 2
-    for chosen in [] if may_be_chance else usual:
+    if evidence is Evidence.GUESSED and printed and printed.places < 2:
+        return None  # it may agree by chance
+    for chosen in usual:
         if _agree(left.node, right.node, sign, chosen):
-            return Finding(Verdict.ROUNDED, _worded(left, chosen))
+            return confirmed(_worded(left, chosen), *(own for each in chosen.values() for own in each.conventions))
+    if evidence is Evidence.GUESSED:
+        return _as_other_tail(left, right, usual) if printed and printed.significant >= 3 else None
     may_be_a_label = isinstance(left.node, tree.Name) and not (printed or right.lookups)  # Z_{0.9} = (0.9 - 0.8)/0.05
-    if evidence is Evidence.GUESSED or may_be_a_label:
+    if may_be_a_label or not (choices := _choices(lookups)):
         return None
     for chosen in choices:
         if _may_agree(left.node, right.node, sign, chosen):
+            if chosen not in usual:
+                return unchecked(f"{_worded(left, chosen)}; but the text does not bear that reading out")
             return unchecked(f"{_worded(left, chosen)}; rounding or a printed table may explain the difference")
-    is_of_counts = any(each.is_of_counts for each in choices[0].values())
-    if is_of_counts and (sign == "≈" or _APPROXIMATED.search(near.words.replace("Poisson(", ""))):
+    parts = choices[0].values()
+    if any(each.is_of_counts for each in parts) and (
+        sign == "≈" or _APPROXIMATED.search(words.replace("Poisson(", ""))
+    ):
         return unchecked("this approximation is no rounding")
-    return _fault(left, right, usual, evidence)
+    if any(each.is_a_quantile for each in parts) and names_another_distribution(words):
+        return unchecked("the sentence says that the critical value was adjusted, or found in another way")
+    return _fault(left, right, usual or choices, evidence)
+
+
+def _choices(lookups: dict[Node, list[Lookup]]) -> list[Chosen]:
+    """The ways to take one reading of each part. There are none if there would be too many."""
+    if math.prod(map(len, lookups.values())) > _MOST_READINGS:
+        return []
+    return [dict(zip(lookups, chosen, strict=True)) for chosen in product(*lookups.values())]
+
+
+def _as_other_tail(left: Side, right: Side, usual: list[Chosen]) -> Finding | None:
+    """Digits that are those of the other tail show that a Φ is the normal's, as in Φ(-1) = 0.8413."""
+    if not (usual and isinstance(left.node, tree.Call) and left.node.head == "Phi"):
+        return None
+    if not _agree(tree.Sum((tree.ONE, tree.Negative(left.node))), right.node, "=", usual[0]):
+        return None
+    fault = _fault(left, right, usual, Evidence.LIKELY)
+    return replace(fault, message=f"{fault.message}, which is the rest of the area")
 
 
 def _value(node: Node, chosen: Chosen, pick: Callable[[Lookup], Value], *, rounded_inputs: bool = False) -> Value:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import product
 
-from symreg.checking.verdicts import CheckedStep, Finding, Verdict
+from symreg.checking.verdicts import CheckedStep, Finding, Verdict, unchecked
 from symreg.fitting.importers.cells import Figure
+from symreg.manuscripts.distributions.conventions import confirmed
 from symreg.manuscripts.observations import observed
 
 Range = tuple[float, float]
@@ -20,11 +21,16 @@ _SURE_DIGITS = 3  # zeros that end a longer number may only fill it out
 
 
 class Agreement(IntEnum):
-    """NEAR is agreement once the numbers may have been cut short or rounded twice. It proves nothing either way."""
+    """NEAR is agreement once the numbers may have been cut short or rounded twice. It proves nothing either way.
+
+    POSSIBLE is agreement under something that the table does not give, such as some degrees of freedom or other. It
+    shows what a column holds, but confirms no number.
+    """
 
     DIFFERS = 0
     NEAR = 1
-    AGREES = 2
+    POSSIBLE = 2
+    AGREES = 3
 
 
 def before_rounding(figure: Figure, *, is_lax: bool = False) -> Range:
@@ -78,10 +84,18 @@ class Comparison:
     formula: str
     expected: str
     agreement: Agreement
+    convention: str = ""  # that agreement rests on
+    doubt: str = ""  # why it is only possible
+
+    def only_possible(self, doubt: str) -> Comparison:
+        return replace(self, agreement=Agreement.POSSIBLE, doubt=doubt) if self.agrees else self
+
+    def excused(self) -> Comparison:
+        return replace(self, agreement=Agreement.NEAR) if self.differs else self
 
     @property
     def agrees(self) -> bool:
-        return self.agreement is Agreement.AGREES
+        return self.agreement >= Agreement.POSSIBLE
 
     @property
     def differs(self) -> bool:
@@ -91,8 +105,7 @@ class Comparison:
     def fault(self) -> str:
         return f"{self.name} is {self.printed}, but {self.formula} gives {self.expected}"
 
-    def as_error(self) -> CheckedStep:
-        finding = Finding(Verdict.WRONG, self.fault, self.expected)
+    def as_step(self, finding: Finding) -> CheckedStep:
         return observed(self.printed.span, finding, sides=(self.formula, self.printed.text))
 
 
@@ -157,11 +170,12 @@ def is_established(comparisons: Sequence[Comparison]) -> bool:
 
 
 def steps(rows: Iterable[Sequence[Comparison]], proofs: Container[Comparison | None]) -> Iterator[CheckedStep]:
-    """For each row, its first fault that is among the ``proofs``, or a confirmed step if all of it agrees."""
+    """For each row, its first fault that is among the ``proofs``, or else what of it is confirmed and what is not."""
     for row in filter(None, rows):
         if fault := next((own for own in row if own.differs and own in proofs), None):
-            yield fault.as_error()
+            yield fault.as_step(Finding(Verdict.WRONG, fault.fault, fault.expected))
         elif all(own.agrees for own in row):
-            message = "; ".join(f"{own.name} agrees with {own.formula}" for own in row)
-            sides = row[0].formula, row[0].printed.text
-            yield observed(row[0].printed.span, Finding(Verdict.ROUNDED, message), sides=sides)
+            if sure := [own for own in row if own.agreement is Agreement.AGREES]:
+                message = "; ".join(f"{own.name} agrees with {own.formula}" for own in sure)
+                yield sure[0].as_step(confirmed(message, *(own.convention for own in sure)))
+            yield from (own.as_step(unchecked(own.doubt)) for own in row if own.agreement is Agreement.POSSIBLE)

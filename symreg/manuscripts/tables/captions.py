@@ -1,0 +1,25 @@
+"""The words that go with a table."""
+
+from __future__ import annotations
+
+import re
+
+from symreg.fitting.importers.tables import Table
+
+_REACH = 400  # characters
+_BREAK = re.compile(r"\n[ \t]*\n")
+
+
+def lead(table: Table) -> str:
+    """The paragraph just before it."""
+    span = table.span
+    return _BREAK.split(span.source[max(0, span.start - _REACH) : span.start].rstrip())[-1]
+
+
+def words_around(table: Table) -> str:
+    """Its caption, and the paragraphs on either side. A program's output has only what was printed with it."""
+    span, notes = table.span, table.notes.text if table.notes else ""
+    if table.is_output:
+        return notes
+    after = _BREAK.split(span.source[span.end : span.end + _REACH].lstrip())[0]
+    return "\n".join((lead(table), notes, after))
