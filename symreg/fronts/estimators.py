@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import sympy
@@ -261,3 +261,8 @@ class VectorEstimators(_ByName):
             hint = f"Ask for {listing(self._names, 'or')}, or write the model out."
             raise ModelError(f"the model has no vector of coefficients {key}", hint=hint)
         return VectorEstimator(vectors.estimator(self._form, self._models[unbold(self._form.spelled(key))]))
+
+    def fitted_mean(self, values: Named = None, /, **named: object) -> NoReturn:
+        raise ModelError(
+            "a fitted mean needs each of the model's terms", hint="Write it out first, with written_out()."
+        )

@@ -165,3 +165,8 @@ def test_a_converted_bias_stays_converted_on_data():
     slope = Model("y = a + b x", units={"x": "hours", "y": "points"}).estimators(covariance="V")["b"]
     mean = slope.expectation(under=Model("y = 60 x^2")).to("points per minute")
     assert mean.at(x=[1, 2, 3], V=[[1, 0, 0], [0, 1, 0], [0, 0, 1]]).expr == 4
+
+
+def test_a_model_in_matrices_has_no_fitted_mean_at_a_point():
+    with pytest.raises(ModelError, match="each of the model's terms"):
+        MATRIX.estimators().fitted_mean()
