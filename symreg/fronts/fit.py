@@ -342,6 +342,13 @@ class Fit(Model):
             hint = 'Give weights="w" for the weighted formulas, or ask .model for those of ordinary least squares.'
             raise ModelError("this fit is weighted, so ordinary least squares does not give its estimates", hint=hint)
 
+    @property
+    def _unweighted(self) -> Form:
+        if self._fitted.rows is not None and self._fitted.rows.weights is not None:
+            hint = "Ask .model for the likelihood without weights."
+            raise ModelError("this fit is weighted, but the likelihood's formulas count every row alike", hint=hint)
+        return self._form
+
     def anova(self) -> Anova:
         return Anova._of(self._fitted)
 

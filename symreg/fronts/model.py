@@ -432,13 +432,18 @@ class Model:
             return VectorEstimators(self._general.form, vectors.in_matrices(self._general, method))
         return Estimators(self._form.unfitted, method)
 
+    @property
+    def _unweighted(self) -> Form:
+        """The form for a likelihood, in which every row counts alike."""
+        return self._form
+
     def log_likelihood(self) -> likelihoods.SumOverRows:
         """That of n independent observations, from the family's density.
 
         >>> Model("logit(p) = b x", family="binomial").log_likelihood().at(x=[1, 2], y=[0, 1], b=0)
         ≈ -1.38629
         """
-        return likelihoods.log_likelihood(self._form)
+        return likelihoods.log_likelihood(self._unweighted)
 
     def score(self) -> likelihoods.ByCoefficient:
         """The derivative of the log-likelihood in each coefficient.
@@ -446,7 +451,7 @@ class Model:
         >>> Model("logit(p) = b0 + b1 x", family="binomial").score()["b1"]
         Σ_{i=1}^n (y_i - p_i) x_i
         """
-        return likelihoods.score(self._form)
+        return likelihoods.score(self._unweighted)
 
     def information(self, *, observed: bool = False) -> likelihoods.ByCoefficient:
         """The expected value of minus the log-likelihood's second derivatives, or if ``observed`` those themselves.
@@ -454,7 +459,7 @@ class Model:
         >>> Model("log(mu) = b0 + b1 x", family="poisson").information()["b0", "b1"]
         Σ_{i=1}^n mu_i x_i
         """
-        return likelihoods.information(self._form, observed=observed)
+        return likelihoods.information(self._unweighted, observed=observed)
 
     def table(self, values: Named = None, /, **named: object) -> tables.Table:
         """Fitted values at a list of values of one predictor, with their first and second differences."""

@@ -6,7 +6,7 @@ import statsmodels.api as sm
 import sympy
 from scipy import stats
 
-from symreg import DataError, Model, ModelError, Unit, check
+from symreg import DataError, Model, ModelError, Unit, check, fit
 from symreg.manuscripts.manuscript import check_file
 
 DATA = {
@@ -93,6 +93,17 @@ def test_printed_numbers_are_the_point():
     found = Model("p = 1/(1 + exp(1 - 0.4 x))").log_likelihood().at(DATA)
     expected = stats.bernoulli.logpmf(DATA["y"], stats.logistic.cdf(0.4 * np.array(DATA["x"]) - 1)).sum()
     assert float(found) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("options", [{"family": "binomial"}, {"family": "binomial", "link": "probit"}])
+def test_the_score_of_a_fit_is_zero_at_its_estimates(options):
+    assert np.asarray(fit("y ~ x", DATA, **options).score().at(DATA)) == pytest.approx([0, 0], abs=1e-7)
+
+
+@pytest.mark.parametrize("options", [{}, {"covariance": "HC1"}, {"family": "poisson"}])
+def test_a_weighted_fit_has_no_likelihood_that_ignores_its_weights(options):
+    with pytest.raises(ModelError, match="weighted"):
+        fit("k ~ x", DATA, weights="t", **options).log_likelihood()
 
 
 def test_a_far_tail_keeps_its_digits():
