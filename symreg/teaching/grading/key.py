@@ -1,0 +1,146 @@
+"""All that is needed to mark one answer, as a plain value with a JSON form. Nothing here loads SymPy."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from typing import Any, Literal, get_args
+
+from symreg.errors import DataError, ModelError
+from symreg.notation import numbers
+
+FORMAT = 1
+MOST_DIGITS = 30
+
+Kind = Literal["number", "limits", "formula", "unit", "restriction"]
+Pairs = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Value:
+    """A number in the key's unit. ``carried`` is what it comes to from earlier results that were rounded."""
+
+    exact: Fraction
+    carried: tuple[Fraction, ...] = ()
+    follows: str = ""  # its formula in the names of ``Key.earlier``
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A named mistake, with the number or the two limits that it gives, or else its formula."""
+
+    name: str
+    feedback: str
+    values: tuple[Fraction, ...] = ()
+    formula: str = ""
+
+
+@dataclass(frozen=True)
+class Topic:
+    """What was asked, by which the labels and the working in an answer are understood."""
+
+    quantity: str = ""  # a name in the catalogue, a kind of derivation, or "" if it is not known
+    of: tuple[str, ...] = ()  # the coefficient, predictor or quantity that it is of
+    symbol: str = ""  # its label in the worked answer
+    outcome: str = ""
+    response: str = ""  # the left side of the model, such as log(wage)
+    mean: str = ""  # the right side
+    predictors: Pairs = ()  # each with its unit, or ""
+    coefficients: Pairs = ()  # each with its term
+    given: Pairs = ()  # the value of each name that has one
+    others: tuple[tuple[str, Fraction], ...] = ()  # quantities that may stand beside the answer, such as p and df
+    is_converted: bool = False  # whether an input changed its unit
+
+
+@dataclass(frozen=True)
+class Key:
+    """``values`` holds a number, two limits, or the coefficients of a formula. ``answer`` is as one would type it."""
+
+    kind: Kind
+    answer: str
+    values: tuple[Value, ...] = ()
+    formula: str = ""  # the exact formula, or restrictions parted by commas
+    unit: str | None = None  # None if it is unknown
+    is_reading: bool = False  # a temperature that converts with its offset
+    digits: int = 3
+    places: int | None = None  # a rounding to so many decimal places is right too
+    tolerance: Fraction = Fraction(0)  # as a share of the exact value
+    require_unit: bool = True
+    mistakes: tuple[Slip, ...] = ()
+    earlier: tuple[
+        tuple[str, str, int], ...
+    ] = ()  # a name in ``follows``, its question, and which of that one's values
+    topic: Topic = Topic()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.digits, int) or not 1 <= self.digits <= MOST_DIGITS:
+            raise ModelError(f"digits must be a whole number from 1 to {MOST_DIGITS}, but got {self.digits!r}")
+        if not 0 <= self.tolerance < 1:
+            raise ModelError("tolerance must be at least 0 and below 1", hint="Write 0.01 for 1 % of the answer.")
+
+    def range(self, part: int = 0) -> tuple[Fraction, Fraction]:
+        """The least and the greatest number that is right. For limits, part 0 is the lower and part 1 the upper.
+
+        >>> [float(end) for end in Key("number", "24.32", (Value(Fraction("24.32")),)).range()]
+        [24.3, 24.32]
+        """
+        value = self.values[part]
+        ends = [value.exact * (1 + side * self.tolerance) for side in (-1, 1)]
+        for own in (value.exact, *value.carried):
+            first = numbers.significant_places(own or Fraction(1), self.digits)
+            last = numbers.terminating_places(own)
+            for place in {*range(first, first + MOST_DIGITS // 3), first if self.places is None else self.places}:
+                if last is None or place < last:
+                    half = numbers.unit_in_place(place) / 2
+                    down = own // (2 * half) * 2 * half
+                    ends += [each for each in (down, down + 2 * half) if abs(each - own) <= half]
+            ends.append(own)
+        return min(ends), max(ends)
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain data for ``json.dumps``. Numbers are strings, so that they stay exact."""
+        return {"format": FORMAT, **_plain(asdict(self))}
+
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> Key:
+        """The key that ``to_json`` wrote."""
+        try:
+            fields = dict(stored)
+            if (found := fields.pop("format")) != FORMAT:
+                raise DataError(f"this key has format {str(found)[:20]}, but this version of symreg reads {FORMAT}")
+            topic = {name: _frozen(own) for name, own in fields.pop("topic").items()}
+            topic["others"] = tuple((name, _number(own)) for name, own in topic["others"])
+            fields["values"] = [
+                Value(_number(own["exact"]), tuple(map(_number, own["carried"])), own["follows"])
+                for own in fields["values"]
+            ]
+            fields["mistakes"] = [
+                Slip(**{**own, "values": tuple(map(_number, own["values"]))}) for own in fields["mistakes"]
+            ]
+            fields["tolerance"] = _number(fields["tolerance"])
+            key = Key(**{name: _frozen(own) for name, own in fields.items()}, topic=Topic(**topic))
+            if key.kind not in get_args(Kind) or len(key.values) < {"number": 1, "limits": 2}.get(key.kind, 0):
+                raise ValueError(key.kind)
+        except DataError:
+            raise
+        except (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError):
+            raise DataError("this is not a key that symreg wrote", hint="Use the JSON key unchanged.") from None
+        return key
+
+
+def _number(text: str) -> Fraction:
+    top, _, bottom = text.partition("/")
+    return Fraction(int(top), int(bottom or 1))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _plain(own) for name, own in value.items()}
+    if isinstance(value, tuple):
+        return [_plain(own) for own in value]
+    return str(value) if isinstance(value, Fraction) else value
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
