@@ -13,11 +13,13 @@ from symreg.fitting.importers.tables import Table
 from symreg.manuscripts.facts.store import InScope, Moment
 from symreg.manuscripts.formats.documents import Passage, Place
 from symreg.manuscripts.formats.regions import Part, Region
-from symreg.manuscripts.patterns.outline import Outline, outline_of
+from symreg.manuscripts.patterns.outline import Outline, outline_of, spellings_of
 from symreg.manuscripts.places import Places
 from symreg.manuscripts.sentences import Sentence
+from symreg.notation.reading.lexing.lexer import tokenize
 from symreg.notation.reading.scope import Scope
 from symreg.notation.reading.statements import Statement, read_statements
+from symreg.notation.reading.tokens import Token
 
 
 @dataclass(eq=False)
@@ -34,10 +36,15 @@ class Formula:
     steps: list[CheckedStep] = field(default_factory=list)
 
     @cached_property
+    def tokens(self) -> Sequence[Token]:
+        """Raises a SymregError if it cannot be cut up."""
+        return tokenize(self.span, self.scope)
+
+    @cached_property
     def statements(self) -> Sequence[Statement]:
         """There are none if it cannot be read. Most formulas without a relation are never asked, for speed."""
         try:
-            return read_statements(self.span, self.scope)
+            return read_statements(self.span, self.scope, self.tokens)
         except (SymregError, RecursionError):
             return ()
 
@@ -45,9 +52,16 @@ class Formula:
     def outline(self) -> Outline:
         """It is empty if the formula cannot be cut into tokens."""
         try:
-            return outline_of(self.span, self.scope)
+            return outline_of(self.tokens)
         except (SymregError, RecursionError):
             return Outline(())
+
+    def has(self, *texts: str) -> bool:
+        """Whether one of some tokens, such as 'sum' or '+', stands in it under any spelling."""
+        text = self.span.text
+        if text.isascii() and not any(map(text.__contains__, spellings_of(texts))):
+            return False
+        return not self.outline.texts.isdisjoint(texts)
 
     @property
     def is_faulted(self) -> bool:

@@ -184,7 +184,7 @@ class Reader:
         self.comments.equations |= dict.fromkeys(marks, formula)
         context = formula.moment.in_scope()
         formula.scope = replace(context.scope(latex=True), decimal_comma=self.document.has_decimal_commas)
-        formula.statements = read_statements(formula.span, formula.scope)
+        formula.statements = read_statements(formula.span, formula.scope, formula.tokens)
         sentence = self.sentence(region, passage, formula.scope)
         context.in_sentence = cache(lambda: values.in_sentence(sentence))
         is_claimed = any(mark.claims_whole_formula for mark in marks)

@@ -10,7 +10,7 @@ from symreg.notation.tree import Node
 EXPECTATIONS = ("E", "Ehat", "Ebm", "Ecal", "median")
 PROBABILITIES = ("P", "Pr", "Phat")
 _INDICES = frozenset("ijt")
-_ERRORS = ("epsilon", "e", "u", "error", "eps", "Error")
+ERRORS = ("epsilon", "e", "u", "error", "eps", "Error")
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def unhatted(node: Node) -> Node:
 
 def is_error(name: str) -> bool:
     own = names.parts(name)
-    return own.stem in _ERRORS and set(indices.pieces(name)) <= {*_INDICES, ","}
+    return own.stem in ERRORS and set(indices.pieces(name)) <= {*_INDICES, ","}
 
 
 def take_apart(left: Node, right: Node, *, keep: frozenset[str] = frozenset()) -> Equation:

@@ -122,3 +122,18 @@ def test_a_message_does_not_grow_with_a_name(read):
     (placed,) = read(f"The margin is $m = z {name} / \\sqrt{{n}}$. So we need $n = z {name}^2 / m^2$.").entries
     assert placed.rule == "rearranged"
     assert len(placed.message) < 300
+
+
+RESPELLINGS = {
+    "thin spaces": lambda text: text.replace(" + ", r" + \, ").replace(" - ", r" \; - "),
+    "display style": lambda text: text.replace(r"\sum", r"\displaystyle\sum\limits"),
+    "unicode": lambda text: text.replace(r"\sum", "∑").replace(" - ", " − ").replace(r"\beta", "β"),
+    "bold": lambda text: text.replace(r"+ \varepsilon", r"+ \bm{\varepsilon}"),
+    "no spaces": lambda text: text.replace(" + ", "+").replace(" - ", "-").replace("2 s", "2s"),
+}
+
+
+@pytest.mark.parametrize("respelling", RESPELLINGS)
+def test_a_slip_of_notation_is_found_however_it_is_spelt(reported, respelling):
+    slips = [(name, text) for name, text in examples("FAULTY") if ".notation." in RULES[name].module.__name__]
+    assert [(name, text) for name, text in slips if reported(RESPELLINGS[respelling](text)) != [name]] == []

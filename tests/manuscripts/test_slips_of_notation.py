@@ -77,6 +77,7 @@ SLIPS = {
         y = \beta_0 + \beta_1 «»«+» x + \epsilon
         y = \beta_0 «+»«» \beta_1 x + \epsilon
         y = \beta_0 + \beta_1 x «+»«» \epsilon
+        y = \beta_0 + \beta_1 x_1 + \beta_2 x_2 «+»«» u
         \begin{aligned} y &= \beta_0 + \beta_1 age + \beta_2 sex \\ & «+»«» \beta_3 dose + \beta_4 site \end{aligned}
     """,
     "sum-index": r"""
@@ -114,6 +115,7 @@ SLIPS = {
         \begin{aligned} H_0 &: \mu_1 = \mu_2 \\ H_«1»«0» &: \mu_1 \ne \mu_2 \end{aligned}
     """,
     "interval-ends": r"""
+        [\bar x - \sigma, \bar x «+»«-» \sigma]
         \left( b - t^* s, b «+»«-» t^* s \right)
         \bar x - 1.96 s \le \mu \le \bar x «+»«-» 1.96 s
     """,
@@ -154,6 +156,8 @@ def test_a_slip_is_one_warning_and_its_mending_is_none(findings, rule, case):
         r"T = \sum_{j=1}^{n_i} (\bar y_i - \bar y)^2 + \sum_{i=1}^n \sigma^2",
         r"m_k = \sum_{i=1}^n \mu^k",
         r"S = D_1 + D_1",
+        r"V = E(Y_1^2) - E(Y_1)^2",
+        r"\begin{aligned} y &= a + b = \\ &= c \end{aligned}",
         r"(a_1, b_1), (a_1, b_2), \dots, (a_2, b_1), \dots, (a_g, b_h)",
         r"C_t = \beta_1 + \beta_2 K_t + \beta_3 W_t + \text{error term}",
         r"Y_i = \beta_0 + \beta_1 X_i + \text{noise}",

@@ -9,14 +9,12 @@ from dataclasses import dataclass
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.patterns.outline import Part, Tokens, equations, terms_of
 from symreg.notation import names
+from symreg.notation.equations import ERRORS
 from symreg.notation.reading.tokens import LETTER_KINDS, Token
 
-_NUMBERED = re.compile(r"(?:\\[a-z]+|(?<![A-Za-z])[abcB]|[α-ω])[} ]*(?:_[{ ]*[0-9]|[₀-₉])|\b[bB][0-9]")
-_HAS_NUMBER = re.compile(r"[_bB][{ ]*[0-9]|[₀-₉]")  # quicker, and true of all that _NUMBERED finds
 _RESTRICTION_REACH = 6  # formulas
 _NUMBER = re.compile(r"[0-9]{1,2}")
 _NO_COEFFICIENTS = ("epsilon", "sigma", "mu", "chi")
-_ERRORS = ("epsilon", "e", "u")
 
 
 @dataclass(frozen=True)
@@ -39,11 +37,6 @@ class Term:
         return [token for token in self.part.tokens[1:] if token.text != "*"]
 
 
-def may_hold_a_model(formula: Formula) -> bool:
-    text = formula.span.text
-    return ("+" in text or "-" in text) and bool(_HAS_NUMBER.search(text) and _NUMBERED.search(text))
-
-
 def is_coefficient(token: Token) -> bool:
     if token.kind not in LETTER_KINDS or not _NUMBER.fullmatch(token.subscript):
         return False
@@ -60,7 +53,7 @@ def has_accent(token: Token, accent: str) -> bool:
 
 
 def is_error(term: Part) -> bool:
-    return len(term.tokens) == 1 and stem(term.tokens[0]) in _ERRORS
+    return len(term.tokens) == 1 and stem(term.tokens[0]) in ERRORS
 
 
 def is_parameter(token: Token) -> bool:
@@ -91,8 +84,8 @@ def is_restricted(formula: Formula, coefficient: Token) -> bool:
 
 def stated_models(formula: Formula) -> Iterator[tuple[Part, list[Part]]]:
     """The left side and the terms of each equation that sets something equal to a linear model."""
-    text = formula.span.text
-    if "=" in text and "+" in text and ("beta" in text or may_hold_a_model(formula)):
-        for left, right in equations(formula.outline):
-            if is_linear_model(terms := terms_of(right.tokens)):
-                yield left, terms
+    if not formula.has("+"):
+        return
+    for left, right in equations(formula.outline):
+        if is_linear_model(terms := terms_of(right.tokens)):
+            yield left, terms

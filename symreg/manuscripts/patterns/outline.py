@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 from symreg.errors import Span, excerpt
-from symreg.notation.reading.lexing.lexer import tokenize
 from symreg.notation.reading.limits import MAX_DEPTH, too_deep
-from symreg.notation.reading.scope import Scope
-from symreg.notation.reading.tokens import Kind, Token
+from symreg.notation.reading.tokens import FUNCTIONS, Kind, Token
+from symreg.notation.reading.tokens import SIGNS as TOKENS
 
 Tokens = Sequence[Token]
 SIGNS = ("+", "-", "±")
@@ -52,9 +51,23 @@ class Outline:
     tokens: Tokens
 
     @cached_property
+    def texts(self) -> frozenset[str]:
+        """Those of its tokens, at any depth. They show quickly whether a rule has anything to look at."""
+        return frozenset(token.text for token in self.all)
+
+    @cached_property
+    def all(self) -> list[Token]:
+        """Its tokens at any depth."""
+        return list(flat(self.tokens))
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        return [token for token in self.all if isinstance(token, Group)]
+
+    @cached_property
     def levels(self) -> list[Tokens]:
         """Its own tokens, and the inside of every group."""
-        return [self.tokens, *(token.inside for token in flat(self.tokens) if isinstance(token, Group))]
+        return [self.tokens, *(group.inside for group in self.groups)]
 
     @cached_property
     def chains(self) -> list[list[Part]]:
@@ -70,8 +83,15 @@ class Outline:
         return [terms for side in sides if len(terms := terms_of(side.tokens)) > 1]
 
 
-def outline_of(span: Span, scope: Scope) -> Outline:
-    return Outline(_nested(tokenize(span, scope)))
+def outline_of(tokens: Tokens) -> Outline:
+    return Outline(_nested(tokens))
+
+
+@cache
+def spellings_of(texts: tuple[str, ...]) -> tuple[str, ...]:
+    """How the lexer's tables spell some tokens. A formula in ASCII that holds none of these need not be cut up."""
+    tables = {spelt: text for spelt, (_, text) in TOKENS.items()} | FUNCTIONS
+    return tuple(spelt for spelt, text in tables.items() if text in texts and spelt.isascii())
 
 
 def _nested(tokens: Tokens) -> Tokens:
@@ -148,7 +168,12 @@ def quoted(tokens: Tokens) -> str:
 
 def spelling(tokens: Tokens) -> tuple[str, ...]:
     """What is the same for two pieces of a formula that differ only in their layout."""
-    return tuple(token.subscripted for token in flat(tokens))
+    return tuple(piece for token in tokens for piece in _spelt(token))
+
+
+def _spelt(token: Token) -> tuple[str, ...]:
+    """The end of a group is marked, since E(X^2) is not E(X)^2."""
+    return (token.text, *spelling(token.inside), "") if isinstance(token, Group) else (token.subscripted,)
 
 
 def is_sign(token: Token) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -45,8 +46,8 @@ class Statement:
     is_hypothesis: bool = False
 
 
-def _tokens(span: Span, scope: Scope) -> list[Token]:
-    tokens = tokenize(span, scope)
+def _tokens(span: Span, scope: Scope, lexed: Sequence[Token] | None = None) -> list[Token]:
+    tokens = tokenize(span, scope) if lexed is None else list(lexed)
     depth = 0
     for token in tokens:
         depth = max(0, depth + (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE))
@@ -101,13 +102,15 @@ def canonical_name(text: str) -> str:
     return names.from_words(text)
 
 
-def read_statements(span: Span, scope: Scope) -> tuple[Statement, ...]:
+def read_statements(span: Span, scope: Scope, lexed: Sequence[Token] | None = None) -> tuple[Statement, ...]:
     """Read every statement in a formula. A side that cannot be read becomes an Unreadable node.
+
+    ``lexed`` is what ``tokenize`` gives for it, if that is at hand.
 
     >>> [len(each.sides) for each in read_statements(whole("a = 1 + 2 = 3, b = 4"), Scope())]
     [3, 2]
     """
-    tokens = _tokens(span, scope)
+    tokens = _tokens(span, scope, lexed)
     setting = replace(_setting(tokens, scope, span), is_statement=True)
     statements: list[Statement] = []
     is_hypothesis = False

@@ -15,13 +15,13 @@ from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models
-from symreg.manuscripts.patterns.outline import is_dots, is_sign, quoted
+from symreg.manuscripts.patterns.outline import inside_of, is_dots, is_sign, quoted, spelling
 from symreg.manuscripts.patterns.runs import ANY, DOTS, Run, runs_in
 from symreg.manuscripts.patterns.series import Series, series_in
 from symreg.manuscripts.patterns.slips import Slip, slip_between
 from symreg.manuscripts.patterns.templates import Piece, Pieces, pieces_of
 from symreg.notation import names
-from symreg.notation.reading.tokens import Kind, Token
+from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
 
 FAULTY = (
     r"$$y_i = \beta_0 + \beta_1 x_{i1} + \beta_2 x_{i2} + \dots + \beta_p x_{i,p-1}$$",
@@ -33,24 +33,32 @@ SOUND = (
     r"Take $x_1, x_3, \dots, x_{2n-1}$.",
 )
 
-_NUMBERED = re.compile(r"_(?:\{[^{}]{0,8}?)?[0-9]|\^\{\([0-9]|[₀-₉]|(?<![\w\\])[A-Za-z][0-9]")
-_DOTS = re.compile(r"dots|\.\.\.|[…⋯]")
-_PLAIN_LIST = re.compile(
-    r"(?<![\w\\,])(?<!, )(\\?[A-Za-z]{1,12}(?:\{\\?[A-Za-z]{1,12}\})?)_(?:1|\{1\}), ?(?:\1_(?:2|\{2\}), ?)?"
-    r"(?:\\[lc]?dots|\.\.\.) ?, ?\1_(?:[a-zA-Z]|\{[a-zA-Z]\})"
-)
+_SHORTEST = 12  # characters
+_DIGIT = re.compile("[0-9]")
 _LONGEST_MEMBER = 80  # pieces
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
-    if len(text := formula.span.text) <= 12:
+    text = formula.span.text
+    if len(text) <= _SHORTEST or (text.isascii() and not _DIGIT.search(text)):
         return
-    text = _PLAIN_LIST.sub("", text) if "," in text and _DOTS.search(text) else text
-    numbers = [found[-1] for found in _NUMBERED.findall(text)]
-    if not numbers or not (_DOTS.search(text) or (len(numbers) > 2 and len(set(numbers)) > 1)):
+    tokens = formula.outline.all
+    numbers = [number for token in tokens if (number := _number_in(token))]
+    is_long_enough = any(map(is_dots, tokens)) or (len(numbers) > 2 and len(set(numbers)) > 1)
+    if not numbers or not is_long_enough:
         return
     found = (step for series in series_in(formula.outline) for step in _in_series(series, formula))
     yield from {step.span.start: step for step in found}.values()
+
+
+def _number_in(token: Token) -> str:
+    """The first digit of a subscript, of the x1 of plain text, or of an exponent in brackets such as ^(1)."""
+    match inside_of(token):
+        case [bracket] if token.text == "^":
+            counted = "".join(spelling(inside_of(bracket)))
+        case _:
+            counted = token.subscripted if token.kind in (*LETTER_KINDS, Kind.SUBSCRIPT) else ""
+    return found[0] if (found := _DIGIT.search(counted)) else ""
 
 
 def _in_series(series: Series, formula: Formula) -> Iterator[CheckedStep]:

@@ -6,7 +6,6 @@ is a warning.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -23,15 +22,9 @@ FAULTY = (
 )
 SOUND = (r"\begin{align} a_1 &= 3 \\ a_2 &= a_1 + c \\ a_2 &= 3 + c \end{align}",)
 
-_SEPARATOR = re.compile(r"\\\\|,(?![^{}]{0,8}\})|;|\\q?quad")
-
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
-    text = formula.span.text
-    if text.count("=") < 2:
-        return
-    lefts = [piece.partition("=")[0].strip("&:\\ \n\t") for piece in _SEPARATOR.split(text) if "=" in piece]
-    if not any(("_" in second or "^" in second) and first.endswith(second) for first, second in pairwise(lefts)):
+    if formula.span.text.count("=") < 2 or len(formula.outline.chains) < 2:
         return
     outline = formula.outline
     has_stops = any(token.kind is Kind.STOP and token.text != "." for token in outline.tokens)
@@ -48,6 +41,8 @@ def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     for at, (first, second) in enumerate(pairwise(chains)):
         if defined[at] != defined[at + 1] or len(first[0].tokens) > 2 or len(first) != len(second):
             continue
+        if not any(token.subscript or token.text == "^" for token in first[0].tokens):
+            continue  # x = 1, x = 2 may be two solutions
         are_two_values = _is_number(first) and _is_number(second) and _spelled(first) != _spelled(second)
         if are_two_values or (_is_in_a_run(chains, at) and not _may_be_worked_out(first, second, defined)):
             yield suspected(

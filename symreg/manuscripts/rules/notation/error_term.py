@@ -5,7 +5,6 @@ The error belongs to the response alone. This is a warning.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from symreg.checking.verdicts import CheckedStep
@@ -14,6 +13,7 @@ from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models
 from symreg.manuscripts.patterns.outline import Tokens, equations, flat, quoted, terms_of
 from symreg.notation import names
+from symreg.notation.equations import PROBABILITIES
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind
 
 FAULTY = (
@@ -23,11 +23,9 @@ FAULTY = (
 )
 SOUND = (r"$$y_i = b_0 + b_1 x_i + e_i$$", r"$$\text{logit}(p_{ij}) = \beta_0 + \beta_1 x_{ij} + u_j$$")
 
-_ADDED_ERROR = re.compile(r"\+[\s{]*(?:\\(?:hat|mathbf|boldsymbol)[\s{]*)?(?:\\(?:var)?epsilon|[εϵ]|[eu](?![A-Za-z^]))")
-
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
-    if not _ADDED_ERROR.search(formula.span.text):
+    if not formula.has("+"):
         return
     for left, right in equations(formula.outline):
         terms = terms_of(right.tokens)
@@ -52,12 +50,12 @@ def _without_error(tokens: Tokens, error: str) -> str | None:
     if first.text == "hat" or (not rest and models.has_accent(first, "hat")):
         is_other = models.stem(first) in names.GREEK or models.is_error(terms_of(tokens)[0])
         return None if is_other else "a fitted value"  # an estimate or a residual may be the response of another model
-    if is_call and models.stem(first) in ("E", "P", "Pr"):
+    if is_call and models.stem(first) in ("E", *PROBABILITIES):
         return "an expectation" if models.stem(first) == "E" else "a probability"
     if error == "u":  # a random effect
         return None
     signs = [token.text for token in flat(rest)]
     letters = [token for token in flat(rest) if token.kind in LETTER_KINDS]
-    is_of_probability = bool(letters) and models.stem(letters[0]) in ("p", "pi", "P", "Pr", "theta")
+    is_of_probability = bool(letters) and models.stem(letters[0]) in ("p", "pi", "theta", *PROBABILITIES)
     is_log_odds = first.text in ("log", "ln") and "1" in signs and "-" in signs
     return "a link" if is_of_probability and (is_log_odds or first.text in ("logit", "probit")) else None

@@ -13,7 +13,7 @@ from symreg.checking.verdicts import CheckedStep
 from symreg.errors import Span
 from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.observations import suspected
-from symreg.manuscripts.patterns import outline
+from symreg.manuscripts.patterns import models, outline
 from symreg.manuscripts.patterns.outline import Part, spelling
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind
 
@@ -27,13 +27,15 @@ SOUND = (r"The limits are $[\bar x - 2 s, \bar x + 2 s]$.", r"So $Cov(X + a Y, X
 _END = r"\s*(-?[0-9]{0,9}\.[0-9]{1,9}|-?[0-9]{1,9})\s*"
 _PAIR = re.compile(rf"[(\[]{_END},\s{_END}(?:\\right)?[)\]]")
 _NAMED = re.compile(r"\b(?:[Ii]nterval\w{0,2}|CI)\b[^.()\[\]\n]{0,60}\Z")
-_TWO_ENDS = re.compile(r"[-+] ?((?:[2-9]|1\.|[ztqckZ])[^-+,;<=]{2,8})[^,;<]{0,120}?(?:[,;<]|\\le)[^-+]{1,80}[-+] ?\1")
+_MULTIPLIERS = frozenset("ztqckZ")
 
 
 def in_document(document: Document) -> Iterator[CheckedStep]:
     for passage in document.passages:
         text = passage.scan.visible
-        for found in _PAIR.finditer(text) if "nterval" in text or "CI" in text else ():
+        if "nterval" not in text and "CI" not in text:
+            continue
+        for found in _PAIR.finditer(text):
             low, high = float(found[1]), float(found[2])
             is_faulty = "." in found[1] + found[2] and low >= high
             if is_faulty and _NAMED.search(text, max(0, found.start() - 75), found.start()):
@@ -44,7 +46,7 @@ def in_document(document: Document) -> Iterator[CheckedStep]:
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
-    if not _TWO_ENDS.search(formula.span.text):
+    if not (formula.has("+", "-") and formula.has(",", ";", "<", "≤")):
         return
     for level in formula.outline.levels:
         for at, token in enumerate(level):
@@ -70,10 +72,20 @@ def _compared(low: Part, high: Part) -> Iterator[CheckedStep]:
         or _spelled(lower) != _spelled(upper)
     ):
         return
+    if not _is_margin(lower[1], lower[0]):
+        return
     if lower[1].is_negative == upper[1].is_negative:
         yield suspected(high.span, "the two ends are the same; the lower takes the margin off, and the upper adds it")
     elif upper[1].is_negative:
         yield suspected(low.span, "the lower end adds the margin, and the upper takes it off")
+
+
+def _is_margin(term: Part, centre: Part) -> bool:
+    """It is a multiple of something, or stands beside an estimate. The pair (x + h, x + h) may be a point."""
+    first, *others = term.tokens
+    is_multiple = first.kind is Kind.NUMBER or first.text[0] in _MULTIPLIERS
+    is_estimate = any(models.has_accent(centre.tokens[0], accent) for accent in ("bar", "hat"))
+    return is_estimate or (is_multiple and (bool(others) or len(first.text) > 1))
 
 
 def _spelled(terms: Sequence[Part]) -> list[tuple[str, ...]]:

@@ -23,13 +23,12 @@ FAULTY = (r"$$Y_i = \beta_0 + \beta_1 X_1 + u_i$$", r"$$S = \sum_{i=1}^n (x_i - 
 SOUND = (r"$$y_t = \beta_0 + \beta_1 t + u_t$$", r"$$y_{it} = \beta_0 + \beta_1 x_i + u_{it}$$")
 
 _INDEXED = re.compile(r"[0-9,]*([ijt])(?:[0-9,]*|[-+]\w)")
-_BARE_DEVIATION = re.compile(r"[(\[] ?[A-Za-z](?:_\{?1\}?)? ?- ?\\(?:bar|overline|hat|widehat)")
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     for left, terms in models.stated_models(formula):
         yield from _in_model(left, terms)
-    if _BARE_DEVIATION.search(formula.span.text):
+    if formula.has("sum", "product"):
         for own in summations(formula.outline):
             if own.index and "=" in own.lower:
                 yield from _in_sum(own.body, own.index)

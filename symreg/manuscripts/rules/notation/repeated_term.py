@@ -42,24 +42,19 @@ SOUND = (
 
 _MOST_SUMS = 40
 _ON_PURPOSE = re.compile(r"\b(?:twice|same|duplicat|identical)|collinear|identifi", re.IGNORECASE)
-_LESS_ITSELF = re.compile(r"(_[^-=]{1,40}?) ?-[^-=_]{1,30}\1")
-_NEXT_MEMBER = re.compile(r"[+,] ?([^-+=,_(\[]{1,24}(?:_\w|_\{\w{1,3}\}|[(\[]\w[)\]]))")
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
-    text = formula.span.text
-    if models.may_hold_a_model(formula):
-        for terms in formula.outline.sums:
-            numbered = models.numbered_terms(terms)
-            if len(numbered) > 2 or (len(numbered) == 2 and _is_a_line(numbered)):
-                yield from _coefficients(numbered, formula)
-                yield from (own for own in _predictors(numbered) if not _ON_PURPOSE.search(formula.sentence.words))
-    if "-" in text and _LESS_ITSELF.search(text):
-        yield from _differences(formula.outline)
-    members = _NEXT_MEMBER.finditer(text) if "+" in text or "," in text else ()
-    if any(own[1] in text[max(0, own.start() - len(own[1]) - 12) : own.start()] for own in members):
-        yield from _added_twice(formula.outline)
-        yield from _listed_twice(formula.outline)
+    if not formula.has("+", "-", ","):
+        return
+    for terms in formula.outline.sums:
+        numbered = models.numbered_terms(terms)
+        if len(numbered) > 2 or (len(numbered) == 2 and _is_a_line(numbered)):
+            yield from _coefficients(numbered, formula)
+            yield from (own for own in _predictors(numbered) if not _ON_PURPOSE.search(formula.sentence.words))
+    yield from _differences(formula)
+    yield from _added_twice(formula.outline)
+    yield from _listed_twice(formula.outline)
 
 
 def _is_a_line(terms: Sequence[Term]) -> bool:
@@ -118,6 +113,8 @@ def _predictors(terms: Sequence[Term]) -> Iterator[CheckedStep]:
 
 def _twins(parts: Sequence[Part]) -> Iterator[Part]:
     """Each that is the same as the one before it, and as no other."""
+    if not any(first.tokens[0].text == second.tokens[0].text for first, second in pairwise(parts)):
+        return
     spelled = [(part.is_negative, spelling(part.tokens)) for part in parts]
     counts = Counter(spelled)
     yield from (parts[at] for at in range(1, len(parts)) if spelled[at] == spelled[at - 1] and counts[spelled[at]] == 2)
@@ -125,11 +122,12 @@ def _twins(parts: Sequence[Part]) -> Iterator[Part]:
 
 def _added_twice(outline: Outline) -> Iterator[CheckedStep]:
     """The formula has a partner for one of the two, as B is in P(A ∪ B) and n_2 is for n_1. It is no derivation."""
-    if any(len(sides) > 3 for sides in outline.chains) or len(outline.sums) > _MOST_SUMS:
+    twins = [twin for terms in outline.sums if not _has_dots(terms) for twin in islice(_twins(terms), 1)]
+    if not twins or any(len(sides) > 3 for sides in outline.chains) or len(outline.sums) > _MOST_SUMS:
         return
     letters = [token for token in flat(outline.tokens) if token.kind in LETTER_KINDS]
-    for terms in outline.sums:
-        for twin in islice(_twins(terms), 1) if not any(is_dots(term.tokens[0]) for term in terms) else ():
+    for twin in twins:
+        if not twin.is_negative and not models.is_coefficient(twin.tokens[0]):
             own = [token for token in flat(twin.tokens) if token.kind in LETTER_KINDS]
             indexed = {token.text: token.subscript for token in own if token.subscript}
             has_partner = any(
@@ -138,31 +136,41 @@ def _added_twice(outline: Outline) -> Iterator[CheckedStep]:
             if len(twin.tokens) == 2 and len(argument := spelling(inside_of(twin.tokens[1]))) == 1:
                 joint = ({token.subscripted for token in level if token.text.isupper()} for level in outline.levels[1:])
                 has_partner = any(argument[0] in names and len(names) == 2 for names in joint)
-            if (has_partner or "n" in indexed) and not models.is_coefficient(twin.tokens[0]):
+            if has_partner or "n" in indexed:
                 yield suspected(twin.span, f"{quoted(twin.tokens)} is added to itself")
+
+
+def _has_dots(terms: Sequence[Part]) -> bool:
+    return any(is_dots(term.tokens[0]) for term in terms)
 
 
 def _listed_twice(outline: Outline) -> Iterator[CheckedStep]:
     """Two parameters. Two that are all of a bracket may be meant, as in Cov(b_1, b_1), and three are a run."""
+    if "," not in outline.texts:
+        return
     for level in outline.levels:
         listed = items(level)
-        for twin in _twins(listed) if level is outline.tokens or len(listed) > 2 else ():
+        if level is not outline.tokens and len(listed) < 3:
+            continue
+        for twin in _twins(listed):
             first = twin.tokens[0]
             alike = sum(token.text == first.text for token in level)
             if len(twin.tokens) == 1 and models.is_coefficient(first) and alike == 2:
                 yield suspected(twin.span, f"{quoted(twin.tokens)} is listed twice")
 
 
-def _differences(outline: Outline) -> Iterator[CheckedStep]:
+def _differences(formula: Formula) -> Iterator[CheckedStep]:
     """Those in one plain statement. In a derivation, or beside a 0, one comes of putting something in."""
-    chains = [sides for sides in outline.chains if len(sides) > 1]
-    is_hypothesis = any(token.text == "H" for token in outline.tokens)
-    is_zero = any(spelling(side.tokens) == ("0",) for sides in chains for side in sides)
-    if not is_hypothesis and (is_zero or len(chains) > 1):
-        return
-    is_worked = any(len(sides) > 2 for sides in chains)
+    outline = formula.outline
     for first, second, *others in outline.sums:
         is_difference = not others and first.sign is None and second.is_negative
+        if not is_difference or spelling(first.tokens) != spelling(second.tokens):
+            continue
+        chains = [sides for sides in outline.chains if len(sides) > 1]
+        is_zero = any(spelling(side.tokens) == ("0",) for sides in chains for side in sides)
+        if (is_zero or len(chains) > 1) and not any(own.is_hypothesis for own in formula.statements):
+            return
+        is_worked = any(len(sides) > 2 for sides in chains)
         is_stated = not is_worked or second.span.start < chains[0][1].span.start
-        if is_difference and is_stated and spelling(first.tokens) == spelling(second.tokens):
+        if is_stated and any(token.subscript or token.kind is Kind.SUBSCRIPT for token in flat(second.tokens)):
             yield suspected(second.span, f"{quoted(second.tokens)} is taken from itself")

@@ -7,7 +7,6 @@ row may be repeated at the start of the next. This is a warning.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -16,7 +15,8 @@ from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models, outline
 from symreg.manuscripts.patterns.outline import Part, Tokens, is_sign, quoted
-from symreg.notation.reading.tokens import LETTER_KINDS, Kind
+from symreg.notation.equations import ERRORS, PROBABILITIES
+from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
 
 FINDS_TYPOS = True
 FAULTY = (
@@ -27,50 +27,57 @@ FAULTY = (
 )
 SOUND = (r"The line is $\hat y = 12 + -3x$.", r"\begin{align} y &= a + b + \\ &+ c \end{align}")
 
-_SPACE = r"(?:\s|\\[,;:! ]){0,3}"
-_TIMES = r"(?:\\times|\\cdot)(?![a-z])"
-_ADJACENT = re.compile(
-    rf"(?<![_^])[-+](?:{_SPACE}(?:[+)\]]|\\pm|\\right[)\]]|{_TIMES})|\s=)"
-    rf"|(?:=|{_TIMES}){_SPACE}(?:{_TIMES}|=)|{_TIMES}{_SPACE}\+(?!\s*[.0-9])"
-    r"|=[\s&]{0,3}(?:=|\\(?:sim|approx|[lg]eq?|neq?)\b)|\\(?:approx|[lg]eq?|neq?)[\s&]{0,3}="
-)
-_BARE_VALUE = re.compile(r"[^\s=<>] +(?:[0-9]*\.)?[0-9]+\.?\Z|\) +[a-z]\Z")
+_TIMES = (r"\times", r"\cdot", "×", "·", "⋅")  # a star may be part of a name
+_COMPARISONS = ("≈", "≤", "≥", "≠")
+_DISTRIBUTED = (r"\sim", "∼")
 _LONGEST_VALUE = 40  # characters of a name and its value
+_SIGNS = (Kind.OPERATOR, Kind.RELATION)
 _OPERANDS = (*LETTER_KINDS, Kind.NUMBER, Kind.OPEN, Kind.SUBSCRIPT)
 _OPENERS = (*_OPERANDS, Kind.COMMAND, Kind.FUNCTION)
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     text = formula.span.text
-    if starts := {formula.span.start + pair.start() for pair in _ADJACENT.finditer(text)}:
-        for level in formula.outline.levels:
-            yield from _without_operand(level, starts, is_bracket=level is not formula.outline.tokens)
-    if len(text) < _LONGEST_VALUE and _BARE_VALUE.search(text):
+    if " " in text and len(text) < _LONGEST_VALUE and text.rstrip(". ")[-1:].isalnum():
         yield from _without_relation(formula.outline.tokens)
-    if models.may_hold_a_model(formula):
-        for terms in formula.outline.sums:
-            yield from _split_terms(terms)
-            yield from _joined_terms(terms)
-    if "+" in text and any("=" not in row and len(row) > 20 for row in text.split("\\\\")[1:]):
-        yield from _at_breaks(formula.outline.tokens)
+    if not (formula.has("+", "-", "*") or text.count("=") > 1 or ("=" in text and formula.has("~", *_COMPARISONS))):
+        return
+    own = formula.outline
+    yield from _without_operand(own.tokens, is_bracket=False)
+    for group in own.groups:
+        yield from _without_operand(group.inside, is_bracket=group.text in ("(", "["))
+    for terms in own.sums:
+        yield from _split_terms(terms)
+        yield from _joined_terms(terms)
+    if {"+", "row"} <= own.texts:
+        yield from _at_breaks(own.tokens)
 
 
-def _without_operand(tokens: Tokens, starts: set[int], *, is_bracket: bool) -> Iterator[CheckedStep]:
-    for at, token in enumerate(tokens):
-        if (
-            token.kind is Kind.SUBSCRIPT
-            or token.span.start not in starts
-            or not at
-            or tokens[at - 1].kind not in _OPERANDS
-        ):
+def _without_operand(tokens: Tokens, *, is_bracket: bool) -> Iterator[CheckedStep]:
+    for at, (before, token) in enumerate(pairwise(tokens), 1):
+        if token.kind not in _SIGNS or before.kind not in _OPERANDS:
             continue
-        following = tokens[at + 1 : at + 3]
-        if not following:
-            is_a_sum = any(map(is_sign, tokens[1:at]))  # the + of P(D and +) is an event, and that of f(2x+) a limit
-            if is_bracket and token.text == "+" and is_a_sum:
-                yield suspected(token.span, "nothing follows this +")
-        elif following[0].kind in (Kind.OPERATOR, Kind.RELATION) and following[-1].kind in _OPENERS:
-            yield suspected(token.span, f"nothing stands between {quoted([token])} and {quoted(following[:1])}")
+        match tokens[at + 1 : at + 3]:
+            case [] if is_bracket and token.text == "+":
+                if any(map(is_sign, tokens[1:at])):  # the + of P(D and +) is an event, and that of f(2x+) a limit
+                    yield suspected(token.span, "nothing follows this +")
+            case [second, operand] if second.kind in _SIGNS and operand.kind in _OPENERS:
+                if _cannot_follow(token, second, operand):
+                    yield suspected(token.span, f"nothing stands between {quoted([token])} and {quoted([second])}")
+
+
+def _cannot_follow(first: Token, second: Token, operand: Token) -> bool:
+    """Whether two signs cannot stand side by side. They can in a + -3, x += 1 and 2 × +3."""
+    if "\\\\" in first.span.source[first.span.end : second.span.start]:
+        return False  # a sign that ends one row may open the next
+    is_times = second.span.text in _TIMES
+    if first.text in ("+", "-"):
+        return second.text in ("+", "±") or is_times or (second.text == "=" and second.spaced)
+    if first.span.text in _TIMES:
+        return is_times or second.text == "=" or (second.text == "+" and operand.kind is not Kind.NUMBER)
+    if first.text == "=":
+        return is_times or second.text in ("=", *_COMPARISONS) or second.span.text in _DISTRIBUTED
+    return first.text in _COMPARISONS and second.text == "="
 
 
 def _without_relation(tokens: Tokens) -> Iterator[CheckedStep]:
@@ -81,11 +88,11 @@ def _without_relation(tokens: Tokens) -> Iterator[CheckedStep]:
     match name:
         case [own] if own.kind is Kind.NAME and own.text.islower() and not own.subscript.endswith("dot"):
             is_named = value.kind is Kind.NUMBER
-        case [own, bracket] if own.text in ("P", "Pr", "E", "Var") and bracket.text in ("(", "["):
+        case [own, bracket] if own.text in (*PROBABILITIES, "E", "Var") and bracket.text in ("(", "["):
             is_named = value.kind is Kind.NUMBER or (own.text[0] == "P" and value.text == "p")
         case _:
             is_named = False
-    if is_named:
+    if is_named and value.spaced:
         yield suspected(
             value.span, f"a sign such as = seems to be missing between {quoted(name)} and {quoted([value])}"
         )
@@ -120,7 +127,7 @@ def _joined_terms(terms: Sequence[Part]) -> Iterator[CheckedStep]:
             is_next = is_next and int(token.subscript) == term.number + 1 and term.number + 1 not in numbers
             has_predictors = at + 1 < len(tokens) and (at > 1 or term.number == 0)
             is_last = term.at == len(terms) - 1 and at == len(tokens) - 1 and at > 1
-            is_error = is_last and token.text == "epsilon" and models.is_linear_model(terms)
+            is_error = is_last and token.text in ERRORS and models.is_linear_model(terms)
             if tokens[at - 1].kind is not Kind.OPERATOR and (is_error or (is_next and has_predictors)):
                 yield suspected(
                     token.span, f"a + seems to be missing between {quoted(tokens[:at])} and {quoted([token])}"

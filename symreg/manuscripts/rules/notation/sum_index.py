@@ -27,7 +27,6 @@ FAULTY = (
 )
 SOUND = (r"$$B = \sum_{i=1}^{g} \sum_{j=1}^{n_i} (\bar y_i - \bar y)^2$$",)
 
-_HAS_LIMITS = re.compile(r"(?:sum|prod|∑|∏|min|max)\}?(?:\\limits)? ?_")
 _MISTYPED_START = re.compile(r"([a-z])(?:-|in|==)?([01])")
 _MOST_SUMS = 40
 _SUBSCRIPT = re.compile(r"([h-mrst])(?:,?[i-l0-9]|[-+]\w)?")
@@ -35,11 +34,13 @@ _INDEXED = re.compile(r"[ijkt](?:,?[i-l0-9])?")
 
 
 def in_formula(formula: Formula) -> Iterator[CheckedStep]:
-    if not _HAS_LIMITS.search(formula.span.text):
+    if not formula.has("sum", "product", "min", "max"):
         return
     outline = formula.outline
     sums = list(summations(outline))
-    for own in sums if len(sums) <= _MOST_SUMS else ():
+    if len(sums) > _MOST_SUMS:
+        return
+    for own in sums:
         if message := _of_limits(own) or _of_body(own, sums, outline):
             yield suspected(own.sign.span, message)
     for level in outline.levels:
@@ -97,7 +98,9 @@ def _of_unused(own: Summation, sums: list[Summation], outline: Outline) -> str |
     for token, letters in _counting(own.body):
         is_data = bool(token.subscript) and not models.is_parameter(token) and not token.text.endswith(("bar", "hat"))
         is_data = is_data and token.text not in ("n", "N")
-        if set(letters) - _bound_letters(token, sums) - (set() if is_data else free) or (is_data and letters == "1"):
+        unbound = set(letters) - _bound_letters(token, sums)
+        is_stray = bool(unbound) or letters == "1" if is_data else not unbound <= free
+        if is_stray:
             return f"the index is {own.index}, but what follows has {quoted([token])} and no {own.index}"
     return (
         f"what follows has no {own.index}, and there is no last term" if spelling(own.upper) == ("infinity",) else None
