@@ -71,6 +71,7 @@ $f(y_i) = \frac{1}{\sigma«^2¦» \sqrt{2\pi}} \exp\left(-\frac{(y_i - \mu)^2}{2
 $f(x) = \frac{1}{\sigma \sqrt{2\pi}} \exp\left(-\frac{(x - \mu)^2}{«¦2»\sigma^2}\right)$
 $p(x) = (2\pi)^{-d/2} |\Sigma|^{-1/2} \exp(-\frac12 (x - \mu)^T \Sigma«¦^{-1}» (x - \mu))$
 $P(X = k) = \binom{n}{k} p^k (1 - p)^{«k - n¦n - k»}$
+For a binomial variable, $Var(X) = np(1 «+¦-» p)$.
 A Poisson variable has $P(Y = y) = \frac{e^{«¦-»\lambda} \lambda^y}{y!}$.
 The exponential distribution has $\mathrm{Var}(X) = 1/\lambda«¦^2»$.
 The uniform distribution has $\mathrm{Var}(X) = (b «+¦-» a)^2/12$.

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from symreg.algebra import filled_in
 from symreg.checking.judging.arithmetic import is_numeric
-from symreg.checking.verdicts import Verdict
 from symreg.errors import Span
 from symreg.manuscripts.copies.digits import Figure
 from symreg.manuscripts.document import Formula
@@ -60,11 +59,6 @@ def is_working(side: Node) -> bool:
         tree.unsigned(side)[1], tree.Sum | tree.Product | tree.Quotient | tree.Power | tree.Function
     )
     return is_operation and is_numeric(side)
-
-
-def is_faulted(formula: Formula | None) -> bool:
-    """Whether a step of it is wrong, so that a miscopied number there has been reported already."""
-    return formula is not None and any(step.verdict is Verdict.WRONG for step in formula.steps)
 
 
 def printed(

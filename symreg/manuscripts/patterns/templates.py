@@ -140,7 +140,9 @@ def template_of(first: Pieces, second: Pieces) -> tuple[Template, Shift] | None:
         return None
     options = [_readings(a.script, b.script) if a != b else None for a, b in zip(first, second, strict=True)]
     differing = [own for own in options if own is not None]
-    for shift in differing[0] if differing else ():
+    if not differing:
+        return None
+    for shift in differing[0]:
         if all(shift in own for own in differing):
             return Template(first, tuple(own[shift] if own else None for own in options)), shift
     return None

@@ -172,7 +172,9 @@ def _leeway(quote: Quote, reading: Reading) -> misprints.Leeway:
 def _mistakes(quote: Quote, reading: Reading) -> Iterator[Misquotation]:
     world, ((left, right), *others) = solved(reading.world), quote.pairs
     meant = reading.meanings[quote.keys[0]].formula
-    for entry, mistake, wrong in world.mistakes(meant) if not others else ():
+    if others:
+        return
+    for entry, mistake, wrong in world.mistakes(meant):
         with suppress(*floats.FAILURES):
             label = tree.substitute(left, {quote.keys[0]: tree.substitute(formula(meant), wrong)})
             if floats.are_close(floats.value(label, world.value), _value(right, reading)):

@@ -18,7 +18,7 @@ from symreg.manuscripts.claims import stance
 from symreg.manuscripts.copies.differences import Difference, Slip, only_difference
 from symreg.manuscripts.copies.spelling import TRANSPOSE, Signs, Spelling, sides_of
 from symreg.manuscripts.document import Document, Formula
-from symreg.manuscripts.observations import suspected
+from symreg.manuscripts.observations import guarded, suspected
 from symreg.notation import names, tree
 from symreg.notation.reading.statements import Statement
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind
@@ -73,9 +73,10 @@ class _Equation:
 
 def in_document(document: Document) -> Iterator[CheckedStep]:
     by_side: dict[Signs, list[_Equation]] = defaultdict(list)
-    has_proofs = any(_PROOF.search(passage.text) for passage in document.passages)
-    for formula in document.formulas if has_proofs else ():
-        for equation in _equations(formula):
+    if not any(_PROOF.search(passage.text) for passage in document.passages):
+        return
+    for formula in document.formulas:
+        for equation in guarded(_equations(formula)):
             by_side[equation.shared.outline].append(equation)
     found = {step.span: step for equations in by_side.values() for step in _among(equations)}
     yield from found.values()
@@ -85,7 +86,9 @@ def _equations(formula: Formula) -> Iterator[_Equation]:
     """Each side with the one before it and with the label, and the label with each side."""
     text = formula.span.text
     is_candidate = len(text) >= _SHORTEST_TEXT and ("=" in text or r"\sim" in text)
-    for statement in formula.statements if is_candidate else ():
+    if not is_candidate:
+        return
+    for statement in formula.statements:
         sides = sides_of(statement, formula.scope)
         for at, relation in enumerate(statement.relations, 1):
             if relation.sign not in ("=", ":=", "~") or relation.conditions or statement.is_hypothesis:

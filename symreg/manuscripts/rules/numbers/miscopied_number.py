@@ -70,7 +70,9 @@ def in_document(document: Document) -> Iterator[CheckedStep]:
     reported = {document.places.of(step.span) for step in stated_value.in_document(document)} if found else set()
     for step in found:
         formulas = (document.formula_at(span) for span in (step.span, step.definition) if span)
-        if (place := document.places.of(step.span)) not in reported and not any(map(values.is_faulted, formulas)):
+        if (place := document.places.of(step.span)) not in reported and not any(
+            own and own.is_faulted for own in formulas
+        ):
             reported.add(place)
             yield step
 

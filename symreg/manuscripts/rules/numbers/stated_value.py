@@ -52,7 +52,7 @@ def in_document(document: Document) -> Iterator[CheckedStep]:
         for statement in formula.statements if "=" in formula.span.text else ():
             if statement.is_hypothesis or any(own.sign not in ("=", "≈") for own in statement.relations):
                 continue
-            may_differ = known and not values.is_faulted(formula)
+            may_differ = known and not formula.is_faulted
             for general, working in _fillings(statement, formulas) if may_differ else ():
                 if found := _judged(filled_in.readings(general, working, known), known, formula):
                     yield found

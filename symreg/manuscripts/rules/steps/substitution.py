@@ -102,8 +102,10 @@ def into_a_model(claim: Claim) -> Finding | None:
     """A line such as 12 + 3(4) - 0.5(4) = 22, which has just the coefficients of a model above it."""
     line, first = claim.sides[0], claim.chain.sides[0]
     opens_working = claim.at == 0 or (claim.at == 1 and chain_labels.is_simple(first) and not claim.chain.link(0).used)
+    if not (opens_working and isinstance(line, tree.Sum) and _shows_values(line)):
+        return None
     findings = []
-    for definition in _models(claim) if opens_working and isinstance(line, tree.Sum) and _shows_values(line) else ():
+    for definition in _models(claim):
         found = judge_evaluation(definition.formula, line, "=")
         if found and found.is_whole and not found.disagreements and found.agreements >= _UNMISTAKABLE:
             findings.append((found.finding, definition))
