@@ -18,7 +18,7 @@ from symreg.notation.tree import Node
 from symreg.teaching.exercises.samples import TIDY
 from symreg.teaching.exercises.wording import joined
 from symreg.teaching.grading.marking import Marker
-from symreg.teaching.grading.mistakes import value_of
+from symreg.teaching.grading.mistakes import ADVICE, value_of
 from symreg.units import Unit
 from symreg.working import display
 from symreg.working.collecting import collected
@@ -29,10 +29,14 @@ MOST = 4
 
 @dataclass(frozen=True, repr=False)
 class Choice:
-    """An answer. ``mistake`` is None for the right one."""
+    """An answer. ``mistake`` is None for the right one, and ``feedback`` tells a student what is wrong."""
 
     cell: Cell
     mistake: str | None = None
+
+    @property
+    def feedback(self) -> str:
+        return ADVICE[self.mistake] if self.mistake else ""
 
     @property
     def text(self) -> str:
