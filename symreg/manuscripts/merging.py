@@ -37,6 +37,8 @@ def enter(result: Result, document: Document, observed: Iterable[CheckedStep], c
     places = document.places
     found = [PlacedStep(own, place, places.of(own.definition)) for own in observed if (place := places.of(own.span))]
     found = sorted((own for own in found if not comments.hides(own.place)), key=_place)
+    undecided = [Remark(own.place, own.message) for own in found if own.step.verdict is Verdict.UNCHECKED]
+    found = [own for own in found if own.step.verdict is not Verdict.UNCHECKED]  # --strict asks nothing of a table
     waiting = _follow_in_prose(comments, found, result)
     entries: dict[Formula | Place, list[PlacedStep]] = {own: _placed(own, own.steps) for own in document.formulas}
     for placed in found:
@@ -50,7 +52,7 @@ def enter(result: Result, document: Document, observed: Iterable[CheckedStep], c
     result.problems.sort(key=_place)
     result.formulas += sorted(filter(None, entries.values()), key=lambda steps: steps[0].place)
     decided = {step.place for step in result.steps if step.step.verdict is not Verdict.UNCHECKED}
-    result.no_claims[:] = [remark for remark in result.no_claims if remark.place not in decided]
+    result.no_claims[:] = [remark for remark in result.no_claims if remark.place not in decided] + undecided
 
 
 def _follow_in_prose(comments: Comments, found: list[PlacedStep], result: Result) -> dict[Formula, list[Mark]]:

@@ -73,19 +73,19 @@ def test_a_one_sided_p_value_is_a_warning_unless_the_file_speaks_of_a_direction(
     [
         ("We found t(17) = 1.91, p = .073.", "rounded", ("the test is two-sided",)),
         ("In a one-sided test, t(17) = 1.91, p = .037.", "rounded", ()),
-        ("In a one-sided test, t(17) = 1.91, p = .073.", "unchecked", ()),
+        ("In a one-sided test, t(17) = 1.91, p = .073.", None, ()),
         ("Tests are one-tailed. We found t(17) = 1.91, p = .037.", "rounded", ("the test is one-sided",)),
-        ("Light is directional.\n\n# Next\n\nWe found t(17) = 1.91, p = .037.", "unchecked", ()),
-        ("One was one-sided. The rest are two-sided. We found t(17) = 1.91, p = .037.", "unchecked", ()),
+        ("Light is directional.\n\n# Next\n\nWe found t(17) = 1.91, p = .037.", None, ()),
+        ("One was one-sided. The rest are two-sided. We found t(17) = 1.91, p = .037.", None, ()),
         ("For $H_1: \\mu < 5$, t(17) = -1.91, p = .037.", "rounded", ()),
         ("For $H_1: \\mu > 5$, t(17) = -1.91, p = .963.", "rounded", ()),
         ("For $H_1: \\mu > 5$, t(17) = -1.91, p = .037.", "wrong", ()),
-        ("We found t(17) > 2.31, p = .00001.", "unchecked", ()),
-        ("We found t(17) < 2.31, p < .08.", "unchecked", ()),
+        ("We found t(17) > 2.31, p = .00001.", None, ()),
+        ("We found t(17) < 2.31, p < .08.", None, ()),
     ],
 )
 def test_a_p_value_is_confirmed_only_in_the_tail_that_the_text_gives(judged, text, verdict, assumptions):
-    assert [(step.verdict, step.assumptions) for step in judged(text)] == [(verdict, assumptions)]
+    assert [(step.verdict, step.assumptions) for step in judged(text)] == ([(verdict, assumptions)] if verdict else [])
 
 
 def test_ns_is_a_p_value_above_five_percent(findings):

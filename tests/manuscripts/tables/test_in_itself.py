@@ -171,10 +171,10 @@ def test_a_written_table(culprits, text, wrong):
     ],
 )
 def test_what_is_only_possible_is_not_confirmed(read, text, unchecked):
-    entries = read(text).entries
-    assert entries
-    assert [own.place.excerpt.text for own in entries if not own.step.verdict.passes] == unchecked
-    assert {own.step.verdict for own in entries} <= {"rounded", "unchecked"}
+    result = read(text)
+    assert result.entries or unchecked
+    assert [remark.place.excerpt.text for remark in result.no_claims if "defines" not in remark.message] == unchecked
+    assert {own.step.verdict for own in result.entries} <= {"rounded"}
 
 
 @pytest.mark.parametrize(
