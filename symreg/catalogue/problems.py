@@ -253,6 +253,7 @@ def formula_of(move: Move) -> Formula:
         move.solved.formula,
         note=note,
         look_up=look_up,
+        mistakes=move.mistakes,
         solves=move.sides if move.is_backwards and len(move.needs) > 1 else None,
     )
 

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from symreg.catalogue import rearranging
-from symreg.catalogue.entries import ENTRIES, Entry
+from symreg.catalogue.entries import ENTRIES, Entry, read_formula
 from symreg.catalogue.settings import Renames, Setting
 from symreg.notation import tree
 from symreg.notation.tree import Node
@@ -36,6 +36,12 @@ class Move:
         own = {old: tree.Name(new) for old, new in self.renames.items()}
         left, right = (tree.substitute(side, own) for side in self.entry.sides)
         return left, right
+
+    def mistakes(self) -> dict[str, Node]:
+        """The right side under each of the entry's usual mistakes. They are stated only forwards."""
+        own = {old: tree.Name(new) for old, new in self.renames.items()}
+        stated = {} if self.is_backwards else self.entry.mistakes
+        return {name: tree.substitute(read_formula(right), own) for name, right in stated.items()}
 
     @cached_property
     def solved(self) -> rearranging.Solved | None:

@@ -35,6 +35,7 @@ class Formula:
     is_stated: bool = False  # ``right`` is a number from elsewhere, and the note says what it is
     solves: tuple[Node, Node] | None = None  # the sides of the equation that it was rearranged from
     look_up: Callable[[Node], Node] | None = None  # for a value that a student would take from a table
+    mistakes: Callable[[], Mapping[str, Node]] = dict  # gives the right side under each usual mistake
 
 
 @dataclass(frozen=True)

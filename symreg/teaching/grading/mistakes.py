@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -14,6 +15,8 @@ from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.evaluation import evaluate
 from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.algebra.proof import identities
+from symreg.catalogue import distributions
+from symreg.catalogue.entries import ENTRIES, read_formula
 from symreg.derive import groups
 from symreg.derive.results.result import Result
 from symreg.derive.results.subjects import Kind, Subject
@@ -24,6 +27,7 @@ from symreg.notation import tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.tree import Node
 from symreg.units import Unit
+from symreg.working.formulas import Chain, Formula, value_at
 from symreg.working.steps import Rule
 
 ADVICE = {
@@ -38,6 +42,8 @@ ADVICE = {
     "derivative_for_difference": "This uses the slope at one point, but the question is about a finite change.",
     "sign_of_square": "A sign that goes with a squared term is wrong.",
     "too_few_digits": "This is rounded too far.",
+    "other_value": "This does not follow from what is given.",
+    **{name: f"A usual mistake gives this: {name}." for entry in ENTRIES.values() for name in entry.mistakes},
 }
 _SLOPES = (Kind.DIFFERENCE, Kind.DERIVATIVE)
 _MOST_CHANGES = 6  # a difference of a higher order has too many terms to redo
@@ -243,12 +249,59 @@ def mistakes_of(derivation: Result) -> list[Mistake]:
     """Each mistake that changes the formula. With unlucky numbers, one can still give the right answer."""
     subject = derivation.subject
     kinds = (Kind.COEFFICIENT, Kind.MEAN, Kind.RESIDUAL, Kind.TURNING_POINT, *_SLOPES)
-    if subject is None or subject.kind not in kinds or subject.is_factor or len(subject.names) > _MOST_CHANGES:
-        return []
     try:
-        return _mistakes(derivation, subject)
+        found = [*_along_chain(derivation), *_of_odds(derivation)]
+        if subject is None or subject.kind not in kinds or subject.is_factor or len(subject.names) > _MOST_CHANGES:
+            return found
+        return [*_mistakes(derivation, subject), *found]
     except _NO_VALUE:
         return []
+
+
+def _along_chain(derivation: Result) -> Iterator[Mistake]:
+    """Each mistake that the catalogue lists for a formula of the working, carried through the formulas after it."""
+    chain, estimates = derivation.recipe, derivation.form.estimates
+    if not isinstance(chain, Chain) or tree.names(derivation.answer):
+        return
+    size = {"n": tree.number(estimates.least_squares.n)} if estimates and estimates.least_squares else {}
+    for at, formula in reversed(list(enumerate(chain.formulas))):
+        for name, right in formula.mistakes().items():
+            values = {**size, **chain.values}
+            if not values.keys() >= set(tree.names(right)):
+                continue
+            look_up = distributions.looked_up if tree.contains(right, tree.Call) else None
+            changed = {formula.name}
+            with suppress(*_NO_VALUE):
+                values[formula.name] = value_at(Formula(formula.name, right, look_up=look_up), values)
+                for later in chain.formulas[at + 1 :]:
+                    if not changed.isdisjoint(tree.names(later.right)):
+                        values[later.name] = value_at(later, values)
+                        changed.add(later.name)
+                answer = values[chain.formulas[-1].name]
+                for change in derivation.changes:
+                    answer = change.outside(answer)
+                if chain.formulas[-1].name in changed and (value := value_of(answer)) is not None:
+                    yield Mistake(name, tree.number(value))
+
+
+def _of_odds(derivation: Result) -> Iterator[Mistake]:
+    """The catalogue's mistakes for an odds ratio or a probability that is derived from a model."""
+    subject, fitted_as = derivation.subject, derivation.form.transformed
+    if subject is None or not (value := value_of(derivation.answer)) or value < 0:
+        return
+    left = fitted_as.response if fitted_as else None
+    if subject.kind is Kind.ODDS_RATIO:
+        step = value_of(subject.steps[0]) if subject.steps and not (subject.is_switch or subject.is_factor) else None
+        change, logarithm = tree.number(step or 1), tree.Function("log", (tree.number(value),))
+        entry = "odds_ratio" if change == tree.ONE else "odds_ratio_over_a_step"
+        values: dict[str, Node] = {"slope": tree.Quotient(logarithm, change), "change": change}
+    elif subject.kind is Kind.MEAN and isinstance(left, tree.Function) and left.name == "logit" and value < 1:
+        entry, values = "probability", {"log_odds": tree.Function("log", (tree.number(value / (1 - value)),))}
+    else:
+        return
+    for name, right in ENTRIES[entry].mistakes.items():
+        if (wrong := value_of(_put(read_formula(right), values))) is not None:
+            yield Mistake(name, tree.number(wrong))
 
 
 def _by_indicator(form: Form, subject: Subject) -> Subject:
