@@ -89,10 +89,12 @@ def _parser() -> argparse.ArgumentParser:
     rule.add_argument("names", nargs="*", metavar="NAME", help="with none, the rules are listed")
 
     sheet = commands.add_parser("worksheet", help="write variants of an exercise, each with its worked key")
-    sheet.add_argument("file", help="an exercise in TOML")
+    sheet.add_argument("files", nargs="+", metavar="FILE", help="an exercise in TOML; several make one exam")
     sheet.add_argument("--seed", type=int, default=1, metavar="N", help="the same seed gives the same variants")
     sheet.add_argument("--variants", type=int, default=1, metavar="K", help="how many different worksheets to write")
-    sheet.add_argument("--format", choices=("markdown", "latex", "json"), default="markdown")
+    sheet.add_argument("--format", choices=("markdown", "latex", "json", "moodle", "canvas"), default="markdown")
+    sheet.add_argument("--title", help="the heading of an exam, which also names its files")
+    sheet.add_argument("--together", action="store_true", help="on a platform, a paper for each variant, and no pools")
     sheet.add_argument("--output", default=".", metavar="DIR", help="the folder to write in; by default, this one")
     sheet.add_argument("--overwrite", "--force", action="store_true", help="replace the variants that exist")
     return parser

@@ -11,7 +11,14 @@ from pathlib import Path
 from symreg.errors import DataError
 
 
-def replace_files(folder: Path, texts: Mapping[str, str], stale: Collection[str] = ()) -> None:
+def require_free(folder: Path, names: Collection[str], *, overwrite: bool) -> None:
+    taken = [name for name in names if os.path.lexists(folder / name)]
+    if taken and not overwrite:
+        problem = f"{folder / taken[0]} exists, so nothing was written"
+        raise DataError(problem, hint="Choose another --output, or pass --overwrite.")
+
+
+def replace_files(folder: Path, texts: Mapping[str, str | bytes], stale: Collection[str] = ()) -> None:
     """Write each text under its name, and remove the ``stale`` files. After any failure the folder is as it was.
 
     The texts are written to a hidden folder first. All the old files then move out before any new one moves in, so
@@ -39,13 +46,13 @@ def replace_files(folder: Path, texts: Mapping[str, str], stale: Collection[str]
         raise DataError(f"cannot write {folder}: {error.strerror or error}", hint="No file was changed.") from None
 
 
-def _write(new: Path, texts: Mapping[str, str], *, like: Path) -> None:
+def _write(new: Path, texts: Mapping[str, str | bytes], *, like: Path) -> None:
     """Each file gets the permissions of the one that it is to replace, since a key may be private."""
     new.mkdir()
     for name, text in texts.items():
         if (like / name).is_dir():
             raise DataError(f"cannot write {like / name}: it is a folder", hint="No file was changed.")
-        (new / name).write_text(text, encoding="utf-8", newline="\n")
+        (new / name).write_bytes(text.encode() if isinstance(text, str) else text)
         if (like / name).exists():
             shutil.copymode(like / name, new / name)
 

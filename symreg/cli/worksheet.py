@@ -1,51 +1,112 @@
-"""``symreg worksheet``: write each variant's questions and its key to files of their own."""
+"""``symreg worksheet``: write the variants of an exercise or an exam, as pages or as one file for a platform."""
 
 from __future__ import annotations
 
 import argparse
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from symreg.cli.progress import Progress
-from symreg.cli.replacing import replace_files
-from symreg.errors import DataError, printable
+from symreg.cli.replacing import replace_files, require_free
+from symreg.errors import DataError, SymregError, listing, printable
 from symreg.teaching.exercises.exercise import MAX_VARIANTS, Exercise
+from symreg.teaching.exercises.sheets import Sheet
 from symreg.teaching.exports import pages
+from symreg.teaching.exports.boxes import Exam, is_by_hand
+from symreg.teaching.exports.canvas import canvas
+from symreg.teaching.exports.moodle import moodle
+from symreg.teaching.exports.setting import Setter
 
 _SUFFIXES = {"markdown": "md", "latex": "tex", "json": "json"}
+_PLATFORMS = {"moodle": ("xml", moodle), "canvas": ("zip", canvas)}
 _OPENING = 2**19  # characters of a page, which hold the longest title
 
 
 def run(options: argparse.Namespace) -> int:
-    source, folder, progress = Path(options.file), Path(options.output), Progress("variants")
-    exercise = Exercise.read(source)
-    width, suffix = max(2, len(str(options.variants))), _SUFFIXES[options.format]
+    if options.together and options.format not in _PLATFORMS:
+        raise DataError("--together is for --format moodle or canvas", hint="Pages always keep a variant together.")
+    stem = re.sub(r"\W+", "-", options.title or "").strip("-").lower()[:80]
+    stem = stem or (Path(options.files[0]).stem if len(options.files) == 1 else "exam")
+    write = _write_for_platform if options.format in _PLATFORMS else _write_pages
+    write(options, Path(options.output), stem)
+    return 0
+
+
+def _drawn(options: argparse.Namespace) -> tuple[Exam, str]:
+    """The variants of each exercise, which are those that it has alone, and the title of the whole."""
+    exam, progress = [], Progress("variants")
+    for file in options.files:
+        try:
+            exam.append(Exercise.read(Path(file)).variants(options.variants, seed=options.seed, progress=progress))
+        except SymregError as error:
+            if len(options.files) > 1 and str(Path(file)) not in error.problem:
+                error.problem = f"{file}: {error.problem}"
+            raise
+        finally:
+            progress.clear()
+    return exam, options.title or (exam[0][0].title if len(exam) == 1 else "Exam")
+
+
+def _write_for_platform(options: argparse.Namespace, folder: Path, stem: str) -> None:
+    suffix, writer = _PLATFORMS[options.format]
+    name = f"{stem}.{suffix}"
+    require_free(folder, [name], overwrite=options.overwrite)
+    exam, title = _drawn(options)
+    replace_files(folder, {name: writer(exam, title, together=options.together)})
+    print(printable(f"Wrote {options.variants} variant{'s' * (options.variants > 1)} to {folder / name}"))
+    by_hand = [
+        f"{place}.{number}"
+        for place, sheets in enumerate(exam, 1)
+        for number, problem in enumerate(sheets[0].problems, 1)
+        if is_by_hand(problem)
+    ]
+    if by_hand:
+        print(f"{options.format.title()} cannot mark {listing(by_hand, 'or')}. Each is an essay, for you to mark.")
+    is_parted = (by_hand or options.format == "canvas") and any(len(sheets[0].problems) > 1 for sheets in exam)
+    if is_parted and not options.together:
+        drawn = "question" if options.format == "canvas" else "essay"
+        print(f"Each {drawn} is drawn alone, with its own variant's opening. --together keeps variants whole.")
+
+
+def _write_pages(options: argparse.Namespace, folder: Path, stem: str) -> None:
+    format, width = options.format, max(2, len(str(options.variants)))
     names = [
-        f"{source.stem}-{kind}-{number:0{width}}.{suffix}"
+        f"{stem}-{kind}-{number:0{width}}.{_SUFFIXES[format]}"
         for number in range(1, min(options.variants, MAX_VARIANTS) + 1)
         for kind in ("questions", "key")
     ]
-    stale = _other_variants(folder, source.stem, options.format, besides=set(names))
-    taken = [name for name in (*names, *stale) if os.path.lexists(folder / name)]
-    if taken and not options.overwrite:
-        problem = f"{folder / taken[0]} exists, so nothing was written"
-        raise DataError(problem, hint="Choose another --output, or pass --overwrite.")
-    try:
-        variants = exercise.variants(options.variants, seed=options.seed, progress=progress)
-    finally:
-        progress.clear()
-    texts = [page(options.format) for variant in variants for page in (variant.worksheet, variant.key)]
-    own_titles = {heading[0] for text in texts[:2] if (heading := pages.heading(text, options.format))}
+    stale = _other_variants(folder, stem, format, besides=set(names))
+    require_free(folder, [*names, *stale], overwrite=options.overwrite)
+    exam, title = _drawn(options)
+    texts, attached = _pages(zip(*exam, strict=True), title, format, stem)
+    attached = {name: text for name, text in attached.items() if not _holds(folder / name, text)}
+    require_free(folder, attached, overwrite=options.overwrite)
+    own_titles = {heading[0] for text in texts[:2] if (heading := pages.heading(text, format))}
     if foreign := [name for name, title in stale.items() if title not in own_titles]:
         problem = f"{folder / foreign[0]} has another title, so it may be of another exercise, and nothing was written"
         raise DataError(problem, hint="Remove the old variants, or choose another --output.")
-    replace_files(folder, dict(zip(names, texts, strict=True)), stale)
-    count = "1 worksheet and its key" if len(variants) == 1 else f"{len(variants)} worksheets and their keys"
+    replace_files(folder, dict(zip(names, texts, strict=True)) | attached, stale)
+    count = "1 worksheet and its key" if options.variants == 1 else f"{options.variants} worksheets and their keys"
     removed = f", and removed {len(stale)} old file{'s' * (len(stale) > 1)}" if stale else ""
     print(printable(f"Wrote {count} to {folder}{removed}"))
-    return 0
+
+
+def _pages(papers: Iterable[Sequence[Sheet]], title: str, format: str, stem: str) -> tuple[list[str], dict[str, str]]:
+    """The questions and the key of each paper in turn, and the plots and data files that go with them."""
+    texts: list[str] = []
+    attached: dict[str, str] = {}
+    for sheets in papers:
+        setter = Setter(format, sheets[0].number, stem)
+        texts += [pages.page(sheets, title, setter, is_key=is_key) for is_key in (False, True)]
+        attached |= setter.files
+    return texts, attached
+
+
+def _holds(path: Path, text: str) -> bool:
+    """The formats share their data files, so one may be there already."""
+    return os.path.isfile(path) and os.access(path, os.R_OK) and path.read_bytes() == text.encode()
 
 
 def _other_variants(folder: Path, stem: str, format: str, *, besides: Collection[str]) -> dict[str, str]:

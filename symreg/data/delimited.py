@@ -118,6 +118,27 @@ def _has_row_names(batch: list[tuple[int, list[str]]], width: int, body: str, de
     return is_counted and not ends_with_delimiter and delimiter != ","
 
 
+def _fill(table: _Table, text: str, delimiter: str, header_line: int, progress: Progress | None = None) -> None:
+    *_, body = text.split("\n", header_line)  # a title above the header may hold stray quotes
+    rows = _rows("\n" * header_line + body, delimiter, strict=True) if text.count("\n") >= header_line else iter(())
+    total, is_named = text.count("\n") + 1, None
+    while batch := list(itertools.islice(rows, _BATCH)):
+        is_named = _has_row_names(batch, len(table.headings), body, delimiter) if is_named is None else is_named
+        batch = [(line, row[1:]) for line, row in batch] if is_named else batch
+        table.add(batch, delimiter)
+        if progress:
+            progress(batch[-1][0], total)
+
+
+def read_as_typed(path: Path, wanted: Sequence[str]) -> tuple[tuple[str, ...], dict[int, tuple[str, ...]]]:
+    """The headings, and the cells of each row by its line, as text. The header is known by the ``wanted`` names."""
+    text = read_text(path, MAX_BYTES)
+    delimiter, header_line, headings = _header(text, wanted)
+    table = _Table(headings, {at: [] for at in range(len(headings))})
+    _fill(table, text, delimiter, header_line)
+    return headings, dict(zip(table.lines, zip(*table.columns.values(), strict=True), strict=True))
+
+
 def read_delimited(
     path: Path,
     wanted: Sequence[str],
@@ -139,15 +160,7 @@ def read_delimited(
     source = Source(headings, cells)
     positions = range(len(headings)) if everything else [source.find(name) for name in wanted] or [0]
     table = _Table(headings, {at: [] for at in positions})
-    *_, body = text.split("\n", header_line)  # a title above the header may hold stray quotes
-    rows = _rows("\n" * header_line + body, delimiter, strict=True) if text.count("\n") >= header_line else iter(())
-    total, is_named = text.count("\n") + 1, None
-    while batch := list(itertools.islice(rows, _BATCH)):
-        is_named = _has_row_names(batch, len(headings), body, delimiter) if is_named is None else is_named
-        batch = [(line, row[1:]) for line, row in batch] if is_named else batch
-        table.add(batch, delimiter)
-        if progress:
-            progress(batch[-1][0], total)
+    _fill(table, text, delimiter, header_line, progress)
     named = {headings[at]: column for at, column in table.columns.items()}
     mark = {"point": ".", "comma": ","}.get(decimal or "") or decimal_mark(named, table.lines, delimiter)
     return source

@@ -1,0 +1,73 @@
+"""Write a variant as JSON: for other programs, and as the key that ``symreg grade`` marks against."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+
+from symreg.notation import numbers
+from symreg.teaching.exercises.blocks import Block, DataFile, Plot
+from symreg.teaching.exercises.sheets import LETTERS, Problem, Sheet
+from symreg.teaching.exports.boxes import key_for
+from symreg.teaching.exports.setting import Setter
+from symreg.working.documents import Paragraph
+
+FORMAT = 2
+
+
+def _blocks(blocks: Iterable[Block], variant: int) -> list[dict[str, object]]:
+    def entry(block: Block) -> dict[str, object]:
+        if isinstance(block, Plot):
+            return {"plot": asdict(block)}
+        if isinstance(block, DataFile):
+            return {"csv": block.csv()}
+        return {"markdown": Setter("markdown", variant).blocks([block])}
+
+    return list(map(entry, blocks))
+
+
+def _question(problem: Problem, number: int, variant: int, *, is_key: bool) -> dict[str, object]:
+    choices = [
+        {"letter": letter, "text": choice.text}
+        | ({"mistake": choice.mistake, "feedback": choice.feedback} if is_key else {})
+        for letter, choice in zip(LETTERS, problem.choices, strict=False)
+    ]
+    entry: dict[str, object] = {
+        "number": number,
+        "ask": problem.ask,
+        "text": Setter("text", variant).blocks(problem.statement),
+        "choices": choices,
+    }
+    if is_key:
+        working = Setter("markdown", variant).blocks(problem.working)
+        entry |= {"answer": problem.right.text, "letter": problem.letter, "working": working}
+    entry |= {
+        "points": numbers.digits_of(problem.points),
+        "expected": problem.expected,
+        "blocks": _blocks(problem.statement, variant),
+    }
+    return entry | ({"key": key_for(problem).to_json()} if is_key else {})
+
+
+def _exercise(sheet: Sheet, *, is_key: bool) -> dict[str, object]:
+    return {
+        "text": Setter("text", sheet.number).blocks(map(Paragraph, sheet.text)),
+        "model": str(sheet.model) if is_key or sheet.shows_model else None,
+        "units": {name: str(unit) for name, unit in sheet.model._form.given_units},
+        "data": {name: list(map(numbers.digits_of, column)) for name, column in (sheet.data or {}).items()},
+        "blocks": _blocks(sheet.opening, sheet.number),
+        "questions": [
+            _question(problem, number, sheet.number, is_key=is_key) for number, problem in enumerate(sheet.problems, 1)
+        ],
+    }
+
+
+def record(sheets: Sequence[Sheet], title: str, *, is_key: bool) -> str:
+    first = sheets[0]
+    document = {"title": title, "variant": first.number, "format": FORMAT, **({"seed": first.seed} if is_key else {})}
+    if len(sheets) == 1:
+        document |= _exercise(first, is_key=is_key)
+    else:
+        document["exercises"] = [{"title": sheet.title} | _exercise(sheet, is_key=is_key) for sheet in sheets]
+    return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
