@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 
 import sympy
 
@@ -19,32 +16,9 @@ from symreg.model.form import Form
 from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
-from symreg.working import inputs
 from symreg.working.collecting import collected, tidied
 from symreg.working.steps import Rule, Step, extended
-from symreg.working.substitution import Input, with_point
-
-
-def _step_sizes(form: Form, counts: Counter[str], step: object) -> dict[str, Input]:
-    given = (
-        {form.predictor(name): size for name, size in step.items()}
-        if isinstance(step, Mapping)
-        else dict.fromkeys(counts, step)
-    )
-    if extra := given.keys() - counts.keys():
-        raise ModelError(f"a step is given for {min(extra)}, which does not change")
-    sizes = {
-        name: inputs.read_input(
-            f"the step in {name}", given.get(name, 1), form.predictor_units.get(name), reading=False
-        )
-        for name in counts
-    }
-    for size in sizes.values():
-        if taken := set(tree.names(size.value)) & {*form.coefficients, form.outcome, *form.predictors}:
-            raise ModelError(
-                f"the step holds {min(taken)}, which is already a name in the model", hint="Use another letter."
-            )
-    return sizes
+from symreg.working.substitution import with_point
 
 
 def difference(form: Form, predictors: Sequence[object], step: object, order: int, *, central: bool) -> Result:
@@ -54,19 +28,19 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
             raise ModelError(f"{switch} is an indicator, so its only change is from 0 to 1")
         return groups.effect(form, switch)
     counts = changing_predictors.counted(form, predictors, order)
-    sizes = _step_sizes(form, counts, step)
+    sizes = changing_predictors.step_sizes(counts, step, form.predictor, form.predictor_units.get)
+    taken = {*form.coefficients, form.outcome, *form.predictors}
+    symbols = changing_predictors.step_symbols(sizes, lambda name: name in taken)
     if math.prod(count + 1 for count in counts.values()) * tree.size(form.mean) > changing_predictors.MAX_SIZE:
         raise LimitError(
             "this difference has too many terms to write out", hint="Use a lower order, or fewer predictors."
         )
-    symbols = tuple((symbol, name) for name, size in sizes.items() for symbol in tree.names(size.value))
     ranking = (*form.order, *(symbol for symbol, _ in symbols))
     labels, formulas, points = [], [], []
-    for shifts in itertools.product(*(range(count, -1, -1) for count in counts.values())):
-        weight, point = 1, {}
-        for (name, count), k in zip(counts.items(), shifts, strict=True):
-            weight *= (-1) ** (count - k) * math.comb(count, k)
-            shift = to_sympy(sizes[name].value) * sympy.Rational(k - (Fraction(count, 2) if central else 0))
+    for weight, moves in changing_predictors.weighted_shifts(counts, central=central):
+        point = {}
+        for name, multiple in moves.items():
+            shift = to_sympy(sizes[name].value) * sympy.Rational(multiple)
             if shift != 0:
                 point[name] = tree.Sum((tree.Name(name), *tree.terms_of(from_sympy(shift, ranking))))
         points.append(point)

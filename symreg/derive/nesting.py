@@ -17,6 +17,7 @@ from symreg.algebra.proof.normal_form import NormalForms
 from symreg.derive import restrictions
 from symreg.errors import ModelError, UnitError, listing
 from symreg.model import terms
+from symreg.model.families import Family
 from symreg.model.form import Form
 from symreg.notation import printing, tree
 from symreg.notation.from_sympy import from_sympy
@@ -47,11 +48,18 @@ class Nesting:
         return f"nested: {', '.join(shown) or 'with no restriction'}{where}"
 
 
+def of_families(small: Family | None, large: Family | None) -> Nesting:
+    """Whether two families allow nesting. A model that names none may have either."""
+    if small is None or large is None or small == large:
+        return Nesting()
+    return Nesting(reason=f"one is {small.description}, and the other {large.description}")
+
+
 def nesting(small: Form, large: Form) -> Nesting:
     responses = [to_sympy(form.equation.response) for form in (small, large) if form.equation.response is not None]
+    if not (families := of_families(small.family, large.family)):
+        return families
     if small.family is not None and large.family is not None:
-        if small.family != large.family:
-            return Nesting(reason=f"one is {small.family.description}, and the other {large.family.description}")
         small, large = small.on_link_scale, large.on_link_scale
     elif len(set(responses)) > 1:
         return Nesting(reason=f"the responses differ: {listing(responses)}")

@@ -84,7 +84,7 @@ class _Expansion:
     """The old model, multiplied out in the new variables."""
 
     images: dict[str, Parts]  # of each old coefficient's term
-    fixed: Parts  # of all that has no coefficient
+    fixed: Parts  # of what has no coefficient, as far as the new ones take it in
 
     @cached_property
     def leading(self) -> list[sympy.Expr]:
@@ -164,17 +164,24 @@ def reexpressed(
     images = {name: image(term) for name, term in linear.items()}
     fixed = image(terms.offset(form))
     fixed[sympy.S.One] = fixed.get(sympy.S.One, 0) + constant
-    expansion = _Expansion(images, fixed)
+    absorbed = _absorbed(form, images, is_response_shifted=constant != 0)
+    offset = sympy.Add(*(weight * function for function, weight in fixed.items() if function not in absorbed))
+    expansion = _Expansion(images, {function: weight for function, weight in fixed.items() if function in absorbed})
+
+    def written(expr: sympy.Expr) -> Node:
+        return tree.bare(tree.substitute(from_sympy(expr, order), {**back, **contrasts}))
+
     functions, new_names = expansion.functions, _new_names(form, expansion)
     rows, known, added = [], [], []
     for name, function in zip(new_names, functions, strict=True):
-        term = tree.bare(tree.substitute(from_sympy(function, order), {**back, **contrasts}))
+        term = written(function)
         formula = expansion.coefficient_of(function)
         rows.append((name, term, collected(formula, form.coefficients, form.order)))
         known.append((name, _value(formula, form)))
         if function not in expansion.leading:
             added.append(term)
-    mean = tree.summed([terms.times(tree.Name(name), term) for name, term, _ in rows])
+    summands = [terms.times(tree.Name(name), term) for name, term, _ in rows]
+    mean = tree.summed([*summands, *(tree.terms_of(written(offset)) if offset != 0 else ())])
     is_exact = all(each.is_Rational for each in fixed.values())
     estimates = form.estimates and _carried(form.estimates, list(linear), new_names, expansion.matrix, factor, is_exact)
     return replace(
@@ -185,6 +192,17 @@ def reexpressed(
         estimates=estimates,
         change=Change(tuple(rows), tuple(added)),
     )
+
+
+def _absorbed(form: Form, images: Mapping[str, Parts], *, is_response_shifted: bool) -> set[sympy.Expr]:
+    """The functions whose part in an offset goes into a coefficient. The rest of it stays an offset.
+
+    A fit's slopes take none, so that each is still tested against the same hypothesis.
+    """
+    present = {function for parts in images.values() for function, weight in parts.items() if weight != 0}
+    if is_response_shifted:
+        present.add(sympy.S.One)
+    return present & {sympy.S.One} if form.estimates else present
 
 
 def _contrasts(

@@ -81,11 +81,11 @@ class _Moment(Derivation):
 
     @property
     def is_exact(self) -> bool:
-        return self._worked.is_exact and sampling.LARGE_SAMPLE not in self.assumptions
+        return self._worked.is_exact and sampling.STRONG_INSTRUMENTS not in self.assumptions
 
     def __repr__(self) -> str:
         text = super().__repr__()
-        return f"≈ {text.removeprefix('≈ ')}" if sampling.LARGE_SAMPLE in self.assumptions else text
+        return f"≈ {text.removeprefix('≈ ')}" if sampling.STRONG_INSTRUMENTS in self.assumptions else text
 
 
 @dataclass(frozen=True, eq=False, repr=False)

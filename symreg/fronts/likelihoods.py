@@ -18,7 +18,7 @@ from symreg.fronts.derivation import Derivation
 from symreg.model import terms
 from symreg.model.form import Form
 from symreg.theory.likelihoods import Likelihood, Total
-from symreg.theory.likelihoods_on_data import Sample
+from symreg.theory.likelihoods_on_data import LikelihoodData
 from symreg.working.grids import Cell, Grid, Rendered
 from symreg.working.inputs import keywords
 from symreg.working.steps import Steps, latex_of, markdown_of
@@ -45,7 +45,7 @@ class SumOverRows(Derivation):
         return Derivation(_sample(self._likelihood, data, values, named).evaluated(self._total))
 
 
-def _sample(likelihood: Likelihood, data: Any, values: Any, named: Mapping[str, object]) -> Sample:
+def _sample(likelihood: Likelihood, data: Any, values: Any, named: Mapping[str, object]) -> LikelihoodData:
     """Columns may come by keyword, and the parameters' values with the columns in one mapping."""
     is_table = data is not None and not isinstance(data, Mapping)
     given = keywords(None if is_table else data, {}) | keywords(values, named)
@@ -56,7 +56,7 @@ def _sample(likelihood: Likelihood, data: Any, values: Any, named: Mapping[str, 
         example = ", ".join(f"{name!r}: [...]" for name in likelihood.variables)
         raise ModelError("a likelihood is evaluated on data", hint=f"Write at({{{example}}}, ...).")
     parameters = {name: value for name, value in given.items() if name not in columns}
-    return Sample.of(likelihood, data if is_table else columns, parameters)
+    return LikelihoodData.of(likelihood, data if is_table else columns, parameters)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,8 +68,9 @@ class ByCoefficient(Rendered, Mapping[Any, Derivation]):
 
     _likelihood: Likelihood
     _order: int  # of the derivatives
+    _heading: str
     _total: Callable[..., Total]
-    _sample: Sample | None = None
+    _sample: LikelihoodData | None = None
 
     def _entry(self, key: tuple[str, ...]) -> Derivation:
         total = self._total(*key)
@@ -151,8 +152,7 @@ class ByCoefficient(Rendered, Mapping[Any, Derivation]):
         if format != "text":
             return {"markdown": markdown_of, "latex": latex_of}[format](self.steps)
         rows: list[list[Cell]] = [[", ".join(key), repr(entry)] for key, entry in self._entries.items()]
-        kind = self.assumptions[-1].removeprefix("it is the ") if self._order == 2 else "score"
-        return Grid(["", kind], rows, "ll").render(format)
+        return Grid(["", self._heading], rows, "ll").render(format)
 
     def _sympy_(self) -> sympy.ImmutableMatrix:
         return self.expr
@@ -165,11 +165,12 @@ def log_likelihood(form: Form) -> SumOverRows:
 
 def score(form: Form) -> ByCoefficient:
     likelihood = Likelihood.of(form)
-    return ByCoefficient(likelihood, 1, likelihood.score)._worked_out()
+    return ByCoefficient(likelihood, 1, "score", likelihood.score)._worked_out()
 
 
 def information(form: Form, *, observed: bool) -> ByCoefficient:
     likelihood = Likelihood.of(form)
     if len(likelihood.form.free) > MAX_COEFFICIENTS:
         raise LimitError(f"an information matrix is limited to {MAX_COEFFICIENTS} coefficients")
-    return ByCoefficient(likelihood, 2, partial(likelihood.information, observed=observed))._worked_out()
+    heading = "observed information" if observed else "expected information"
+    return ByCoefficient(likelihood, 2, heading, partial(likelihood.information, observed=observed))._worked_out()

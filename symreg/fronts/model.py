@@ -121,9 +121,7 @@ class Model:
 
     @property
     def _family(self) -> Family | None:
-        if self._general:
-            return writing_out.example(self._general).family if any(self._general.family) else None
-        return self._form.family
+        return (self._general or self._form).family
 
     def _derived(self, derive: Callable[[Form], Result], general: tree.Node | None = None) -> Derivation:
         return Derivation(derived(derive, self._form, general))

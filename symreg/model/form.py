@@ -213,7 +213,7 @@ class Form:
     @cached_property
     def response_unit(self) -> Unit | None:
         units = self.units
-        if units and self.family is not None and self.linked not in (None, "the mean"):
+        if units and self.family is not None and self.family.name != "gaussian":
             units.setdefault(self.outcome, Unit(self.family.distribution.mean_is.removeprefix("the ")))
         return unit_of_response(self.equation.response or tree.Name(self.outcome), units)
 

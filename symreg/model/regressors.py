@@ -39,11 +39,13 @@ def _was_indexed(name: str, form: Form) -> bool:
 
 def require_observed(form: Form) -> None:
     """Least squares needs a response with a value in each row, which the p of logit(p) does not have."""
-    if form.linked:
-        raise ModelError(
-            f"{form.outcome} is {form.linked} under a link, so the model is fitted by likelihood, not least squares",
-            hint=f"If {form.outcome} is observed in each row, say so with an error term: end the equation with + ε.",
-        )
+    if not form.linked:
+        return
+    hint = "The estimates have no formula. score() gives the equations that they solve."
+    if form.family is None:
+        hint = f"If {form.outcome} is observed in each row, say so with an error term: end the equation with + ε."
+    problem = f"{form.outcome} is {form.linked} under a link, so the model is fitted by likelihood, not least squares"
+    raise ModelError(problem, hint=hint)
 
 
 def require_scalars(form: Form) -> None:

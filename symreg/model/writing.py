@@ -32,7 +32,9 @@ def general_call(general: General, text: str) -> str:
         arguments.append(f"units={ {name: str(unit) for name, unit in general.form.given_units} }")
     if general.form.indicators:
         arguments.append(f"indicators={list(general.form.indicators)}")
-    arguments += [f"{key}={value!r}" for key, value in zip(("family", "link"), general.family, strict=True) if value]
+    if (family := general.family) is not None:
+        arguments.append(f"family={family.name!r}")
+        arguments += [f"link={family.link!r}"] * (family.link != family.distribution.links[0])
     return f"Model({', '.join(arguments)})"
 
 

@@ -60,10 +60,10 @@ class Formula(Result):
 
 @dataclass(frozen=True, eq=False)
 class Estimator(Formula):
-    """A formula in the data. ``weights`` says how much of each coefficient it estimates, and ``shift`` is added."""
+    """A formula in the data. ``contrast`` says how much of each coefficient it estimates, and ``shift`` is added."""
 
     solution: Solution = field(kw_only=True)
-    weights: tuple[tuple[str, sympy.Expr], ...] = field(kw_only=True)
+    contrast: tuple[tuple[str, sympy.Expr], ...] = field(kw_only=True)
     label: Node = field(kw_only=True)
     shift: sympy.Expr = field(kw_only=True)
 
@@ -72,36 +72,35 @@ class Estimator(Formula):
         return converted.converted(converted.last_conversion)
 
     def converted(self, conversion: Conversion) -> Self:
-        """With the weights and the shift of the same estimator in another unit."""
+        """With the contrast and the shift of the same estimator in another unit."""
         factor = sympy.Rational(conversion.factor)
         shift = factor * self.shift + sympy.Rational(conversion.offset)
-        return replace(self, weights=tuple((name, factor * w) for name, w in self.weights), shift=shift)
+        return replace(self, contrast=tuple((name, factor * w) for name, w in self.contrast), shift=shift)
 
     def with_penalty(self, values: Mapping[str, object]) -> Estimator:
         """The same estimator, derived again with values for the names in its penalty."""
         moments = self.solution.moments
         solution = Solution(replace(moments, method=moments.method.at(values)))
         again = solution.estimator(
-            dict(self.weights), self.label, self.unit, is_reading=self.is_reading, shift=self.shift
+            dict(self.contrast), self.label, self.unit, is_reading=self.is_reading, shift=self.shift
         )
         return replace(again, point=self.point)
 
     def entry(self, matrix: sympy.MatrixExpr, other: Estimator | None = None) -> sympy.Expr:
         """uᵀ times a vector, or uᵀ times a matrix times the v of another estimator."""
         order = [name for name, _ in self.solution.moments.linear]
-        columns = [(order.index(name), weight) for name, weight in other.weights] if other else [(0, 1)]
+        columns = [(order.index(name), weight) for name, weight in other.contrast] if other else [(0, 1)]
         return sympy.Add(
-            *(v * w * MatrixElement(matrix, order.index(a), k) for a, v in self.weights for k, w in columns)
+            *(v * w * MatrixElement(matrix, order.index(a), k) for a, v in self.contrast for k, w in columns)
         )
 
-    @property
-    def meaning(self) -> str:
-        """What the vector u is."""
+    def meaning(self, vector: str) -> str:
+        """What the contrast's vector, u or v, is."""
         moments = self.solution.moments
-        (name, weight), *others = self.weights
+        (name, weight), *others = self.contrast
         if weight == 1 and not others:
-            return f"{moments.in_matrices.names['u']} picks entry {list(dict(moments.linear)).index(name) + 1}"
-        return f"{moments.in_matrices.names['u']} holds the terms' values"
+            return f"{moments.in_matrices.names[vector]} picks entry {list(dict(moments.linear)).index(name) + 1}"
+        return f"{moments.in_matrices.names[vector]} holds the terms' values"
 
 
 def shifted(node: Node, shift: sympy.Expr) -> Node:
@@ -213,7 +212,7 @@ class Solution:
             is_reading=is_reading,
             assumptions=moments.method.assumptions(has_intercept=bool(moments.intercept)),
             solution=self,
-            weights=tuple(weights.items()),
+            contrast=tuple(weights.items()),
             label=label,
             shift=shift,
         )
@@ -222,7 +221,7 @@ class Solution:
             steps = [
                 *model.to_the_equations(),
                 model.solved(),
-                Step(Rule.DEFINE, shifted(model.node("u^T betahat"), shift), label, note=estimator.meaning),
+                Step(Rule.DEFINE, shifted(model.node("u^T betahat"), shift), label, note=estimator.meaning("u")),
                 Step(Rule.SUBSTITUTE, shifted(model.node(f"u^T {model.estimator}"), shift)),
             ]
             in_sympy = estimator.entry(model.expr(model.estimator)) + shift

@@ -32,7 +32,7 @@ class SingularError(DataError):
 
 
 @dataclass(frozen=True)
-class Sample:
+class NormalSystem:
     """The columns are formulas in the names of ``rows``. ``matrices`` holds each Ω that was given."""
 
     rows: Rows
@@ -117,6 +117,9 @@ class Sample:
         """What turns the sums of the multipliers times the response into the estimates."""
         moments = self.cross(self.multipliers, self.terms)
         first_stage = sympy.eye(len(self.terms))
+        if len(self.multipliers) < len(self.terms):
+            problem = f"{len(self.terms)} coefficients need as many instruments, but there are {len(self.multipliers)}"
+            raise DataError(problem, hint="Count each exogenous column, such as that of ones, among the instruments.")
         if self.method.instruments:
             first_stage = _product(moments.T, _solved(self.cross(self.multipliers, self.multipliers)))
         gram = _product(first_stage, moments)

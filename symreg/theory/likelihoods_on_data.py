@@ -19,9 +19,10 @@ from symreg.errors import DataError, ModelError, listing
 from symreg.model import coefficient_units
 from symreg.notation import printing, tree
 from symreg.notation.from_sympy import from_sympy, numeral
+from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.theory.likelihoods import Likelihood, Total
-from symreg.theory.likelihoods_of_one_row import COMPLEMENT, LOG_FACTORIAL, MEAN, RESPONSE
+from symreg.theory.likelihoods_of_one_row import COMPLEMENT, ETA, LOG_FACTORIAL, MEAN, RESPONSE
 from symreg.working import display, inputs
 from symreg.working.steps import Rule, Step
 
@@ -29,7 +30,7 @@ MAX_WRITTEN_ROWS = 50  # for a sum that is left in symbols
 
 
 @dataclass(frozen=True)
-class Sample:
+class LikelihoodData:
     """Data that the family allows, with values for some or all of the parameters."""
 
     likelihood: Likelihood
@@ -37,11 +38,11 @@ class Sample:
     point: Mapping[str, Node]
 
     @staticmethod
-    def of(likelihood: Likelihood, data: object, given: Mapping[object, object]) -> Sample:
+    def of(likelihood: Likelihood, data: object, given: Mapping[object, object]) -> LikelihoodData:
         form, observed = likelihood.form, tree.names(likelihood.family.observed)
         units = {name: unit for name in observed if (unit := form.units.get(form.spelled(name))) is not None}
         columns = replace(form, predictors=likelihood.variables, given_units=tuple((form.units | units).items()))
-        sample = Sample(likelihood, values.rows_for(columns, data), _point(likelihood, given))
+        sample = LikelihoodData(likelihood, values.rows_for(columns, data), _point(likelihood, given))
         sample._require_possible_responses()
         return sample
 
@@ -86,6 +87,7 @@ class Sample:
         if set(self.point).issuperset(likelihood.form.free):
             self._require_possible_means()
         if likelihood.family.link in ("logit", "probit"):  # in floats, 1 - p would lose the digits of a small tail
+            term = self._with_logs_of_tails(term)
             term = tree.substitute(
                 term, {COMPLEMENT: likelihood.family.inverse(tree.Negative(tree.Group(likelihood.form.mean)))}
             )
@@ -95,6 +97,21 @@ class Sample:
             calculator.known[tree.Name(LOG_FACTORIAL)] = Column.approximating(gammaln(self._floats(RESPONSE) + 1))
         sums = sums_of_products(calculator, [self._at_point(term), tree.ONE])
         return numeral(sums[0, 1]), sums.is_exact
+
+    def _with_logs_of_tails(self, node: Node) -> Node:
+        """The logarithm of a probability is worked out whole, as the probability may be too small for a float."""
+        from scipy.special import log_ndtr
+
+        match tree.ungrouped(node), self.likelihood.family.link:
+            case tree.Function("log", (tree.Name(letter),)), "probit" if letter in (MEAN, COMPLEMENT):
+                floats = log_ndtr(self._floats(ETA) if letter == MEAN else -self._floats(ETA))
+            case tree.Function("log", (inner,)), "logit" if to_sympy(inner) == 1 + sympy.exp(sympy.Symbol(ETA)):
+                floats = np.logaddexp(0, self._floats(ETA))
+            case _:
+                return node.map(self._with_logs_of_tails)
+        name = tree.Name(f"#{printing.text(node)}")
+        self._calculator.known[name] = Column.approximating(floats)
+        return name
 
     def _in_symbols(self, term: Node, free: list[str]) -> Node:
         if len(self.rows) > MAX_WRITTEN_ROWS:

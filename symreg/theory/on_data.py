@@ -19,7 +19,7 @@ from symreg.notation.from_sympy import fraction_of, from_sympy
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.theory.estimators import Estimator
-from symreg.theory.in_numbers import Sample, SingularError
+from symreg.theory.in_numbers import NormalSystem, SingularError
 from symreg.theory.sampling import SamplingMoment
 from symreg.theory.sums import Moments
 from symreg.working.collecting import collected
@@ -30,7 +30,7 @@ from symreg.working.substitution import with_point
 @dataclass(frozen=True)
 class _Data:
     moments: Moments
-    sample: Sample
+    sample: NormalSystem
     means: Mapping[str, Node]  # those that the model itself names
     response: Node
 
@@ -83,7 +83,7 @@ def _read(
         for own in (dict(moments.linear).values(), moments.multipliers, (response, *moments.omitted))
     )
     penalised = [name != moments.intercept for name, _ in moments.linear]
-    sample = Sample(rows, moments.method, terms, multipliers, penalised, others, matrices)
+    sample = NormalSystem(rows, moments.method, terms, multipliers, penalised, others, matrices)
     try:
         sample.require_solution()
     except SingularError:
@@ -101,7 +101,7 @@ def _fault(moments: Moments) -> str:
 
 
 def _row(estimator: Estimator) -> sympy.Matrix:
-    return sympy.Matrix([[dict(estimator.weights).get(name, 0) for name, _ in estimator.solution.moments.linear]])
+    return sympy.Matrix([[dict(estimator.contrast).get(name, 0) for name, _ in estimator.solution.moments.linear]])
 
 
 def moment(formula: SamplingMoment, data: object, matrices: Mapping[str, object]) -> Result:

@@ -32,10 +32,10 @@ def expected_sse(form: Form, model: InMatrices, errors: ErrorVariance) -> Result
         raise ModelError("E(SSE) needs the matrices side by side", hint="Join them into one, as in y = Xβ + ε.")
     spread, weighting = model.spread(errors), model.weighting
     if not spread.is_matched:
-        raise ModelError(
-            "E(SSE) is (n - p)σ² only if the errors have the variance that the method assumes",
-            hint="Weight each row by the reciprocal of its variance, with weights=.",
-        )
+        hint = "Weight each row by the reciprocal of its variance, with weights=."
+        if errors.matrix is not None or errors.covariance != tree.ZERO:
+            hint = 'For correlated errors, give estimators() their matrix, as in covariance="sigma^2 Omega".'
+        raise ModelError("E(SSE) is (n - p)σ² only if the errors have the variance that the method assumes", hint=hint)
     sse, count = model.node("SSE"), model.node("p")
     width = written(model.width)
     counted = f"the number of columns of {model.names['X']}, as a trace allows its factors to be rotated"
@@ -72,7 +72,7 @@ def frisch_waugh(estimator: Estimator) -> Estimator:
     """The same estimator, as the slope on the part of its term that the other terms do not explain."""
     moments = estimator.solution.moments
     _require_least_squares(moments.method, "the Frisch-Waugh theorem")
-    (name, weight), *rest = estimator.weights
+    (name, weight), *rest = estimator.contrast
     terms = dict(moments.linear)
     if rest or weight != 1 or estimator.shift != 0 or len(terms) == 1:
         raise ModelError("the Frisch-Waugh theorem gives one coefficient, in its own unit, of a model that has others")
@@ -108,7 +108,7 @@ def frisch_waugh(estimator: Estimator) -> Estimator:
 def _in_matrices(estimator: Estimator, term: Node, others: list[Node]) -> Estimator:
     whole, form = estimator.solution.moments.in_matrices, estimator.form
     column = term.id if isinstance(term, tree.Name) and term.id in "xtz" else form.unused("x", "t", "q")
-    ((name, _),) = estimator.weights
+    ((name, _),) = estimator.contrast
     own = {**whole.names, "X": column, "beta": name, "betahat": tree.names(estimator.label)[0]}
     meaning = matrices.described(own["Z"], others) + f", and {column} is {printing.text(term)}" * (
         term != tree.Name(column)

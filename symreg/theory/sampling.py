@@ -27,7 +27,7 @@ from symreg.theory.true_models import Truth, truth
 from symreg.units import Unit
 from symreg.working.steps import Rule, Step, extended
 
-LARGE_SAMPLE = "the sample is large, and the instruments are not weak"
+STRONG_INSTRUMENTS = "the sample is large, and the instruments are not weak"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,19 @@ def assumptions_of_variance(method: Method, errors: ErrorVariance) -> tuple[str,
     if has_moments(method, errors):
         return FIXED, *["the instruments are fixed"] * bool(method.instruments), *errors.assumptions
     given = "given the instruments and the exogenous terms"
-    return LARGE_SAMPLE, *(f"{each}, {given}" for each in (MEAN_ZERO, *errors.assumptions))
+    return STRONG_INSTRUMENTS, *(f"{each}, {given}" for each in (MEAN_ZERO, *errors.assumptions))
+
+
+def omitted_with_instruments(method: Method) -> ModelError:
+    name = method.endogenous[0]
+    return ModelError(
+        f"{name} is random, so what the model omits joins the error, and the variance has no such formula",
+        hint=f'Add the omitted terms to the model. If {name} is in fact exogenous, pass given="{name} is fixed".',
+    )
+
+
+def _true_mean_in_words(under: Form | None) -> tuple[str, ...]:
+    return () if under is None else (f"the true mean is {printing.text(under.mean)}",)
 
 
 def require_fixed(moments: Moments) -> None:
@@ -81,7 +93,7 @@ def _in_letters_of(moments: Moments, *estimators: Estimator) -> list[Estimator]:
 def weight_of(estimator: Estimator) -> dict[str, sympy.Expr]:
     """The weight of y_i, as a constant under '' and a multiple of each letter, or of its deviation from its mean."""
     moments, formulas = estimator.solution.moments, estimator.solution.formulas
-    whole = sympy.Add(*(weight * formulas[name] for name, weight in estimator.weights))
+    whole = sympy.Add(*(weight * formulas[name] for name, weight in estimator.contrast))
     letters = filter(None, map(moments.letter_of, moments.multipliers))
     found = {"": whole.diff(moments.mean(moments.y)) / moments.raw("")}
     found |= {a: whole.diff(sum_with(moments, a, moments.y)) for a in letters}
@@ -111,7 +123,7 @@ def combination(estimator: Estimator, multiples: Mapping[str, sympy.Expr], part:
 
 
 def _node(estimator: Estimator, expr: sympy.Expr) -> Node:
-    places = sorted(symbol.name for _, weight in estimator.weights for symbol in weight.free_symbols)
+    places = sorted(symbol.name for _, weight in estimator.contrast for symbol in weight.free_symbols)
     return estimator.solution.moments.node(expr, tuple(places))
 
 
@@ -136,7 +148,11 @@ def _opening(true: Truth, weights: Mapping[str, Estimator]) -> list[Step]:
     response, mean = tree.Name(f"{moments.y}_i"), _true_mean(true)
     defined = [step for step in moments.definitions() if step.left and step.left != response]
     steps = [step for step in defined if _is_part_of_the_model(step, mean)]
-    note = ", ".join(repr(step).replace(" = ", " is ") for step in defined if step not in steps)
+    note = ", ".join(
+        f"{printing.text(step.left)} is {printing.text(step.right)}"
+        for step in defined
+        if step.left and step not in steps
+    )
     steps.append(Step(Rule.DEFINE, tree.Sum((*tree.terms_of(mean), tree.Name(moments.error))), response))
     for letter, estimator in weights.items():
         weight = tree.Name(f"{letter}_i")
@@ -193,15 +209,13 @@ def expectation(estimator: Estimator, under: Form | None = None, given: object =
     (estimator,) = _in_letters_of(true.moments, estimator)
     derive = _mean_in_matrices if true.moments.is_large else _mean_in_sums
     steps, in_sympy = derive(estimator, true, label)
-    if under is not None:
-        assumptions += (f"the true mean is {printing.text(under.mean)}",)
     return SamplingMoment(
         steps,
         estimator.unit,
         estimator.form,
         is_reading=estimator.is_reading,
         in_sympy=in_sympy,
-        assumptions=(*assumptions, *estimator.assumptions),
+        assumptions=(*assumptions, *_true_mean_in_words(under), *estimator.assumptions),
         estimators=(estimator,),
         label=label,
         truth=true,
@@ -219,12 +233,12 @@ def _mean_in_matrices(estimator: Estimator, true: Truth, label: Node) -> tuple[t
         others |= {"gamma": gamma, "U": sympy.MatrixSymbol(model.names["U"], matrices.n, len(gamma))}
     steps, terms = model.expectation(("X beta", *["U gamma"] * bool(moments.omitted)), note)
     by_name = dict(zip(dict(moments.linear), beta, strict=True))
-    target = sympy.Add(*(by_name[name] * weight for name, weight in estimator.weights)) if "beta" in terms else 0
+    target = sympy.Add(*(by_name[name] * weight for name, weight in estimator.contrast)) if "beta" in terms else 0
     target, biased = target + estimator.shift, [term for term in terms if term != "beta"]
     known = tree.terms_of(written(target)) if target != 0 else ()
     answer = tree.summed([*known, *(model.node(f"u^T {term}") for term in biased)])
     total = sympy.Add(target, *(estimator.entry(model.expr(term, **others)) for term in biased))
-    return (*steps, Step(Rule.DEFINE, answer, label, note=estimator.meaning)), total if biased else None
+    return (*steps, Step(Rule.DEFINE, answer, label, note=estimator.meaning("u"))), total if biased else None
 
 
 def _mean_in_sums(estimator: Estimator, true: Truth, label: Node) -> tuple[tuple[Step, ...], None]:
@@ -280,7 +294,7 @@ def sum_with(moments: Moments, part: str, term: str) -> sympy.Expr:
 def products_of(first: Estimator, second: Estimator) -> tuple[sympy.Expr, sympy.Expr]:
     """Σ c_i k_i/w_i for two estimators' weights, as the part of the constant and that of the terms."""
     moments, own = first.solution.moments, weight_of(first)
-    other = own if first.weights == second.weights else weight_of(second)
+    other = own if first.contrast == second.contrast else weight_of(second)
     varying = (own[a] * other[b] * sum_with(moments, a, b) for a in own if a for b in other if b)
     return sympy.factor(moments.raw("") * own.get("", 0) * other.get("", 0)), sympy.factor(sympy.Add(*varying))
 
@@ -288,12 +302,14 @@ def products_of(first: Estimator, second: Estimator) -> tuple[sympy.Expr, sympy.
 def covariance(first: Estimator, second: Estimator, under: Form | None = None, given: object = None) -> SamplingMoment:
     true, method = truth(first.solution.moments, under), first.solution.moments.method
     errors = error_variance(true.form, method, given)
+    if true.moments.omitted and not has_moments(method, errors):
+        raise omitted_with_instruments(method)
     stated = [name for name in tree.names(errors.variance, errors.covariance) if not indices.has_index(name, "i")]
     moments = true.moments.avoiding(*errors.columns, *stated)
     true = replace(true, moments=moments)
     require_fixed(moments)
     first, second = _in_letters_of(moments, first, second)
-    is_variance, is_exact = first.weights == second.weights, has_moments(method, errors)
+    is_variance, is_exact = first.contrast == second.contrast, has_moments(method, errors)
     if first.label == second.label and not is_variance:
         second = replace(second, label=tree.Name(names.with_subscript(tree.names(second.label)[0], "2")))
     head = ("Var" if is_exact else "Avar") if is_variance else "Cov" if is_exact else "Acov"
@@ -306,7 +322,7 @@ def covariance(first: Estimator, second: Estimator, under: Form | None = None, g
         None if first.unit is None or second.unit is None else first.unit * second.unit,
         first.form,
         in_sympy=in_sympy,
-        assumptions=(*assumptions_of_variance(method, errors), *first.assumptions),
+        assumptions=(*assumptions_of_variance(method, errors), *_true_mean_in_words(under), *first.assumptions),
         estimators=(first, second),
         label=label,
         truth=true,
@@ -319,9 +335,9 @@ def _variance_in_matrices(
 ) -> tuple[tuple[Step, ...], sympy.Expr]:
     model = true.moments.in_matrices
     variance = model.variance(errors, is_exact=has_moments(model.method, errors))
-    other, note = "u", first.meaning
-    if first.weights != second.weights:
-        other, note = "v", f"{note}, and {model.names['v']} {second.meaning.partition(' ')[2]}"
+    other, note = "u", first.meaning("u")
+    if first.contrast != second.contrast:
+        other, note = "v", f"{note}, and {second.meaning('v')}"
     answer = scaled(variance.scale, model.node("u^T"), variance.matrix, model.node(other))
     total = to_sympy(variance.scale) * first.entry(variance.in_sympy, second)
     return (*variance.steps, Step(Rule.DEFINE, answer, label, note=note)), total
@@ -332,7 +348,7 @@ def _variance_in_sums(
 ) -> tuple[tuple[Step, ...], None]:
     """Errors with a common covariance are independent ones of less variance, plus one that they all share."""
     moments = true.moments
-    pair = _letters(moments)[:1] * 2 if first.weights == second.weights else _letters(moments)
+    pair = _letters(moments)[:1] * 2 if first.contrast == second.contrast else _letters(moments)
     shared = to_sympy(errors.covariance)
     own = replace(errors, variance=written(sympy.factor_terms(to_sympy(errors.variance) - shared)))
     constant, varying = own.relative_to(moments.method.weights)

@@ -68,4 +68,4 @@ def _require_comparable(moments: Moments, under: Form) -> None:
         raise ModelError(f"the formulas need {min(clash)}, which is a name in the true model", hint="Rename it there.")
     for name in sorted(moments.form.units.keys() & under.units.keys()):
         if moments.form.units[name] != under.units[name]:
-            raise ModelError(f"the two models measure {name} in different units", hint="Convert one with in_units().")
+            raise ModelError(f"the two models measure {name} in different units", hint="Convert one with convert().")

@@ -9,6 +9,7 @@ import numpy as np
 import sympy
 
 from symreg.derive.general.design import design_of
+from symreg.derive.general.matrices import mean_of
 from symreg.derive.results.result import Result
 from symreg.errors import DataError, ModelError, listing
 from symreg.model import regressors
@@ -23,7 +24,7 @@ from symreg.notation.tree import Node
 from symreg.theory import in_numbers, matrices, sampling
 from symreg.theory.error_variances import ErrorVariance, error_variance
 from symreg.theory.estimators import Formula
-from symreg.theory.in_numbers import Sample
+from symreg.theory.in_numbers import NormalSystem
 from symreg.theory.matrices import InMatrices, scaled
 from symreg.theory.methods import Method
 from symreg.theory.sums import true_names
@@ -49,7 +50,7 @@ def _design(block: Block) -> str:
 
 def in_matrices(general: General, method: Method) -> dict[str, InMatrices]:
     """Each vector of coefficients, by its name."""
-    if any(general.family):
+    if general.family is not None:
         regressors.require_observed(writing_out.example(general))
     if not is_in_blocks(general):
         return _of_runs(general, method)
@@ -177,13 +178,16 @@ def expectation(vector: Vector, under: General | None = None, given: object = No
 def variance(vector: Vector, under: General | None = None, given: object = None) -> Vector:
     method, errors = vector.model.method, _errors(vector, under, given)
     is_exact = sampling.has_moments(method, errors)
+    if under and not is_exact and "U gamma" in _under(vector, under)[1]:
+        raise sampling.omitted_with_instruments(method)
+    true_mean = [f"the true mean is {printing.text(mean_of(under))}"] if under and under.blocks else []
     found = vector.model.variance(errors, is_exact=is_exact)
     return replace(
         vector,
         working=found.steps,
         unit=vector.unit and vector.unit**2,
         in_sympy=to_sympy(found.scale) * found.in_sympy,
-        assumptions=(*sampling.assumptions_of_variance(method, errors), *vector.assumptions),
+        assumptions=(*sampling.assumptions_of_variance(method, errors), *true_mean, *vector.assumptions),
         label=tree.Call("Var" if is_exact else "Avar", (vector.label,)),
         errors=errors,
     )
@@ -215,10 +219,15 @@ def evaluated(vector: Vector, data: Mapping[object, object]) -> Result:
     rows = in_numbers.numeric_rows(flat | {name: _one_column(name, given[name]) for name in vectors})
     nodes = {name: list(map(tree.Name, each)) for name, each in columns.items()}
     terms, width = [*nodes[own["X"]], *(nodes[own["Z"]] if model.is_partial else ())], len(nodes[own["X"]])
+    if model.penalised and rows.numbers[next(iter(columns[own["X"]]))].extremes() != (1, 1):
+        problem = f"the model has an intercept, but the first column of {own['X']} is not all ones"
+        raise DataError(problem, hint=f"Give one column for each coefficient: {model.columns}.")
     penalised = [at > 0 or not model.penalised for at in range(len(terms))]
     means = [column for matrix, _ in vector.true_mean for column in nodes[matrix]]
     others = [tree.Name(own["y"])] if is_estimate else means
-    sample = Sample(rows, method, terms, nodes[own["Z"]] if method.instruments else terms, penalised, others, given)
+    sample = NormalSystem(
+        rows, method, terms, nodes[own["Z"]] if method.instruments else terms, penalised, others, given
+    )
     if vector.errors is not None:
         total = sample.covariance(vector.errors)[:width, :width]
     else:

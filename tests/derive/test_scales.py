@@ -118,3 +118,22 @@ def test_what_cannot_be_changed_is_refused():
         Model("y = 1 + 2x").standardize(x=(5, 0))
     with pytest.raises(ModelError, match="linear in its coefficients"):
         Model("y = a exp(b x)").center(x=1)
+
+
+@pytest.mark.parametrize("formula", ["k ~ x + offset(log(t))", "k ~ x + offset(x/10)"])
+def test_an_offset_of_a_fit_stays_an_offset(formula):
+    data = {"x": [1, 2, 3, 4, 5], "t": [2, 1, 4, 3, 5], "k": [1, 2, 6, 4, 12]}
+    counts = fit(formula, data, family="poisson")
+    centred = counts.center("x")
+    assert len(centred.coefficients) == 2
+    assert centred.change.new_terms == ()
+    assert float(centred.coefficient("beta_1")) == pytest.approx(float(counts.coefficient("beta_1")))
+    assert float(centred.predict(x=2, **{"t": 3} if "(t)" in formula else {})) == pytest.approx(
+        float(counts.predict(x=2, **{"t": 3} if "(t)" in formula else {}))
+    )
+
+
+def test_another_unit_of_exposure_moves_only_the_intercept():
+    hours = Model("log(mu) = b0 + b1 x + log(t)", family="poisson", units={"t": "days"}).convert(t="hours")
+    b0, b1 = sympy.symbols("b_0 b_1")
+    assert list(hours.change.map.values()) == [b0 - sympy.log(24), b1]

@@ -150,3 +150,15 @@ def test_a_likelihood_that_would_be_another_models_is_refused(text, family, prob
 def test_data_that_the_family_cannot_give_are_refused(formula, options, problem):
     with pytest.raises(DataError, match=problem):
         Model(formula, **options).log_likelihood().at(DATA, beta_0=0, beta_1=0.5)
+
+
+@pytest.mark.parametrize("slope", [1000, -1000])
+def test_a_logit_likelihood_holds_far_out_in_either_tail(slope):
+    model, data = Model("logit(p) = b x"), {"x": [1, 1], "y": [0, 1]}
+    assert float(model.log_likelihood().at(data, b=slope)) == pytest.approx(-1000)
+    assert float(model.score().at(data, b=slope)["b"]) == pytest.approx(-slope / 1000)
+
+
+def test_a_probit_likelihood_holds_far_out_in_the_tail():
+    found = Model("probit(p) = b x").log_likelihood().at({"x": [1, 1], "y": [0, 1]}, b=50)
+    assert float(found) == pytest.approx(float(sympy.log(sympy.erfc(50 / sympy.sqrt(2)) / 2).evalf(30)))

@@ -9,7 +9,7 @@ import pytest
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from symreg import Model
+from symreg import DataError, Model, ModelError
 
 ROWS = 6
 PENALTY, SIGMA, RHO = sympy.Rational(3, 2), 2, sympy.Rational(9, 25)
@@ -213,3 +213,25 @@ def test_a_block_of_the_matrix_form_is_that_part_of_the_whole():
     assert vector.variance().at(blocks, sigma=1).expr == (world.X.T * world.X).inv()[2:, 2:]
     formula = MatrixElement(vector.expr.subs(sympy.Symbol("n"), ROWS), 1, 0)
     assert float(world.value(formula, blocks)) == pytest.approx(world.numerical()[3])
+
+
+def test_an_intercept_beside_a_vector_needs_its_column_of_ones():
+    vector = Model("y_i = α + x_i'β + ε_i").estimators()["beta"]
+    with pytest.raises(DataError, match="first column of X"):
+        vector.at(X=[[1], [2], [3]], y=[2, 3, 7])
+    assert list(vector.at(X=[[1, 1], [1, 2], [1, 3]], y=[2, 3, 7]).expr) == [-1, sympy.Rational(5, 2)]
+
+
+@pytest.mark.parametrize(
+    ("model", "key", "instrument", "true"),
+    [("y = b0 + b1 x", "b1", "z", "y = b0 + b1 x + b2 x^2"), ("y = Xβ + ε", "beta", "Z", "y = Xβ + Wγ + ε")],
+)
+def test_an_omitted_term_leaves_instruments_no_variance(model, key, instrument, true):
+    with pytest.raises(ModelError, match="joins the error"):
+        Model(model).estimators(instrument=instrument)[key].variance(under=Model(true))
+
+
+def test_too_few_instruments_are_not_called_collinear():
+    vector = Model("y = Xβ + ε").estimators(instrument="Z")["beta"]
+    with pytest.raises(DataError, match="need as many instruments"):
+        vector.at(X=[[1, 1], [1, 2], [1, 3]], Z=[[1], [4], [2]], y=[2, 3, 7])

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from functools import partial
 
 from symreg.derive import changing_predictors
 from symreg.derive.general import matrices, members, tidying
@@ -22,7 +21,6 @@ from symreg.notation.reading.scope import Scope
 from symreg.notation.reading.statements import read_expression
 from symreg.notation.runs import Count
 from symreg.notation.tree import Node
-from symreg.working import inputs
 from symreg.working.steps import Rule, Step, extended
 
 _MOVING = "#moving"
@@ -162,36 +160,16 @@ def difference(general: General, written: Sequence[object], step: object, order:
         members.require_distinct(general, name, counts)
         if general.stands_for(name) in general.form.indicators:
             raise ModelError(f"{name} is an indicator, whose change is from 0 to 1", hint=general.how_to_write_out)
-    given = (
-        {general.spelled(n): size for n, size in step.items()}
-        if isinstance(step, Mapping)
-        else dict.fromkeys(counts, step)
-    )
-    if extra := given.keys() - counts.keys():
-        raise ModelError(f"a step is given for {min(extra)}, which does not change")
-    sizes = {
-        name: inputs.read_input(
-            f"the step in {name}", given.get(name, 1), units.of_variable(general, name), reading=False
-        )
-        for name in counts
-    }
-    symbols = tuple((symbol, name) for name, size in sizes.items() for symbol in tree.names(size.value))
-    for symbol, _ in symbols:
-        if general.stands_for(symbol) or symbol in (general.form.outcome, *general.sizes):
-            raise ModelError(
-                f"the step holds {symbol}, which is already a name in the model", hint="Use another letter."
-            )
+    sizes = changing_predictors.step_sizes(counts, step, general.spelled, partial(units.of_variable, general))
+    taken = (general.form.outcome, *general.sizes)
+    symbols = changing_predictors.step_symbols(sizes, lambda name: general.stands_for(name) or name in taken)
     mean = members.with_other_indices(general.mean, *map(tree.Name, counts), *(size.value for size in sizes.values()))
     labels, formulas = [], []
-    for shifts in itertools.product(*(range(count, -1, -1) for count in counts.values())):
-        weight, point = 1, {}
-        for (name, count), k in zip(counts.items(), shifts, strict=True):
-            weight *= (-1) ** (count - k) * math.comb(count, k)
-            if multiple := k - (Fraction(count, 2) if central else 0):
-                shift = tidying.tidied(
-                    general, tree.Product((numeral(Fraction(multiple)), tree.Group(sizes[name].value)))
-                )
-                point[name] = tree.Sum((tree.Name(name), *tree.terms_of(shift)))
+    for weight, moves in changing_predictors.weighted_shifts(counts, central=central):
+        point = {}
+        for name, multiple in moves.items():
+            shift = tidying.tidied(general, tree.Product((numeral(multiple), tree.Group(sizes[name].value))))
+            point[name] = tree.Sum((tree.Name(name), *tree.terms_of(shift)))
         labels.append(changing_predictors.weighted(weight, _label(general, counts, point)))
         formulas.append(changing_predictors.weighted(weight, tree.Group(members.moved(general, mean, point))))
     conversions = tuple(each for size in sizes.values() for each in size.conversion)

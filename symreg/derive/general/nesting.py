@@ -31,6 +31,8 @@ class _Parts:
 
 
 def nesting(small: Form | General, large: Form | General) -> Nesting:
+    if not (families := ordinary.of_families(small.family, large.family)):
+        return families
     if isinstance(large, Form):
         return Nesting(reason="the other model has a fixed number of terms, and this one has any number")
     if isinstance(small, General) and small.blocks and set(small.runs) <= set(large.runs) and large.blocks:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symreg.errors import ModelError
+from symreg.model.families import Family
 from symreg.model.form import Form
 from symreg.notation import indices, names, runs, tree
 from symreg.notation.runs import Count, Run
@@ -35,7 +36,7 @@ class General:
     written: tuple[Node, Node]  # the two sides, as they print
     blocks: tuple[Block, ...] = ()  # none, unless it is written in matrices
     assumptions: tuple[str, ...] = ()  # the limits that the author left out
-    family: tuple[object, object] = (None, None)  # and the link, as they were given
+    family: Family | None = None
 
     @property
     def mean(self) -> Node:

@@ -46,7 +46,7 @@ def written_out(general: General, choices: Mapping[object, object]) -> Form:
     mean = sums_written_out(general.mean, sizes)
     coefficients = _coefficients(general, mean, sizes)
     mean = _with_terms(mean, chosen)
-    return links.with_family(ordinary(general, mean, coefficients), *general.family)
+    return _with_family(general, ordinary(general, mean, coefficients))
 
 
 def example(general: General) -> Form:
@@ -55,7 +55,11 @@ def example(general: General) -> Form:
     sizes = {name: (largest + 1) * 2**k for k, name in enumerate(general.sizes)}
     mean = sums_written_out(general.mean, sizes)
     coefficients = _coefficients(general, mean, sizes)
-    return links.with_family(ordinary(general, Atoms().hidden(mean), coefficients), *general.family)
+    return _with_family(general, ordinary(general, Atoms().hidden(mean), coefficients))
+
+
+def _with_family(general: General, form: Form) -> Form:
+    return form if general.family is None else links.with_family(form, general.family.name, general.family.link)
 
 
 def _coefficients(general: General, mean: Node, sizes: Mapping[str, int]) -> tuple[str, ...]:

@@ -55,7 +55,7 @@ def read_model(
 
 def _require_plain_names(general: General, declared: frozenset[str], listed: tuple[str, ...] | None) -> None:
     """The terms beside a run get the doubts of an ordinary model's, as to whether cz is one name."""
-    form = writing_out.example(replace(general, family=(None, None)))
+    form = writing_out.example(replace(general, family=None))
     declared |= set(form.predictors) - set(general.form.predictors)
     listed = listed and form.coefficients
     reading = Reading(form, form.equation.left, form.mean, declared, frozenset(), is_for_fit=False, listed=listed)
@@ -83,8 +83,8 @@ def _general(
 def with_settings(general: General, units: Mapping[object, object], family: object, link: object) -> General:
     """A general model with units and a family, which must suit it at any size."""
     if (family, link) != (None, None):
-        general = replace(general, family=(family, link))
-        writing_out.example(general)
+        example = writing_out.example(replace(general, family=None))
+        general = replace(general, family=links.with_family(example, family, link).family)
     return general_units.with_units(general, units)
 
 

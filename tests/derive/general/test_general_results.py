@@ -213,3 +213,11 @@ def test_the_estimator_of_degree_d_is_that_of_each_degree(options):
 def test_least_squares_is_refused_where_its_formulas_fail(text, problem):
     with pytest.raises(ModelError, match=problem):
         Model(text).estimators()["b"].variance()
+
+
+def test_general_models_of_two_families_are_not_nested():
+    text = "log(mu) = b0 + b1 x + ... + b_d x^d"
+    counts = Model(text, family="poisson")
+    assert not counts.is_nested_in(Model(text, family="gaussian"))
+    assert not counts.written_out(d=2).is_nested_in(Model(text, family="gaussian"))
+    assert counts.written_out(d=2).is_nested_in(counts)
