@@ -161,3 +161,7 @@ def test_the_architecture_page_names_only_files_that_exist():
     named = set(re.findall(r"`((?!tests|symreg)\w+/[\w/]*(?:\.py)?)`", page))
     assert len(named) > 30
     assert [name for name in named if not any(PACKAGE.rglob(name.rstrip("/")))] == []
+
+
+def test_a_model_loads_no_estimators_until_they_are_asked_for():
+    assert output_of("import sys; from symreg import Model; print('symreg.theory' in sys.modules)") == "False"

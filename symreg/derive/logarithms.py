@@ -270,8 +270,7 @@ def _elasticity(form: Form, predictor: object) -> Result:
     return replace(slope, working=(*slope.working, *steps), unit=Unit(), subject=Subject(Kind.ELASTICITY, (name,)))
 
 
-def odds_ratio(form: Form, predictor: object, step: object, factor: object, levels: Levels = None) -> Result:
-    form = _on_link_scale(form)
+def require_log_odds(form: Form) -> None:
     scale = scale_of(form)
     is_log_odds = scale.kind == "log" and form.outcome.lower() == "odds"
     if scale.kind == "probit":
@@ -283,18 +282,27 @@ def odds_ratio(form: Form, predictor: object, step: object, factor: object, leve
         raise ModelError(
             "an odds ratio needs a model for the log odds", hint="Write the left side as logit(p) or log(p/(1-p))."
         )
+
+
+def odds_ratio(form: Form, predictor: object, step: object, factor: object, levels: Levels = None) -> Result:
+    form = _on_link_scale(form)
+    require_log_odds(form)
     return _as_ratio(change_in_mean(form, predictor, step, factor, levels), "OR", Kind.ODDS_RATIO)
 
 
-def rate_ratio(form: Form, predictor: object, step: object, factor: object, levels: Levels = None) -> Result:
-    """The ratio of two means under a log link: of two rates, or of two probabilities."""
-    form = _on_link_scale(form)
+def require_log_link(form: Form) -> None:
     kind = scale_of(form).kind
     if kind == "logit" or form.linked == "the odds":
         raise ModelError("the model is for the log odds, not for the logarithm of a rate", hint="Use odds_ratio().")
     if kind != "log" or not form.linked:
         hint = 'Write the left side as log(μ), or give family="poisson". For a logged response, use percent_change().'
         raise ModelError("a rate ratio needs a model with a log link", hint=hint)
+
+
+def rate_ratio(form: Form, predictor: object, step: object, factor: object, levels: Levels = None) -> Result:
+    """The ratio of two means under a log link: of two rates, or of two probabilities."""
+    form = _on_link_scale(form)
+    require_log_link(form)
     return _as_ratio(change_in_mean(form, predictor, step, factor, levels), "RR", Kind.RATE_RATIO)
 
 

@@ -18,7 +18,8 @@ from symreg.notation.reading.statements import canonical_name
 from symreg.theory import estimators, on_data, residuals, sampling, vectors
 from symreg.theory.error_variances import error_variance
 from symreg.theory.matrices import InMatrices
-from symreg.theory.methods import Method
+from symreg.theory.methods import Method, read_method
+from symreg.theory.normal_equations import Equations, MatrixEquations, normal_equations
 from symreg.theory.sums import Moments
 from symreg.working.inputs import keywords
 
@@ -266,3 +267,17 @@ class VectorEstimators(_ByName):
         raise ModelError(
             "a fitted mean needs each of the model's terms", hint="Write it out first, with written_out()."
         )
+
+
+def equations_of(model: Form | General, *options: object) -> Equations:
+    """``options`` are the weights, the covariance, the penalty and the instrument."""
+    if isinstance(model, General):
+        return MatrixEquations(next(iter(vectors.in_matrices(model, read_method(model.form, *options)).values())))
+    return normal_equations(Moments.of(model.unfitted, read_method(model, *options)))
+
+
+def estimators_of(model: Form | General, *options: object) -> Estimators | VectorEstimators:
+    """``options`` are as for ``equations_of``."""
+    if isinstance(model, General):
+        return VectorEstimators(model.form, vectors.in_matrices(model, read_method(model.form, *options)))
+    return Estimators(model.unfitted, read_method(model, *options))

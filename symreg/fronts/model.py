@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import sympy
 
@@ -22,35 +22,31 @@ from symreg.derive import (
     turning_points,
     values,
 )
-from symreg.derive.general import means
-from symreg.derive.general import nesting as general_nesting
-from symreg.derive.general import restrictions as general_restrictions
 from symreg.derive.results.from_estimates import derived
 from symreg.derive.results.result import Result
 from symreg.derive.values import Design, Values
 from symreg.errors import ModelError, require_list, require_mapping
-from symreg.fronts import likelihoods
 from symreg.fronts.by_value import ByValue, table_of_slopes
 from symreg.fronts.derivation import Derivation, Named, PercentChange, Point
-from symreg.fronts.estimators import Estimators, VectorEstimators
 from symreg.model import terms, writing
 from symreg.model.change_of_variable import Change
 from symreg.model.families import Family
 from symreg.model.form import Form
 from symreg.model.general import writing_out
-from symreg.model.general.expressions import expression
 from symreg.model.general.form import General
 from symreg.model.reading import forms, links
 from symreg.notation import printing, tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.to_sympy import to_sympy
-from symreg.theory import vectors
-from symreg.theory.methods import read_method
-from symreg.theory.normal_equations import Equations, MatrixEquations, normal_equations
-from symreg.theory.sums import Moments
 from symreg.units import Unit
 from symreg.working.grids import Cell, Grid, in_brackets
 from symreg.working.inputs import keywords
+
+if TYPE_CHECKING:  # these load on first use, as most programs need none of them
+    from symreg.fronts import likelihoods
+    from symreg.fronts.estimators import Estimators, VectorEstimators
+    from symreg.fronts.general import OfGeneral
+    from symreg.theory.normal_equations import Equations
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -114,6 +110,13 @@ class Model:
         assert self._general is not None
         raise self._general.refusal()
 
+    @cached_property
+    def _open(self) -> OfGeneral:
+        from symreg.fronts.general import OfGeneral
+
+        assert self._general is not None
+        return OfGeneral(self._general)
+
     @property
     def _outline(self) -> Form:
         """The names and units of either kind of model."""
@@ -130,7 +133,7 @@ class Model:
     def mean(self) -> sympy.Expr:
         """The mean function, without the index and the error, and with any known coefficients put in."""
         if self._general:
-            return means.predict(self._general, {}).expr
+            return self._open.predict({}).expr
         return to_sympy(self._form.mean)
 
     @property
@@ -171,7 +174,7 @@ class Model:
     @property
     def terms(self) -> tuple[sympy.Expr, ...]:
         if self._general:
-            return tuple(map(expression, means.terms_by_coefficient(self._general).values()))
+            return self._open.terms
         return tuple(map(to_sympy, terms.terms(self._form)))
 
     @property
@@ -190,13 +193,13 @@ class Model:
     def coefficient(self, key: object) -> Derivation:
         """A coefficient and its unit, by its name ("beta_2") or by its term ("x^2", or "1" for the intercept)."""
         if self._general:
-            return Derivation(means.coefficient(self._general, key))
+            return self._open.coefficient(key)
         return self._derived(partial(predictions.coefficient, key=key))
 
     def term(self, key: object) -> Derivation:
         """A term and its unit, found as in ``coefficient``."""
         if self._general:
-            return Derivation(means.term(self._general, key))
+            return self._open.term(key)
         return Derivation(predictions.term(self._form, key))
 
     def with_coefficients(self, values: Named = None, /, **named: object) -> Model:
@@ -206,7 +209,7 @@ class Model:
     def predict(self, values: Named = None, /, **named: object) -> Derivation:
         """The mean at a value of each predictor: a number, a quantity such as "30 customers", or a symbol."""
         if self._general:
-            return Derivation(means.predict(self._general, keywords(values, named)))
+            return self._open.predict(keywords(values, named))
         return Derivation(predictions.predict(self._form, keywords(values, named)))
 
     def residual(self, values: Named = None, /, **named: object) -> Derivation:
@@ -219,7 +222,7 @@ class Model:
         Several predictors give the mixed difference. ``step`` may map each to a step of its own.
         """
         if self._general:
-            return Derivation(means.difference(self._general, predictors, step, order, central=central))
+            return self._open.difference(predictors, step, order, central=central)
         return self._derived(
             partial(differences.difference, predictors=predictors, step=step, order=order, central=central)
         )
@@ -231,13 +234,15 @@ class Model:
     def derivative(self, *predictors: object, order: int = 1) -> Derivation:
         """The derivative of the mean. Several names give the mixed derivative, and each may be a coefficient's."""
         if self._general:
-            return Derivation(means.derivative(self._general, predictors, order))
+            return self._open.derivative(predictors, order)
         general = derivatives.slope_in_estimates(self._form, predictors, order)
         return self._derived(partial(derivatives.derivative, predictors=predictors, order=order), general)
 
     def restrict(self, *equations: object) -> Model:
         """The special case in which equations such as "beta_2 = 0" or "beta_1 + beta_2 = 1" hold."""
         if self._general:
+            from symreg.derive.general import restrictions as general_restrictions
+
             return Model._of(general_restrictions.restricted(self._general, equations))
         if self._form.transformed is not None:
             return Model._of(self._form.on_fitted_scale).restrict(*equations).original_scale()
@@ -251,6 +256,8 @@ class Model:
         if not isinstance(other, Model):
             raise ModelError(f"expected a Model, but got {type(other).__name__}", hint="Write Model(...) around it.")
         if self._general or other._general:
+            from symreg.derive.general import nesting as general_nesting
+
             return general_nesting.nesting(*(each._general or each._form.unfitted for each in (self, other)))
         return nesting.nesting(self._form.unfitted, other._form.unfitted)
 
@@ -370,6 +377,8 @@ class Model:
         levels: Sequence[object] | None = None,
     ) -> Derivation:
         """In a model for the log odds, the ratio of the odds over a step (1 by default), a factor or two levels."""
+        if self._general and factor is None and levels is None:
+            return self._open.odds_ratio(predictor, step)
         return self._derived(
             partial(logarithms.odds_ratio, predictor=predictor, step=step, factor=factor, levels=levels)
         )
@@ -387,6 +396,8 @@ class Model:
         >>> Model("log(mu) = b0 + b1 x", family="poisson").rate_ratio("x", step=10)
         exp(10 b_1)
         """
+        if self._general and factor is None and levels is None:
+            return self._open.rate_ratio(predictor, step)
         return self._derived(
             partial(logarithms.rate_ratio, predictor=predictor, step=step, factor=factor, levels=levels)
         )
@@ -404,10 +415,9 @@ class Model:
         self, *, weights: object = None, covariance: object = None, penalty: object = None, instrument: object = None
     ) -> Equations:
         """The equations that ``estimators`` solves for any n observations, with their derivation."""
-        method = read_method(self._outline, weights, covariance, penalty, instrument)
-        if self._general:
-            return MatrixEquations(next(iter(vectors.in_matrices(self._general, method).values())))
-        return normal_equations(Moments.of(self._form.unfitted, method))
+        from symreg.fronts.estimators import equations_of
+
+        return equations_of(self._general or self._form, weights, covariance, penalty, instrument)
 
     def estimators(
         self, *, weights: object = None, covariance: object = None, penalty: object = None, instrument: object = None
@@ -425,10 +435,9 @@ class Model:
         >>> line.estimators(penalty="lambda")["b1"], line.estimators(instrument="z")["b1"]
         (S_xy/(S_xx + lambda), S_zy/S_zx)
         """
-        method = read_method(self._outline, weights, covariance, penalty, instrument)
-        if self._general:
-            return VectorEstimators(self._general.form, vectors.in_matrices(self._general, method))
-        return Estimators(self._form.unfitted, method)
+        from symreg.fronts.estimators import estimators_of
+
+        return estimators_of(self._general or self._form, weights, covariance, penalty, instrument)
 
     @property
     def _unweighted(self) -> Form:
@@ -441,6 +450,8 @@ class Model:
         >>> Model("logit(p) = b x", family="binomial").log_likelihood().at(x=[1, 2], y=[0, 1], b=0)
         ≈ -1.38629
         """
+        from symreg.fronts import likelihoods
+
         return likelihoods.log_likelihood(self._unweighted)
 
     def score(self) -> likelihoods.ByCoefficient:
@@ -449,6 +460,8 @@ class Model:
         >>> Model("logit(p) = b0 + b1 x", family="binomial").score()["b1"]
         Σ_{i=1}^n (y_i - p_i) x_i
         """
+        from symreg.fronts import likelihoods
+
         return likelihoods.score(self._unweighted)
 
     def information(self, *, observed: bool = False) -> likelihoods.ByCoefficient:
@@ -457,6 +470,8 @@ class Model:
         >>> Model("log(mu) = b0 + b1 x", family="poisson").information()["b0", "b1"]
         Σ_{i=1}^n mu_i x_i
         """
+        from symreg.fronts import likelihoods
+
         return likelihoods.information(self._unweighted, observed=observed)
 
     def table(self, values: Named = None, /, **named: object) -> tables.Table:

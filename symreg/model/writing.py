@@ -20,7 +20,7 @@ def note(form: Form) -> str:
     if isinstance(left, tree.Call) and left.head == "median":
         return "a median, not a mean, if the errors are symmetric on the transformed scale"
     if form.change is None and form.family is not None and form.linked:
-        mean = form.equation.left if equations.is_expectation(form.equation.left) else tree.Name(form.outcome)
+        mean = next(filter(equations.is_expectation, (left, *left.children)), tree.Name(form.outcome))
         is_named = form.family.observed in tree.walk(form.equation.left) or isinstance(mean, tree.Call)
         return f"{printing.text(mean)} is {form.linked}" + f" {printing.text(form.family.mean)}" * (not is_named)
     return form.change.note if form.change else ""

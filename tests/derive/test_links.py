@@ -49,3 +49,8 @@ def test_an_observed_proportion_is_transformed():
     for model in (fitted, Model("logit(p) = b0 + b1 x + ε")):
         assert repr(model.estimators()["x"].variance()) == "sigma^2/S_xx"
         assert "median" in model.original_scale().note
+
+
+def test_a_response_that_is_an_event_is_not_called_its_probability():
+    data = {"x": [1, 2, 3, 4, 5], "won": [0, 1, 0, 1, 1]}
+    assert fit("P(won = 1) = Φ(a + c x)", data, family="binomial").note == "P(won = 1) is the probability"

@@ -111,12 +111,19 @@ class Expander:
                 return self.integral(node, bound) or node
             case tree.Call():
                 return self.call(node, bound) or self.labelled(node, bound) or self.of_random(node, bound)
+            case tree.Product((weight, tree.Name(head), tree.Group(argument))) if self.has_prime(head):
+                return self.expand(tree.Product((weight, tree.Call(head, (argument,)))), bound)
             case tree.Power(tree.Name()) | tree.Function() if self.with_names:
                 return self.labelled(node, bound)
             case tree.Series(index=str(index)):
                 inner = node.map(lambda child: self.expand(child, {**bound, index: tree.Name(index)}))
                 return indices.written_out(inner)
         return None
+
+    def has_prime(self, head: str) -> bool:
+        """Whether the statement holds b_j'(x), beside which b_j(x) is a function's value and no product."""
+        has_subscript = bool(names.parts(head).subscript)
+        return has_subscript and any(isinstance(n, tree.Call) and n.head == head and n.primes for n in self.written)
 
     def find(self, key: Node) -> Definition | None:
         return None if key in self._open else self.context.find(key, self.age)

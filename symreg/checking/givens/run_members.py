@@ -22,7 +22,8 @@ def place_of(function: Node, variable: str) -> tuple[Run, Count] | None:
     own = [name for each in holders for name in each.indexed if runs.position(name, each.index, variable)]
     rest = runs.with_runs(function, lambda each: _others(each, own) if each in holders else _inside(each, holders, own))
     for name in tree.names(rest):
-        is_apart = name == variable or (_is_numbered(name, own[0], run) and not run.positions(name))
+        is_elsewhere = all(other != at and not (other - at).letters for other in run.positions(name))  # x_2 beside x_1
+        is_apart = name == variable or (_is_numbered(name, own[0], run) and is_elsewhere)
         if dependence.is_statistic_of(name, variable) or (dependence.are_alike(name, variable) and not is_apart):
             return None
     return run, at

@@ -142,6 +142,11 @@ def _short_or_whole(run: Run) -> list[Node]:
 def _solved(general: General, mean: Node, equations: list[tuple[Node, Node]]) -> Node:
     """With the coefficients that are named set apart, the rest is the restriction of an ordinary model."""
     for written in tree.names(*itertools.chain(*equations)):
+        if general.blocks and general.stands_for(written) is None and written[0].isupper():
+            hint = (
+                f"Set a whole vector to 0, or restrict its entries, as in beta_1 = beta_2. {general.how_to_write_out}"
+            )
+            raise ModelError(f"a restriction in matrices, as with {written}, has no model of its own", hint=hint)
         name = members.named(general, written, general.form.coefficients)
         if any(
             place.names and not set(place.names) <= set(general.sizes)

@@ -73,6 +73,20 @@ def block_of(term: Node, listed: Sequence[str] | None) -> Block:
     return Block(matrix, found[0], Count(), is_transposed or names.parts(matrix).stem.islower(), written)
 
 
+def inside_functions(terms: Sequence[Node]) -> list[Node]:
+    """The products of vectors in a mean such as Φ(x'β). Empty, if each is a term of the mean itself."""
+    found = [part for term in terms for part in tree.walk(term) if _pair(part) and is_marked(part)]
+    is_curve = any(_is_function(part) and is_marked(part) for term in terms for part in tree.walk(term))
+    return list(dict.fromkeys(found)) if is_curve else []
+
+
+def _is_function(node: Node) -> bool:
+    match node:
+        case tree.Function() | tree.Power(tree.Constant("e")):
+            return True
+    return False
+
+
 def with_sizes(blocks: Sequence[Block]) -> tuple[Block, ...]:
     """X has p columns, and further matrices have q, r and so on."""
     letters = [letter for letter in "pqrsuv" if all(letter not in (b.matrix, b.coefficient) for b in blocks)]

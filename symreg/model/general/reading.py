@@ -25,7 +25,7 @@ from symreg.model.general.form import (
 from symreg.model.reading import joined_names
 from symreg.model.reading.from_sides import as_products, form_of_sides
 from symreg.model.reading.written_sides import Sides, read_sides
-from symreg.notation import equations, indices, names, runs, tree
+from symreg.notation import equations, indices, names, normal, runs, tree
 from symreg.notation.runs import Count, Run
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
@@ -59,7 +59,8 @@ def read_general(text: str, listed: tuple[str, ...] | None, variables: frozenset
     if not _MAY_BE_GENERAL.search(text):
         return None
     sides = read_sides(_with_subscripts(text), variables, frozenset(listed or ()), is_exercise=False)
-    right = _with_functions(_with_dots_apart(sides.right))
+    right = normal.with_normal(sides.right, variables.union(listed or (), {"phi"}))
+    right = _with_functions(_with_dots_apart(right))
     if tree.contains(right, tree.Dots, tree.Series):
         right = _with_counters_apart(joined_names.taken_apart(right, variables), variables)
     has_functions = any(tree.contains(part, tree.Call) for part in tree.walk(right) if isinstance(part, tree.Series))
@@ -85,7 +86,8 @@ def read_general(text: str, listed: tuple[str, ...] | None, variables: frozenset
     form = stated_errors.with_asides(form, sides.asides)
     keeps_index = blocks or any(counted.intersection(indices.pieces(name)) for name in form.predictors)  # as a lag does
     written = (sides.left or form.equation.left, right) if keeps_index else (form.equation.left, plain(right))
-    general = General(form, written, blocks, assumptions)
+    is_linear = not matrix_reading.inside_functions(terms)
+    general = General(form, written, blocks if is_linear else (), assumptions)
     _require_regression(general)
     return general
 
@@ -237,16 +239,24 @@ def _of_matrices(
 ) -> tuple[Node, tuple[Block, ...]]:
     """The mean of one observation, and the products. Beside x'β there may be terms in numbers."""
     has_rows = matrix_reading.is_marked(sides.right)
-    products = [term for term in terms if not has_rows or matrix_reading.is_marked(term)] or terms
+    inner = matrix_reading.inside_functions(terms)
+    products = inner or [term for term in terms if not has_rows or matrix_reading.is_marked(term)] or terms
     blocks = matrix_reading.with_sizes([matrix_reading.block_of(term, listed) for term in products])
     is_whole = not all(block.is_row for block in blocks)
     if is_whole and counted and not is_bold(tree.names(sides.left or tree.Name("y"))[0]):
         blocks, is_whole = tuple(replace(block, is_row=True) for block in blocks), False  # y_i = X_i β
-    if is_whole and (counted or len(products) < len(terms) or any(block.is_row for block in blocks)):
+    if is_whole and (counted or inner or len(products) < len(terms) or any(block.is_row for block in blocks)):
         hint = "Write all the observations, as in y = Xβ + ε with a column of ones in X, or one, as in y = a + x'β."
         raise NotationError("the terms are not all for the same observations", sides.right.span, hint)
     rows = dict(zip(products, blocks, strict=True))
-    mean = tree.summed([matrix_reading.run_of(rows[term]).node if term in rows else term for term in terms])
+
+    def in_runs(node: Node) -> Node:
+        return matrix_reading.run_of(rows[node]).node if node in rows else node.map(in_runs)
+
+    mean = tree.summed([in_runs(term) for term in terms])
+    if matrix_reading.is_marked(mean):
+        hint = "Write each vector in a product of data with coefficients, such as x'β."
+        raise NotationError("a vector stands outside any such product as x'β", sides.right.span, hint)
     return _with_products(mean, frozenset()), blocks
 
 

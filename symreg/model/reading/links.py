@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symreg.algebra.decisions import is_proved
 from symreg.errors import ModelError, listing
 from symreg.model.families import DISTRIBUTIONS, LINKS, Family
 from symreg.model.form import Form
@@ -165,7 +164,11 @@ def _says(left: Node, right: Node, mean: str, link: Node, inverse: Node) -> bool
         return True
     is_alike = ("Phi" in _functions(inverse)) == bool({"Phi", "probit"} & _functions(left, right))
     is_in_eta = tree.names(left) == (mean,) and tree.names(right) == (_ETA.id,)
-    return is_alike and is_in_eta and is_proved(tree.substitute(left, {mean: tree.Group(inverse)}), right)
+    if not (is_alike and is_in_eta):
+        return False
+    from symreg.algebra.decisions import is_proved  # the prover loads on first use
+
+    return is_proved(tree.substitute(left, {mean: tree.Group(inverse)}), right)
 
 
 def _functions(*nodes: Node) -> set[str]:

@@ -221,3 +221,49 @@ def test_general_models_of_two_families_are_not_nested():
     assert not counts.is_nested_in(Model(text, family="gaussian"))
     assert not counts.written_out(d=2).is_nested_in(Model(text, family="gaussian"))
     assert counts.written_out(d=2).is_nested_in(counts)
+
+
+@pytest.mark.parametrize(
+    ("text", "family", "ratio"),
+    [
+        ("logit(p) = b0 + b1 x + ... + b_d x^d", "binomial", "odds_ratio"),
+        ("log(mu) = b0 + b1 x + ... + b_d x^d", "poisson", "rate_ratio"),
+    ],
+)
+def test_a_ratio_is_the_exponential_of_a_difference(text, family, ratio):
+    b1, b2 = sympy.symbols("b_1 b_2")
+    found = getattr(Model(text, family=family), ratio)("x", step=2).at(d=2, x=1)
+    assert sympy.simplify(found.expr / sympy.exp(2 * b1 + 8 * b2)) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "family", "link"),
+    [
+        ("P(y=1|x) = Φ(x'β)", "binomial", "probit"),
+        ("E(y|x) = exp(x'β)", "poisson", "log"),
+        ("p = exp(x'β)/(1 + exp(x'β))", "binomial", "logit"),
+    ],
+)
+def test_a_row_may_stand_inside_an_inverse_link(text, family, link):
+    model = Model(text, family=family)
+    assert (model.link, model.written_out(p=2).link) == (link, link)
+    assert model.written_out(p=2).coefficients == sympy.symbols("beta_1 beta_2")
+
+
+def test_a_sentence_needs_the_model_written_out():
+    with pytest.raises(ModelError, match="written_out"):
+        Model("y = b0 + b1 x + ... + b_d x^d").derivative("x").at(x=1).interpret()
+
+
+@pytest.mark.parametrize(
+    ("text", "predictor"),
+    [(r"y = \beta_0 + \sum_{j=1}^K \beta_j b_j(x)", "x"), (r"y = \sum_{j=1}^p \beta_j x_j + \gamma x_1 x_2", "x_1")],
+)
+def test_the_checker_confirms_a_slope_in_a_basis_or_beside_a_product(text, predictor):
+    working = str(Model(text).derivative(predictor).steps)
+    assert check(working).verdict == "exact"
+    assert check(f"{working} + 1").verdict != "exact"
+
+
+def test_a_name_that_may_be_the_variable_leaves_its_slope_unchecked():
+    assert check("d/dx_1 (Σ_{j=1}^p beta_j x_j + gamma x_1 x_p) = beta_1 + gamma x_p").verdict == "unchecked"
