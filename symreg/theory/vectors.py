@@ -219,7 +219,7 @@ def evaluated(vector: Vector, data: Mapping[object, object]) -> Result:
     rows = in_numbers.numeric_rows(flat | {name: _one_column(name, given[name]) for name in vectors})
     nodes = {name: list(map(tree.Name, each)) for name, each in columns.items()}
     terms, width = [*nodes[own["X"]], *(nodes[own["Z"]] if model.is_partial else ())], len(nodes[own["X"]])
-    if model.penalised and rows.numbers[next(iter(columns[own["X"]]))].extremes() != (1, 1):
+    if model.penalised and any(end != 1 for end in rows.numbers[next(iter(columns[own["X"]]))].extremes()):
         problem = f"the model has an intercept, but the first column of {own['X']} is not all ones"
         raise DataError(problem, hint=f"Give one column for each coefficient: {model.columns}.")
     penalised = [at > 0 or not model.penalised for at in range(len(terms))]
