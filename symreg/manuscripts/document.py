@@ -133,6 +133,7 @@ class Document:
             regions,
             regions.index(region),
             lambda own: near[own].statements if own in near else (),
+            passage.text,
         )
 
     @cached_property

@@ -114,6 +114,7 @@ class Reader:
                 self.store.start_item()
                 self.above = None
             else:
+                self.store.start_formula()
                 self.formula(item, passage)
 
     def follow(self, directive: Directive, passage: Passage) -> None:
@@ -211,7 +212,7 @@ class Reader:
         def read(own: Region) -> tuple[Statement, ...]:
             return read_statements(self.without_macros(Span(text, own.start, own.end), passage), scope)
 
-        return Sentence(text, self.maths, bisect_left(self.maths, region.start, key=_start), cache(read))
+        return Sentence(text, self.maths, bisect_left(self.maths, region.start, key=_start), cache(read), passage.text)
 
     def judged(
         self, statements: Sequence[Statement], context: InScope, sentence: Sentence, *, is_claimed: bool

@@ -17,12 +17,19 @@ _LEAD = 1200  # characters
 _OPENING = re.compile(r"(?:\$\$?|\\?\\[\[(]|(?::math:|\{math\})?`|\\begin\{\w+\*?\})\Z")
 _CLOSING = re.compile(r"\$\$?|\\?\\[\])]|`|\\end\{\w+\*?\}")
 _END = re.compile(r"[.!?](?=[\s*_]|$)|[。！？]|\n\s*(?:\n|[-*+]\s|\d+[.)]\s)|[|&]|\\\\|\\item")
+_NEW_CASE = re.compile(
+    r"\\(?:item|(?:sub)?part|question|end\{(?:frame|example|exercise|problem))"
+    r"|\b(?:another|different|suppose|consider)\b",
+    re.IGNORECASE,
+)
+_LIST_ITEM = re.compile(r"\n[ \t>]*(?:[-*+]|\(?\w[.)]|\d+[.)])[ \t]")
+_WORDS = re.compile(rf"(?<![\\\w{{])\w|{FORMULA}")
 _CLOSED = re.compile(r"\.\s*(?:\\\\\s*)?(?:\\end\{\w+\*?\}\s*)?$")
 
 
 @dataclass(frozen=True)
 class Sentence:
-    """That of ``formulas[at]``. ``read`` gives any formula's statements."""
+    """That of ``formulas[at]``. ``text`` is the ``source`` without markup, and ``read`` gives any statements."""
 
     REACH = 10  # formulas on either side
 
@@ -30,6 +37,7 @@ class Sentence:
     formulas: Sequence[Region]
     at: int
     read: Callable[[Region], Sequence[Statement]]
+    source: str
 
     @property
     def region(self) -> Region:
@@ -80,6 +88,18 @@ class Sentence:
     def lead(self) -> str:
         """The source that comes before the formula, whatever sentence it is in."""
         return _OPENING.sub("", self.text[max(0, self.region.start - _LEAD) : self.region.start])
+
+    def goes_on_from(self, back: int) -> bool:
+        """Whether the formula so many before is in this sentence or the last sentence or display, in one case."""
+        start = max(-1, self.at - back)  # it may be in an earlier cell
+        if back > self.REACH or any(own.part is Part.DISPLAY for own in self.formulas[start + 1 : self.at]):
+            return False
+        if back and _LIST_ITEM.search(self.source, self.formulas[start].end if start >= 0 else 0, self.region.start):
+            return False
+        between = FORMULA.join(map(self.gap, range(start + 1, self.at + 1)))
+        sentences = sum(_WORDS.search(own) is not None for own in _END.split(between)[1:-1])
+        are_displays = start >= 0 and self.formulas[start].part is self.region.part is Part.DISPLAY
+        return sentences <= (1 if are_displays else 0) and not _NEW_CASE.search(between)
 
     def statements(self, k: int) -> Sequence[Statement]:
         """Those of one formula. There are none if it cannot be read."""

@@ -41,6 +41,7 @@ SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₜₓₐₑₒ
 CHANGE = "Δ"  # starts the name of a change, as in Δx
 
 _ACCENTED = re.compile(r"(.+?)(hat|bar|tilde|dot|check|vec|bm|cal|star|prime)")
+_FRACTION = re.compile(r"\\[dt]?frac\s*\{([^{}+-]*)\}\s*\{([^{}+-]*)\}")
 _MARKUP = re.compile(
     r"\\(?:text\w*|math(?:rm|it|sf|tt|normal)|operatorname|mbox|rm|it|tt|bf|left|right|scriptsize|tiny)(?![a-z])"
     r"|\\[,;:! ]|[{}\s~]"
@@ -113,6 +114,7 @@ def with_subscript(name: str, subscript: str) -> str:
 
 def tidy_subscript(text: str) -> str:
     r"""A subscript without its markup: '\text{adj}' is 'adj', and 't - 1' is 't-1'."""
+    text = _FRACTION.sub(r"\1/\2", text)
     text = _MARKUP.sub("", text.replace(r"\_", "_").replace("−", "-").replace("–", "-"))
     text = re.sub(r"\\([A-Za-z]+)", lambda match: GREEK_COMMANDS.get(match[1], match[1]), text)
     return "".join(GREEK_LETTERS.get(letter) or SUBSCRIPTS.get(letter) or letter for letter in text)

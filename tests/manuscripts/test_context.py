@@ -27,15 +27,15 @@ def test_a_formula_is_checked_against_the_definition_that_it_points_at(read, bef
     ("name", "heading"), [("a.md", "## Next"), ("a.tex", r"\section{Next}"), ("a.rst", "Next\n----")]
 )
 def test_a_definition_ends_at_a_heading(faults, name, heading):
-    assert faults(f"{CURVE}Next\n\n$g(2) = 14$", name) == [(5, 7)]
-    assert faults(f"{CURVE}{heading}\n\n$g(2) = 14$", name) == []
+    assert faults(f"{CURVE}Next,\n$g(2) = 14$", name) == [(4, 7)]
+    assert faults(f"{CURVE}{heading}\n$g(2) = 14$", name) == []
 
 
 def test_a_definition_ends_at_an_underlined_markdown_heading(faults):
     assert faults(f"{CURVE}Next\n====\n\n$g(2) = 14$") == []
 
 
-@pytest.mark.parametrize(("words", "found"), [(450, ["wrong"]), (550, [])])
+@pytest.mark.parametrize(("words", "found"), [(450, ["unchecked"]), (550, [])])
 def test_a_definition_reaches_two_thousand_characters(verdicts, words, found):
     assert verdicts(f"{CURVE}{'word ' * words}\n\n$g(2) = 14$") == found
 

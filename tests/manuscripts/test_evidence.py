@@ -26,7 +26,7 @@ DOUBTS = {
     "a limited domain": ("Let $g(x) = 2x$ for $0 < x < 1$. Then $g(3) = 0$.", "Let $g(x) = 2x$. Then $g(3) = 0$."),
     "the next exercise": (
         "1. Let $g(x) = 2x$.\n2. From the graph, $g(3) = 11$.\n",
-        "Let $g(x) = 2x$.\n\n1. Draw it.\n2. From the graph, $g(3) = 11$.\n",
+        "1. Draw it.\n2. Let $g(x) = 2x$. From the graph, $g(3) = 11$.\n",
     ),
 }
 

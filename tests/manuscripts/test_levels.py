@@ -10,7 +10,24 @@ from symreg.cli import main
 FAR = "\n\n" + "word " * 120 + "\n\n"
 LEVELS = {
     "a value just after its function": ("Let $g(x) = 4 + 3x$, so that $g(5) = 21$.", "error"),
-    "a value far from its function": (f"Let $g(x) = 4 + 3x$.{FAR}Then $g(5) = 21$.", "warning"),
+    "a value far from its function": (f"Let $g(x) = 4 + 3x$.{FAR}Then $g(5) = 21$.", None),
+    "a value in the next sentence": ("Let $g(x) = 4 + 3x$. Then $g(5) = 21$.", "error"),
+    "a value in the next display": ("$$g(x) = 4 + 3x$$\n\nWe put in five.\n\n$$g(5) = 21$$", "error"),
+    "a value after another display": ("$$g(x) = 4 + 3x$$\n$$u = v + w$$\n$$g(5) = 21$$", None),
+    "a value in a new case": ("Let $g(x) = 4 + 3x$. Suppose that a curve has $g(5) = 21$.", None),
+    "a name used again in a list": ("$$Q = 0.25(n + 1)$$\n\n- A: $Q = 4 + 0.25(5 - 4) = 4.25$", None),
+    "a value for one case": (r"At first $\hat S(t) = 1$. Later, $\hat S(9) = \hat S(7) = 0.807$.", None),
+    "a far slope in the function's own symbols": (
+        rf"Let $L(a, b) = \sum_i (y_i - a - b x_i)^2$.{FAR}"
+        r"So $\frac{\partial L(a, b)}{\partial b} = 2 \sum_i x_i (y_i - a - b x_i)$.",
+        "warning",
+    ),
+    "a product under a slash": (r"So $2 \times 60 / 3 \times 4 = 10$.", "warning"),
+    "a product after a fraction": (r"So $\frac{2 \times 60}{3} \times 4 = 10$.", "error"),
+    "an order of magnitude": (r"So $2^{12} \approx 10^3$.", None),
+    "another order of magnitude": (r"So $2^{12} \approx 10^5$.", "error"),
+    "a decision rule": (r"Reject if $T = 6.83 \geq 14.067$.", None),
+    "a decision": (r"We reject, as $T = 6.83 \geq 14.067$.", "error"),
     "a value far from a comment": (f"<!-- symreg: given g(x) = 4 + 3x -->{FAR}Then $g(5) = 21$.", "error"),
     "a function with two meanings": ("Let $g(x) = 3x$. Now let $g(x) = 4 + 3x$. Then $g(5) = 21$.", "warning"),
     "a far line with the model's coefficients": (
@@ -18,7 +35,7 @@ LEVELS = {
         "error",
     ),
     "a slope just after its function": ("Let $g(x) = 3x^2 + x$. Then $g'(x) = 3x + 1$.", "error"),
-    "a far slope with one slip": (f"Let $g(x) = 3x^2 + x$.{FAR}Then $g'(x) = 6x - 1$.", "warning"),
+    "a far slope with one slip": (f"Let $g(x) = 3x^2 + x$.{FAR}Then $g'(x) = 6x - 1$.", None),
     "a far slope that is quite another": (f"Let $g(x) = 3x^2 + x$.{FAR}Then $g'(x) = x^3 - 7/x$.", None),
     "a bracket among plain variables": ("So $(a + b)^2 = a^2 + b^2$.", "error"),
     "a short step in matrices": ("So $(AB)^T = A^T B^T$.", "warning"),

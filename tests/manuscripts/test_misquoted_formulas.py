@@ -91,7 +91,6 @@ $\bar W = «¦\frac1n» \sum W_i$
 $s_w^2 = \frac{1}{n-1} \sum_i (w_i - \bar w)«¦^2»$
 $s_1^2 = \frac{1}{n_1 - 1} \sum_{i=1}^{n_1} (x_{1i} «+¦-» \bar x_1)^2$
 $\hat\beta_1 = \frac{\sum (u_i - \bar u)(v_i - \bar v)}{\sum (v_i - \bar v)«¦^2»}$
-$\bar X_1 \sim N(\mu_1, \sigma_1^2«¦/n_1»)$
 $\bar X_1 - \bar X_2 \sim N(\mu_1 - \mu_2, \sigma_1^2/n_1 «-¦+» \sigma_2^2/n_2)$
 $ax + b \sim N(a\mu + b, «b¦a»^2 \sigma^2)$
 $X - Y \sim N(\mu_X - \mu_Y, \sigma_X^2 «-¦+» \sigma_Y^2)$
@@ -146,6 +145,9 @@ def test_a_slip_is_reported_and_the_right_formula_is_not(findings, text):
         r"$\bar X \sim N(\mu, \sigma/\sqrt n)$",
         r"$\hat\beta = \sum x_i y_i / \sum x_i^2$",
         r"$\hat y = x^T \hat\beta$",
+        r"$D_i = \frac{r_i^2 h_i}{p (1 - h_i)^2}$",
+        r"$\bar X \sim N(120, \sigma^2)$",
+        r"$\mathrm{Var}(Z) = \frac{1}{\sigma_X^2} \cdot \sigma_X^2$",
         r"$AIC = \ell(\hat\theta) - k$",
         r"$\mu = \exp(\beta_0 + \beta_1 x)$",
         r"The exponential distribution has $f(x) = \frac{1}{\theta} e^{-x/\theta}$.",
@@ -181,7 +183,8 @@ def test_a_convention_a_special_case_or_the_authors_own_formula_is_left_alone(fi
     ("text", "form"),
     [
         (r"$SER = \frac{SSE}{n - \mathbf{k} - 1}$", "SER = sqrt(SSE/(n - k - 1));"),
-        (r"$\bar X_1 \sim N(\mu_1, \sigma_1^2)$", "sigma_1^2/n_1 for"),
+        (r"$t = \frac{\bar y_A - \bar y_B}{\sqrt{s_A^2/n_A + s_A^2/n_B}}$", "s_B^2/n_B"),
+        (r"$\bar x \pm z_{1 - \frac{\alpha}{2}} \frac{s}{n}$", "z_{1-alpha/2}"),
         (r"$\mathrm{Var}(W) = E[W - \mu_W]$", "Var(W) = E((W - mu_W)^2);"),
         (r"$s^2 = \frac1n \sum (x_i - \bar x^2)$", "(x_i - xbar)^2;"),
         (r"$P(A \cup B) = P(A) + P(B) + P(A \cap B)$", "P(A or B) = P(A) + P(B) - P(A, B);"),

@@ -213,3 +213,19 @@ def test_a_typo_is_reported_in_a_question(findings):
 )
 def test_a_long_formula_gives_no_fault_of_its_own_making(findings, piece):
     assert set(findings(f"$$y = {piece * 400} z$$")) <= {("unbalanced-bracket", "warning")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$LR+ = \frac{P(Test+|Disease+)}{P(Test + | Disease -)}$",
+        r"$odds = LR\text{-} \times prior$",
+        r"$Se = P(Test + | Disease +)$",
+        r"$m = \left[ \frac{x^2}{2} \right|_a^b$",
+        r"$W_i = \beta_0 + \beta_1 (\operatorname{Runs})_i + \varepsilon_i$",
+        r"$H_0: \mu = 0 \quad (\text{no change})$ and $H_1: \mu > 0 \quad (\text{a rise})$",
+        r"$H_0: \mu = 0 (\text{no change})$ and $H_1: \mu > 0 (\text{a rise})$",
+    ],
+)
+def test_a_signed_name_a_sized_bar_an_outer_index_or_a_remark_is_no_slip(findings, text):
+    assert findings(text) == []

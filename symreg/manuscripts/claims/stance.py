@@ -72,7 +72,7 @@ def why_withdrawn(claim: Claim, *, is_defined: bool) -> str | None:
         return None
     if reason := why_disowned(sentence):
         return reason
-    is_supposed = claim.at == 0 and _SUPPOSED.search(sentence.before)
+    is_supposed = (claim.at == 0 or claim.sign not in EQUALS) and _SUPPOSED.search(sentence.before)
     if claim.sign not in EQUALS and (is_supposed or _TESTED.search(sentence.before)):
         return "the sentence only tests it"
     if _follows_false_premise(claim, sentence):

@@ -29,6 +29,7 @@ class Position:
     distance: int = 0  # characters of prose from the start of the file, without spaces
     section: int = 0
     item: int = 0  # the exercise or numbered item. It is 0 before the first of a section.
+    formulas: int = 0  # from the start of the file
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class InScope(Context):
     """The facts that hold at one formula. What the formula itself states collects in ``learnt``."""
 
     ages: dict[Node | Assumption, int] = field(default_factory=dict)  # characters since a key or an assumption
+    formulas_since: dict[Node, int] = field(default_factory=dict)  # a key was last defined
     relations: list[Statement] = field(default_factory=list)
     results: dict[Fraction, Node] = field(default_factory=dict)
     models: Sequence[Defined] = ()  # the latest fitted equations, from anywhere before
@@ -69,7 +71,7 @@ class InScope(Context):
 
     def record(self, key: Node, definition: Definition) -> None:
         super().record(key, definition)
-        self.ages[key] = 0
+        self.ages[key] = self.formulas_since[key] = 0
         self.learnt.append(Defined(key, definition, self.indices))
 
     def assume(self, *assumptions: Assumption) -> None:
@@ -87,7 +89,8 @@ class InScope(Context):
 
     def copy(self) -> InScope:
         own = super().copy()
-        return replace(own, ages=dict(own.ages), relations=list(own.relations), results=dict(own.results), learnt=[])
+        own.ages, own.formulas_since = dict(own.ages), dict(own.formulas_since)
+        return replace(own, relations=list(own.relations), results=dict(own.results), learnt=[])
 
     def with_working(self, node: Node) -> Node:
         """A node with each recent result replaced by the arithmetic that gave it."""
@@ -107,7 +110,7 @@ class InScope(Context):
         }
         return {name: tree.Group(own.formula) for name, own in near.items() if own and not tree.names(own.formula)}
 
-    def _recall(self, content: Content, age: int) -> None:
+    def _recall(self, content: Content, age: int, formulas: int) -> None:
         """Facts are recalled from the latest back, so one yields to those that are here already."""
         match content:
             case Defined(key, Definition() as definition):
@@ -116,6 +119,7 @@ class InScope(Context):
                 if is_new and len(known) < REMEMBERED:
                     self.definitions[key] = [*known, definition]
                     self.ages.setdefault(key, age)
+                    self.formulas_since.setdefault(key, formulas)
                 self.indices |= content.indices
             case Rounded(value, working):
                 self.results.setdefault(value, working)
@@ -153,7 +157,8 @@ class Moment:
             if isinstance(own := fact.content, Defined) and (own.definition is None or own.key in withdrawn):
                 withdrawn.add(own.key)
             else:
-                found._recall(own, self.position.distance - fact.position.distance)
+                here, there = self.position, fact.position
+                found._recall(own, here.distance - there.distance, here.formulas - there.formulas)
         assumed = [each for each in found.ages if isinstance(each, Assumption)]
         latest = {_moment_of(each) or each: each for each in (*reversed(assumed), *given.assumptions)}
         found.assumptions = dict.fromkeys((*given.assumptions, *latest.values()))
@@ -178,6 +183,9 @@ class Store:
 
     def advance(self, characters: int) -> None:
         self.position = replace(self.position, distance=self.position.distance + characters)
+
+    def start_formula(self) -> None:
+        self.position = replace(self.position, formulas=self.position.formulas + 1)
 
     def start_section(self, level: int) -> None:
         self.level, self.position = level, replace(self.position, section=self.position.section + 1, item=0)

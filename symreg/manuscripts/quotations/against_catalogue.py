@@ -20,7 +20,7 @@ from symreg.checking.verdicts import Finding, Verdict
 from symreg.manuscripts.quotations import misprints
 from symreg.manuscripts.quotations.quotes import Pair, Place, Quote
 from symreg.manuscripts.quotations.readings import Reading
-from symreg.manuscripts.quotations.renaming import restored
+from symreg.manuscripts.quotations.renaming import restored, with_names
 from symreg.manuscripts.quotations.symbols import ROW, WEIGHT
 from symreg.notation import names, printing, tree
 from symreg.notation.tree import Node
@@ -190,9 +190,21 @@ def _shown(node: Node, quote: Quote, reading: Reading) -> str:
     lacking = (key for key in tree.names(node) if key[0] == "=")
     added = {key: restored(_in_symbols(read_formula(key[1:])), reading.variables) for key in lacking}
     printed = {key: symbol.node for key, symbol in quote.printed.items()}
+    added = {key: _in_their_groups(node, quote, reading) for key, node in added.items()}
     taken = (key for key, node in added.items() if node in printed.values() and key[1:] in QUANTITIES)
     added |= {key: tree.Name(key[1:]) for key in taken}  # the author's SSR need not be the sheet's
     return _UNION.sub(r"\1 or ", printing.text(_as_printed(tree.substitute(node, printed | added))))
+
+
+def _in_their_groups(node: Node, quote: Quote, reading: Reading) -> Node:
+    """The sheet's s_2 is s_B where its n_2 is printed n_B."""
+    pairs = ((formula(reading.meanings[key].formula), own.node) for key, own in quote.printed.items())
+    groups = {
+        names.parts(ours.id).subscript: names.parts(theirs.id).subscript
+        for ours, theirs in pairs
+        if isinstance(ours, tree.Name) and isinstance(theirs, tree.Name) and ours.id.endswith(("_1", "_2"))
+    }
+    return with_names(node, lambda own: replace(own, subscript=groups.get(own.subscript) or own.subscript))
 
 
 def _as_printed(node: Node) -> Node:

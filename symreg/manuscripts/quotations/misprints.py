@@ -92,7 +92,18 @@ def of_side(side: Node, leeway: Leeway, *, is_count: bool) -> tuple[Edit, ...]:
         if tree.contains(side, tree.Transpose):
             yield from _of_matrix(part, may_transpose=has_inverse)
 
-    return (*_of_whole(side, leeway, is_count=is_count), *edits.within(side, of_part, only_first_in=tree.Series))
+    found = (*_of_whole(side, leeway, is_count=is_count), *edits.within(side, of_part, only_first_in=tree.Series))
+    most = _oddities(side)
+    return tuple(edit for edit in found if _oddities(edit[1]) <= most)
+
+
+def _oddities(node: Node) -> int:
+    """No book prints (σ²)² or n/1, so an edit that leads to one fits only by chance."""
+    return sum(
+        (isinstance(part, tree.Power) and isinstance(part.base, tree.Power))
+        or (isinstance(part, tree.Quotient) and part.denominator == tree.ONE)
+        for part in tree.walk(node)
+    )
 
 
 def _of_whole(side: Node, leeway: Leeway, *, is_count: bool) -> Iterator[Edit]:

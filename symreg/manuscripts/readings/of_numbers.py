@@ -48,6 +48,7 @@ def readings(claim: Claim, left: Node, right: Node) -> Iterator[Reading]:
         _leading_on,
         _with_signs_left_off,
         _cut_off,
+        _as_order_of_magnitude,
         _with_brackets_as_marks,
         _with_raised_points,
     ):
@@ -138,6 +139,13 @@ def _cut_off(claim: Claim, left: Node, right: Node) -> Iterator[Reading]:
     )
     if kept != ends:
         yield Reading("the interval is cut off where a proportion ends", (tree.Tuple(kept), right))
+
+
+def _as_order_of_magnitude(claim: Claim, left: Node, right: Node) -> Iterator[Reading]:
+    if claim.sign == "≈" and isinstance(right, tree.Power) and right.base == tree.number(10):
+        bounds = (_times(right, Fraction(1, 10)), ">"), (_times(right, 10), "<")
+        if all(judge(left, bound, sign).verdict.passes for bound, sign in bounds):
+            yield Reading("a bare power of ten is an order of magnitude", (right, right))
 
 
 def _with_brackets_as_marks(claim: Claim, left: Node, right: Node) -> Iterator[Reading]:

@@ -11,8 +11,9 @@ a confirmed step if it is proved from the sheet, under a convention that it name
 
 A formula is reported if one edit makes it standard (a sign, square, root, inverse, transpose, factor or count, a
 fraction upside down, or one symbol for another), or if it is a usual mistake. Anything further off is the author's own.
-So is another scale under a label with a tilde or a running index, and another symbol in a chain that goes on to a plain
-result, such as 0. A later side of a chain is a quotation only if it is in other symbols than the side before it.
+So is another scale under a label with a tilde or a running index, another symbol in a chain that goes on to a plain
+result, and any chain that ends in 0 or 1. A later side of a chain is a quotation only if it is in other symbols than
+the side before it.
 """
 
 from __future__ import annotations
@@ -143,7 +144,7 @@ def _sides(chain: Statement, sign: Span) -> tuple[str, str]:
 
 def _may_be_a_variant(slip: str, quote: Quote, chain: Statement, formula: Formula) -> bool:
     """Whether the difference may be the author's own scale, a special case, or the regression of x on y."""
-    if _MODIFIED.search(formula.sentence.before):
+    if _MODIFIED.search(formula.sentence.before) or (len(chain.sides) > 2 and chain.sides[-1] in (tree.ZERO, tree.ONE)):
         return True
     if slip is Misprint.COUNT and _FEWER_ESTIMATES.search(formula.sentence.words):
         return True

@@ -14,7 +14,7 @@ from itertools import pairwise
 from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Document, Formula
 from symreg.manuscripts.observations import suspected
-from symreg.manuscripts.patterns.outline import Part, Tokens, flat, quoted, sides_of, spelling
+from symreg.manuscripts.patterns.outline import Part, Tokens, flat, inside_of, quoted, sides_of, spelling
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
 
 FAULTY = (
@@ -151,9 +151,19 @@ def _stated(formula: Formula) -> Iterator[Hypothesis]:
         yield Hypothesis(tokens[at], _relation(rest[1:]), formula, last.region.end)
 
 
+def _without_remark(tokens: Tokens) -> Tokens:
+    """One follows the last relation's value, after a gap or as words in brackets."""
+    last = max((at for at, token in enumerate(tokens) if token.kind is Kind.RELATION), default=len(tokens))
+    for at, (before, token) in enumerate(pairwise(tokens[last + 1 :]), last + 2):
+        has_words = token.text in ("(", "[") and any(own.kind is Kind.TEXT for own in inside_of(token))
+        if token.kind is Kind.BREAK or (has_words and (token.spaced or before.kind is Kind.NUMBER)):
+            return tokens if before.kind is Kind.OPERATOR else tokens[:at]
+    return tokens
+
+
 def _relation(tokens: Tokens) -> list[Part]:
     """The sides of the only relation in some tokens, without the words and punctuation after it."""
-    kept = [token for token in tokens if token.kind is not Kind.BREAK]
+    kept = [token for token in _without_remark(tokens) if token.kind is not Kind.BREAK]
     while kept and (kept[-1].kind in (Kind.STOP, Kind.COMMA, Kind.TEXT) or kept[-1].text in ("vs", "versus")):
         kept.pop()
     sides = sides_of(kept)

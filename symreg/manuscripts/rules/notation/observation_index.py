@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import replace
+from itertools import pairwise, zip_longest
 
 from symreg.checking.verdicts import CheckedStep
 from symreg.manuscripts.document import Formula
 from symreg.manuscripts.observations import suspected
 from symreg.manuscripts.patterns import models
-from symreg.manuscripts.patterns.outline import Part, Tokens, flat, inside_of, is_dots, quoted
+from symreg.manuscripts.patterns.outline import Part, Tokens, inside_of, is_dots, quoted
 from symreg.manuscripts.patterns.summations import summations
 from symreg.notation import names
 from symreg.notation.reading.tokens import LETTER_KINDS, Kind, Token
@@ -59,11 +60,19 @@ def _subscript(token: Token) -> str:
 
 def _variables(tokens: Tokens) -> list[Token]:
     """There are none in a term with a function that has no index, such as D(τ)."""
-    found = list(flat(tokens))
+    found = list(_with_outer_subscripts(tokens))
     calls = (name for name, after in pairwise(found) if after.text == "(" and name.kind in LETTER_KINDS)
     if any(not name.subscript for name in calls):
         return []
     return [token for token in found if token.kind in LETTER_KINDS and not models.is_parameter(token)]
+
+
+def _with_outer_subscripts(tokens: Tokens, outer: str = "") -> Iterator[Token]:
+    """Tokens at any depth. The subscript of (x)_i is that of x."""
+    for token, after in zip_longest(tokens, tokens[1:]):
+        own = after.text if after and after.kind is Kind.SUBSCRIPT else outer
+        yield replace(token, subscript=token.subscript + own) if own else token
+        yield from _with_outer_subscripts(inside_of(token), own)
 
 
 def _in_sum(body: Tokens, index: str) -> Iterator[CheckedStep]:

@@ -2,7 +2,8 @@
 
 This covers a + between a coefficient and its predictor, two terms of a model with no + between them, a sum that
 goes on in the next row without its sign, and a name followed by its value with no = between them. A sign that ends one
-row may be repeated at the start of the next. This is a warning.
+row may be repeated at the start of the next, and one that touches a name may be part of it, as in LR+. This is a
+warning.
 """
 
 from __future__ import annotations
@@ -57,12 +58,18 @@ def _without_operand(tokens: Tokens, *, is_bracket: bool) -> Iterator[CheckedSte
     for at, (before, token) in enumerate(pairwise(tokens), 1):
         if token.kind not in _SIGNS or before.kind not in _OPERANDS:
             continue
+        may_end_name = (
+            token.text in ("+", "-") and before.kind in LETTER_KINDS and not (token.spaced or before.subscript)
+        )
         match tokens[at + 1 : at + 3]:
-            case [] if is_bracket and token.text == "+":
-                if any(map(is_sign, tokens[1:at])):  # the + of P(D and +) is an event, and that of f(2x+) a limit
+            case [] if is_bracket and token.text == "+" and not may_end_name:
+                is_sum = any(is_sign(sign) and term.kind in _OPENERS for sign, term in pairwise(tokens[1:at]))
+                if is_sum:  # the + of P(D and +) is an event, and that of f(2 +) a limit
                     yield suspected(token.span, "nothing follows this +")
             case [second, operand] if second.kind in _SIGNS and operand.kind in _OPENERS:
-                if _cannot_follow(token, second, operand):
+                if _cannot_follow(token, second, operand) and (
+                    not may_end_name or (is_sign(second) and not second.spaced)
+                ):
                     yield suspected(token.span, f"nothing stands between {quoted([token])} and {quoted([second])}")
 
 

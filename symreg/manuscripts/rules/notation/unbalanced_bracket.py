@@ -1,7 +1,7 @@
-"""A bracket is never closed, closes nothing, or is closed by one of another shape.
+r"""A bracket is never closed, closes nothing, or is closed by one of another shape.
 
 Intervals such as (0, 1] and ]0, 1[ are allowed, and so is a bracket whose partner is in the words or the formula next
-to it, or is left blank with a dot. This is a warning.
+to it, or is a sized dot or bar, as in `\left[ x \right|`. This is a warning.
 """
 
 from __future__ import annotations
@@ -23,7 +23,8 @@ SOUND = (r"So $A = (0, 1]$.", r"It is small (i.e. $p = 0.01)$.")
 _REVERSED_INTERVAL = re.compile(r"\][^\][]{1,30}[,;][^\][]{1,30}[\][]|\[[^\][]{1,30}[,;][^\][]{1,30}\[")
 _CUT = re.compile(r"\A[)\]]|[-+=,(\[|]\Z|\\right\.")  # it goes on in the words beside it
 _EVALUATED = re.compile(r"\\(?:[Bb]igg?r?|right)\][_^]\{?[^{}]{1,12}\}?[_^]")  # an integral between its limits
-_SIZED, _BLANK = re.compile(r"\\(?:left|right) ?[()\[\]]"), re.compile(r"\\(?:left|right) ?\.")
+_SIZED = re.compile(r"\\(?:left|right) ?[()\[\]]")
+_OTHER_PARTNER = re.compile(r"\\(?:left|right) ?[^()\[\] a-z]")
 _DELIMITER = re.compile(r"\\[()\[\]]")
 _REACH = 300  # characters of the words on either side
 
@@ -54,7 +55,7 @@ def in_formula(formula: Formula) -> Iterator[CheckedStep]:
     alone = [token for token in tokens if token.kind is kind and token.text in "()[]" and not isinstance(token, Group)]
     if not alone or _has_partner_outside(formula, excess, "()" if is_round else "[]"):
         return
-    if excess == _excess_of_sized(text) and _BLANK.search(text):
+    if excess == _excess_of_sized(text) and _OTHER_PARTNER.search(text):
         return
     is_label = excess < 0 and alone[0] in tokens[1:2]  # such as a)
     is_whole = "=" in text or any(_is_called(token, tokens) for token in tokens if token.text in ("(", "["))

@@ -1,8 +1,9 @@
 r"""A value, a difference or a derivative does not follow from the function or the model that the text has defined.
 
 The finding gives the line of the definition. Where a name has been defined more than once, a step may agree with any
-of its last three definitions. The fault is an error if the name has one meaning, given just before or in a comment.
-Names are soon used again, so further from the definition it is a warning.
+of its last three definitions. Names are soon used again, so a fault is reported only if the definition is in a
+comment, or in the same or the previous sentence or display with no new case between, or if the line repeats it term
+for term. It is a warning if the name has several meanings, or if a step in symbols is not just after it.
 """
 
 from __future__ import annotations

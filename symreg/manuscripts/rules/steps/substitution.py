@@ -1,9 +1,9 @@
 r"""Values are put into a formula or a fitted model wrongly.
 
-The formula may stand in the same chain, or earlier in the section. A model from an earlier section counts only for a
-line that repeats three of its coefficients. A value such as "at x = 6" must stand in the same sentence. The fault is a
-warning if the values are only read off the line, or if the model is far back and the line does not repeat it. So is
-a line that differs from its formula in a root, or in the sign before a square or a probability. A line whose values
+The formula may stand in the same chain, or in the sentence or display before. One from further back counts only for a
+line that repeats its numbers term for term, and from an earlier section that takes three coefficients. A value such as
+"at x = 6" must stand in the same sentence. The fault is a warning if the values are only read off the line. So is a
+line that differs from its formula in a root, or in the sign before a square or a probability. A line whose values
 contradict those that the text has just stated is never confirmed.
 """
 
