@@ -270,7 +270,7 @@ class InMatrices:
         right = f"{self._metric} {self._multipliers}"
         before, after = f"({self.gram})^(-1)", f"(X^T {right}{self._ridge})^(-1)"
         middle = f"{self._left} {self._multipliers}" if found.is_matched else f"{self._left} {spread} {right}"
-        text = before if middle == self.gram else f"{before} {middle} {after}"
+        text = before if _read(middle) == _read(self.gram) else f"{before} {middle} {after}"
         sandwich = scaled(scale, self.node(f"{self._solver} {spread} {right} {after}", **others))
         if is_exact:
             parts = (self.node(self._solver), self._of("Var", "y"), self.node(f"{right} {after}"))
@@ -360,7 +360,7 @@ def _in_sympy(node: Node, known: Mapping[str, sympy.Expr]) -> sympy.MatrixExpr:
             return known[name]
         case tree.Transpose(operand):
             return _in_sympy(operand, known).T
-        case tree.Power(base, _):
+        case tree.Power(base, exponent) if tree.whole_number(exponent) == -1:
             return sympy.Inverse(_in_sympy(base, known))
         case tree.Sum(terms):
             return functools.reduce(operator.add, (_in_sympy(term, known) for term in terms))
