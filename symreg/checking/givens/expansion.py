@@ -375,7 +375,8 @@ class Expander:
                 )
         if isinstance(operand, tree.Name) and operand.id not in variables and not self.context.find(operand):
             return None
-        if isinstance(operand, tree.Function) and not set(variables) & set(tree.names(operand)):
+        is_shown = any(v in tree.names(operand) or run_members.place_of(operand, v) for v in variables)
+        if isinstance(operand, tree.Function) and not is_shown:
             return None  # d log(wage)/dx, where wage is not defined
         if dependence.may_vary_with(operand, variables, self.context):
             return None

@@ -248,6 +248,7 @@ def test_a_row_may_stand_inside_an_inverse_link(text, family, link):
     model = Model(text, family=family)
     assert (model.link, model.written_out(p=2).link) == (link, link)
     assert model.written_out(p=2).coefficients == sympy.symbols("beta_1 beta_2")
+    assert check(str(model.derivative("x_j").steps)).verdict == "exact"
 
 
 def test_a_sentence_needs_the_model_written_out():
