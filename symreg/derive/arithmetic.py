@@ -12,6 +12,7 @@ from symreg.derive.results.back_transforms import ETA, Link
 from symreg.derive.results.from_estimates import in_estimates
 from symreg.derive.results.result import NO_MODEL, Result
 from symreg.errors import ModelError, UnitError
+from symreg.model.families import LINKS
 from symreg.model.form import Form
 from symreg.notation import tree
 from symreg.notation.from_sympy import numeral
@@ -26,6 +27,7 @@ from symreg.working.substitution import with_point
 from symreg.working.worked import Worked
 
 _FIRST, _SECOND = tree.Name("#first"), tree.Name("#second")
+_EXP = tree.Function("exp", (ETA,))
 _OPERATIONS: dict[str, Node] = {
     "sum": tree.Sum((_FIRST, _SECOND)),
     "difference": tree.difference(_FIRST, _SECOND),
@@ -188,8 +190,8 @@ def _is_reading(name: str, first: Operand, second: Operand) -> bool:
 
 def _link(name: str, first: Operand, second: Operand) -> Link | None:
     """The outcome as a monotone function of one linear result, whose limits give its own. None if it is not one."""
-    if isinstance(first, Result) == isinstance(second, Result):
-        return None
+    if isinstance(first, Result) and isinstance(second, Result):
+        return _on_log_scale(name, first, second) if name in ("product", "ratio") else None
     result, number = (first, second) if isinstance(first, Result) else (second, first)
     assert isinstance(result, Result) and isinstance(number, Node)
     general, link = in_estimates(result)
@@ -208,6 +210,22 @@ def _link(name: str, first: Operand, second: Operand) -> Link | None:
     own, other = (_FIRST, _SECOND) if result is first else (_SECOND, _FIRST)
     inverse = tree.substitute(_OPERATIONS[name], tree.bracketed({own.id: link.inverse, other.id: number}))
     return replace(link, inverse=inverse)
+
+
+def _on_log_scale(name: str, first: Result, second: Result) -> Link | None:
+    """A product or a ratio of two results that are always positive is exp of the sum or difference of their logs.
+
+    That is linear for odds ratios and rates. For probabilities it is the usual scale of a risk ratio.
+    """
+    logs = []
+    for each in (first, second):
+        link = in_estimates(each)[1] if each.form.estimates is not None else None
+        if link is None or link.floor is not None or _sign_of(link) < 1:
+            return None
+        is_exp = tree.ungrouped(link.inverse) == _EXP
+        logs.append(link.linear if is_exp else tree.Function("log", (in_estimates(each)[0],)))
+    slots = tree.bracketed({_FIRST.id: logs[0], _SECOND.id: logs[1]})
+    return Link(tree.substitute(_OPERATIONS["sum" if name == "product" else "difference"], slots), _EXP)
 
 
 def _is_linear(general: Node, form: Form) -> bool:
@@ -244,8 +262,26 @@ def _power_of_link(link: Link, exponent: Fraction) -> Link | None:
 def _sign_of(link: Link) -> int:
     """1 or -1 if a back-transformation has that sign everywhere, and otherwise 0."""
     eta = sympy.Dummy(real=True) if link.floor is None else sympy.Dummy(positive=True) + sympy.Rational(link.floor)
-    undone = to_sympy(link.inverse).xreplace({sympy.Symbol(ETA.id): eta})
-    return 1 if undone.is_positive else -1 if undone.is_negative else 0
+    return _sign(link.inverse, {ETA.id: eta})
+
+
+def is_never_zero(general: Node) -> bool:
+    """Whether a formula has one sign whatever its names stand for, as a sum of odds ratios has."""
+    return tree.contains(general, tree.Function) and bool(_sign(general, {}))
+
+
+def _sign(node: Node, known: Mapping[str, sympy.Expr]) -> int:
+    def as_logistic(part: Node) -> Node:
+        """Φ has the same range, which SymPy knows only of the logistic function."""
+        is_normal = isinstance(part, tree.Function) and part.name == "Phi"
+        return tree.Group(LINKS["logit"].inverse(part.children[0])) if is_normal else part.map(as_logistic)
+
+    reals = {sympy.Symbol(name): known.get(name, sympy.Dummy(real=True)) for name in tree.names(node)}
+    expr = to_sympy(as_logistic(node)).xreplace(reals)
+    for each in (expr, sympy.together(expr)):
+        if each.is_positive or each.is_negative:
+            return 1 if each.is_positive else -1
+    return 0
 
 
 def _identity(form: Form) -> object:

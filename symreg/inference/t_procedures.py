@@ -12,6 +12,7 @@ from symreg.catalogue import distributions, rearranging
 from symreg.catalogue.entries import ENTRIES
 from symreg.catalogue.plans import Plan
 from symreg.catalogue.settings import require_alternative
+from symreg.derive import arithmetic
 from symreg.derive.results.back_transforms import ETA, Link
 from symreg.derive.results.result import Result
 from symreg.derive.results.subjects import Kind
@@ -74,9 +75,15 @@ class Estimate:
         display.value_of(result.answer)
         if link is None or not through_link:
             return Estimate(result, None, Linearised.of(result, general, result.unit), result.answer)
-        linear = tree.substitute(link.linear, result.form.values)
-        value = value_at(Formula("estimate", linear), {})
-        return Estimate(result, link, Linearised.of(result, link.linear, None), value, "on the fitted scale")
+        centre = display.value_of(tree.substitute(link.linear, result.form.values))
+        scale = "on the fitted scale"
+        if link.floor is None and link.undone(centre + 1) < link.undone(centre):  # so that t rises with the result
+            inverse = tree.substitute(link.inverse, {ETA.id: tree.Group(tree.Negative(ETA))})
+            link, scale = Link(tree.Negative(tree.Group(link.linear)), inverse), "minus that on the fitted scale"
+        elif result.subject is None and link.inverse == tree.Function("exp", (ETA,)):
+            scale = "its logarithm, which is 0 where it is 1"
+        value = value_at(Formula("estimate", tree.substitute(link.linear, result.form.values)), {})
+        return Estimate(result, link, Linearised.of(result, link.linear, None), value, scale)
 
     @cached_property
     def df(self) -> int | None:
@@ -112,11 +119,17 @@ class Estimate:
             return self._result(plan.then(letter))
         return self._result(plan.then(f"{letter}_against"))
 
+    @property
+    def _has_usual_null(self) -> bool:
+        """Whether the outcome of some arithmetic has a value that means no effect: 0, or 1 for a plain factor."""
+        if self.link is None:
+            return not arithmetic.is_never_zero(uncertainty.in_fit(self.result)[0])
+        return self.link.undone(Fraction(0)) in (0, 1)
+
     def _null(self, against: object) -> Node:
         result = self.result
         if against is None:
-            is_combined = self.link is not None and result.subject is None
-            if self.link is not None and is_combined and self.link.undone(Fraction(0)) not in (0, 1):
+            if result.subject is None and not self._has_usual_null:
                 raise ModelError("this result has no usual null hypothesis", hint="Give one with test(against=...).")
             if self.link is not None and uncertainty.is_mean(result):
                 hint = "Use interval(), or test the prediction on the scale on which it was fitted."
@@ -161,7 +174,7 @@ class Estimate:
 
     @property
     def _is_falling(self) -> bool:
-        """Whether the back-transformation reverses the order of the limits, as 1/OR does."""
+        """Whether the back-transformation reverses the order of the limits, as 1/b² does."""
         centre = display.value_of(self.value)
         return self.link is not None and self.link.undone(centre + 1) < self.link.undone(centre)
 
