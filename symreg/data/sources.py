@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -139,6 +139,7 @@ class Rows:
     logicals: frozenset[str] = frozenset()  # the columns of truth values, which count as 0 and 1
     effects: tuple[tuple[Node, tuple[Node, ...]], ...] = ()  # of a '~' formula, in R's order: a label, and its terms
     weights: Column | None = None
+    weights_unit: Unit | None = field(default_factory=Unit)  # None where it is unknown
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symreg.data.calculator import Calculator
 from symreg.data.headings import Source, matching
@@ -40,6 +41,17 @@ def joined(source: Source, weights: object) -> tuple[Source, Node]:
     return Source((*source.headings, _HEADING), lambda at: cells if at == last else source.cells(at)), tree.Name(
         _HEADING
     )
+
+
+def as_written(formula: Node, weights: object) -> Node:
+    """The formula that ``joined`` gave, in the data's own names. Bare values name nothing, and have the formula 1."""
+    if formula != tree.Name(_HEADING):
+        return formula
+    return tree.Name(name_of(weights)) if isinstance(weights, str) else tree.ONE
+
+
+def as_floats(rows: Rows) -> NDArray[np.float64]:
+    return np.ones(len(rows)) if rows.weights is None else rows.weights.floats()
 
 
 def weighted(rows: Rows, formula: Node) -> Rows:

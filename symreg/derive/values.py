@@ -244,4 +244,11 @@ def fitted(form: Form, rows: Rows) -> Values:
         if rows.numbers.keys() >= set(tree.names(proviso.quantity)) and len(rows):
             roots = Values(proviso.quantity, rows)
             replace(proviso, quantity=roots.node(int(np.argmin(np.asarray(roots))))).require()
-    return Values(form.mean, rows, form.response_unit, form.is_exact)
+    return means(form, rows)
+
+
+def means(form: Form, rows: Rows) -> Values:
+    """The model's value in each row. Under a family's link it is the mean, as in R."""
+    if form.family is None or form.family.is_least_squares:
+        return Values(form.mean, rows, form.response_unit, form.is_exact)
+    return Values(form.family.inverse(form.on_fitted_scale.mean), rows, form.units.get(form.outcome), form.is_exact)

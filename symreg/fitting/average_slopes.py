@@ -45,6 +45,9 @@ class _Average:
     is_exact: bool = False
 
 
+_CANCELLING = 1e4  # terms this large lose digits to cancellation, so the linear predictor is formed exactly
+
+
 def average_slope(fit: Fitted, predictor: object, levels: Sequence[object] | None) -> Result:
     form, linear = fit.form, fit.form.on_fitted_scale
     link, predictor = _link(form), form.only_predictor() if predictor is None else predictor
@@ -157,9 +160,8 @@ def _at(fit: Fitted, own: Iterable[Node], link: str, point: Point) -> tuple[Floa
     """The terms' columns with some predictors set, and the mean there with its derivatives in the linear predictor."""
     design, coefficients = _calculator(fit).arrays([tree.substitute(term, point) for term in own]).T, _coefficients(fit)
     eta = design @ coefficients
-    if (
-        np.maximum(design.max(axis=0), -design.min(axis=0)) @ np.abs(coefficients) > 1e4
-    ):  # the terms cancel, so their sum is formed exactly
+    size_of_terms = np.maximum(design.max(axis=0), -design.min(axis=0)) @ np.abs(coefficients)
+    if size_of_terms > _CANCELLING:
         eta = np.asarray(Values(tree.substitute(fit.form.on_fitted_scale.mean, point), _rows(fit)))
     return design, means.under(link, eta)
 

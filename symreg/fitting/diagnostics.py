@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from symreg.algebra.numeric import surds
 from symreg.catalogue.plans import Plan
+from symreg.data import weights as weighting
 from symreg.data.calculator import Calculator
 from symreg.data.cells import Cells
 from symreg.derive.results.result import Result
 from symreg.derive.values import Values
 from symreg.errors import ModelError
 from symreg.fitting.fitted import Fitted
-from symreg.fitting.likelihood import responses
 from symreg.model import terms
 from symreg.notation import tree
 from symreg.notation.from_sympy import numeral
@@ -68,7 +68,7 @@ class ByRow:
         sums = self.fit.require_sums()
         plan = Plan().given(mse=sums.sse / (sums.df or 1), df=sums.df, k=len(sums.terms) - 1)
         for entry in _ENTRIES[self.name]:
-            plan = plan.then(entry, self.fit.form.response_unit)
+            plan = plan.then(entry, self.fit.estimates.making.weighted(self.fit.form.response_unit, Fraction(1, 2)))
         return plan
 
     @property
@@ -103,7 +103,7 @@ class ByRow:
         }
         for formula in plan.formulas:
             meanings[formula.name] = tree.substitute(formula.right, tree.bracketed(meanings))
-        residuals = np.asarray(self._residuals) * np.sqrt(responses.weights(self._residuals.rows))
+        residuals = np.asarray(self._residuals) * np.sqrt(weighting.as_floats(self._residuals.rows))
         arrays = {"residual": residuals, "leverage": np.asarray(self.fit.leverage())}
         columns = {name: Cells(name, own, range(count)).of_floats(own)[0] for name, own in arrays.items()}
         with np.errstate(all="ignore"):

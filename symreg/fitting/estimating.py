@@ -1,6 +1,8 @@
-"""Fit a model to its rows by the method that suits it."""
+"""Fit a model to its rows by the method that suits it, and say which formulas for any n are those of a fit."""
 
 from __future__ import annotations
+
+from dataclasses import replace
 
 from symreg.data.sources import Rows
 from symreg.errors import ModelError
@@ -21,8 +23,39 @@ def fitted(form: Form, rows: Rows, covariance: str | None) -> Fitted:
 
 def again(fit: Fitted, form: Form) -> Fitted:
     """A special case of a fit's model, on the same rows, with the same weights and kind of covariance."""
-    kind = fit.estimates.robust or None
+    kind = fit.estimates.making.covariance or None
     if kind is not None and kind not in robust.POWERS:
         hint = "Use test() for the restriction, or fit the restricted model in statsmodels."
-        raise ModelError(f"a fit with {kind} covariance cannot be made again here", hint=hint)
-    return fitted(form, fit.design.require_rows(), kind)
+        raise ModelError(f"a fit with {fit.estimates.robust} covariance cannot be made again here", hint=hint)
+    found = fitted(form, fit.design.require_rows(), kind)
+    if kind is not None and fit.estimates.letter == "z":
+        return replace(found, form=replace(found.form, estimates=replace(found.estimates, df=None)))
+    return found
+
+
+def for_least_squares(fit: Fitted, *, has_weights: bool) -> Form:
+    """The model whose formulas for any n give the fit's estimates. Under a robust covariance its errors are free."""
+    making, form = fit.estimates.making, fit.form.unfitted
+    _require_usual_estimator(fit)
+    if making.is_weighted and not (has_weights or fit.is_by_likelihood):
+        hint = 'Give weights="w" for the weighted formulas, or ask .model for those of ordinary least squares.'
+        raise ModelError("this fit is weighted, so ordinary least squares does not give its estimates", hint=hint)
+    if not making.covariance or fit.is_by_likelihood:
+        return form
+    errors = "Var(ε_i) = σ_i^2" if making.covariance in robust.POWERS else f"{making.covariance} covariance"
+    return replace(form, departures=((errors, True),))
+
+
+def for_likelihood(fit: Fitted) -> Form:
+    """The model whose likelihood the fit maximises."""
+    _require_usual_estimator(fit)
+    if fit.estimates.making.is_weighted:
+        problem = "this fit is weighted, by weights= or by its trials, but the likelihood counts every row alike"
+        raise ModelError(problem, hint="Ask .model for the likelihood of single observations.")
+    return fit.form
+
+
+def _require_usual_estimator(fit: Fitted) -> None:
+    if estimator := fit.estimates.making.estimator:
+        hint = "Ask .model for those of least squares or maximum likelihood."
+        raise ModelError(f"these estimates are from {estimator}, whose formulas symreg lacks", hint=hint)

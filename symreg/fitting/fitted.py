@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from symreg.catalogue.plans import Plan
+from symreg.data import weights as weighting
 from symreg.data.products import sums_of_products
 from symreg.data.sources import Rows
 from symreg.derive import predictions, values
@@ -81,12 +82,16 @@ class Fitted:
 
     @property
     def squared_unit(self) -> Unit | None:
-        return self.form.response_unit and self.form.response_unit**2
+        """That of a sum of squares, which holds the weights."""
+        return self.estimates.making.weighted(self.form.response_unit and self.form.response_unit**2)
 
-    def require_sums(self) -> Sample:
+    def require_least_squares(self) -> None:
         if self.is_by_likelihood:
             hint = "It has deviance, null_deviance, aic and bic, and compare() for a likelihood-ratio test."
             raise ModelError("this belongs to least squares, but the model was fitted by likelihood", hint=hint)
+
+    def require_sums(self) -> Sample:
+        self.require_least_squares()
         if self.sums is None:
             raise _no_data()
         return self.sums
@@ -125,10 +130,11 @@ class Fitted:
             return {"sxx": self.line.sxx, "sxy": self.line.sxy, "syy": self.line.syy}[quantity]()
         sums = self.design if quantity in ("deviance", "null_deviance", "aic", "bic") else self.require_sums()
         if quantity in ("sse", "deviance"):
-            return _sum_of_squares(self.form, sums.sse)
+            return _sum_of_squares(self.form, sums.sse, self.squared_unit)
         if quantity == "null_deviance":
-            return _sum_of_squares(self.form, sums.sst, "SST")
-        unit = self.form.response_unit if quantity == "sigma" else self.squared_unit
+            return _sum_of_squares(self.form, sums.sst, self.squared_unit, "SST")
+        of_sigma = self.estimates.making.weighted(self.form.response_unit, Fraction(1, 2))
+        unit = of_sigma if quantity == "sigma" else self.squared_unit
         plan = Plan().then(_MEASURES[quantity], unit)
         needs = tree.names(plan.formulas[0].right)
         if "df" in needs and not sums.df:
@@ -158,9 +164,8 @@ class Fitted:
         changed = {name: rows.numbers[name].affine(own.factor, own.offset) for name, own in maps.items()}
         rows = replace(rows, numbers=rows.numbers | changed, units=form.units)
         is_same_span = len(form.coefficients) == len(self.estimates.names) and not self.form.unfitted.known
-        return (
-            self._on(form, rows) if is_same_span and terms.offset(self.form) == tree.ZERO else Fitted(form, kept=rows)
-        )
+        has_lost_offset = terms.offset(self.form) != tree.ZERO and terms.offset(form) == tree.ZERO
+        return self._on(form, rows) if is_same_span and not has_lost_offset else Fitted(form, kept=rows)
 
     def _is_undone_in(self, form: Form) -> bool:
         """Whether a form is this one on its original scale."""
@@ -177,26 +182,20 @@ class Fitted:
         return Fitted(form, sums)
 
     def sse_on(self, data: object) -> Result:
-        if self.is_by_likelihood:
-            self.require_sums()
+        self.require_least_squares()
         rows = values.rows_for(self.form, data, with_response=True)
         linear, response = terms.regression_of(self.form.unfitted)
         products = sums_of_products(values.calculator(rows), [response, *linear.values()])
         weights = [Fraction(1), *(-display.value_of(self.form.values.get(name, tree.Name(name))) for name in linear)]
         total = sum((a * b * products[j, k] for j, a in enumerate(weights) for k, b in enumerate(weights)), Fraction(0))
-        return _sum_of_squares(self.form if products.is_exact else self.form.approximate(), total)
+        unit = self.form.response_unit and self.form.response_unit**2
+        return _sum_of_squares(self.form if products.is_exact else self.form.approximate(), total, unit)
 
     def fitted_values(self, data: object = None) -> values.Values:
         """On the fit's own rows or on others. Under a link they are means, as in R."""
-        form = self.form
         if data is None:
-            found = values.Values(form.mean, self.require_rows(), form.response_unit, form.is_exact)
-        else:
-            found = values.fitted(form, values.rows_for(form, data))
-        if form.family is None or not self.is_by_likelihood:
-            return found
-        mean = form.family.inverse(form.on_fitted_scale.mean)
-        return replace(found, formula=mean, unit=form.units.get(form.outcome))
+            return values.means(self.form, self.require_rows())
+        return values.fitted(self.form, values.rows_for(self.form, data))
 
     def residuals(self) -> values.Values:
         fitted, form = self.fitted_values(), self.form
@@ -238,7 +237,7 @@ def _no_data() -> ModelError:
 
 def _less_log_weights(criterion: Plan, rows: Rows) -> Plan:
     """Each row's variance is σ²/w, which adds half of ln w to the log-likelihood."""
-    total = numeral(Fraction(repr(float(np.log(responses.weights(rows)).sum()))))
+    total = numeral(Fraction(repr(float(np.log(weighting.as_floats(rows)).sum()))))
     logs = Formula("L_w", total, note="the sum of the logarithms of the weights", is_stated=True)
     (formula,) = criterion.formulas
     right = tree.Sum((*tree.terms_of(formula.right), tree.Negative(tree.Name(logs.name))))
@@ -246,6 +245,5 @@ def _less_log_weights(criterion: Plan, rows: Rows) -> Plan:
     return replace(criterion, formulas=(logs, replace(formula, right=right)), assumptions=assumed)
 
 
-def _sum_of_squares(form: Form, total: Fraction, label: str = "SSE") -> Result:
-    unit = form.response_unit and form.response_unit**2
+def _sum_of_squares(form: Form, total: Fraction, unit: Unit | None, label: str = "SSE") -> Result:
     return statistic(form, label, "v", {"v": total}, unit, shows_names=False)

@@ -13,7 +13,7 @@ from symreg.derive.values import Values, calculator, positions, some_rows
 from symreg.errors import DataError, ModelError
 from symreg.fitting import collinearity
 from symreg.model import terms
-from symreg.model.estimates import WEIGHTED_ERRORS, Estimates, LeastSquares, LineSums
+from symreg.model.estimates import WEIGHTED_ERRORS, Estimates, LeastSquares, LineSums, Making
 from symreg.model.form import Form
 from symreg.notation import tree
 from symreg.notation.from_sympy import numeral
@@ -170,6 +170,7 @@ def _estimates(form: Form, sample: Sample) -> Estimates:
     estimates = Estimates(form.free, None, sample.df, is_exact=sample.products.is_exact)
     if sample.rows is not None:
         rows = sample.rows.counted
+        estimates = replace(estimates, making=Making(sample.is_weighted, rows.weights_unit))
         ranges = {name: rows.numbers[name].extremes() for name in form.predictors}
         estimates = replace(
             estimates, ranges=ranges, positions=positions(form, rows), some_rows=some_rows(rows, ranges)
@@ -181,7 +182,7 @@ def _estimates(form: Form, sample: Sample) -> Estimates:
     covariance = tuple(tuple(variance * entry for entry in row) for row in sample.inverse)
     x = sample.slope
     line = None if x is None else LineSums(form.free[1 - x], form.free[x], sample.mean(x), sample.centred(x, x))
-    sums = LeastSquares(sample.n, sample.sse, line, sample.is_weighted)
+    sums = LeastSquares(sample.n, sample.sse, line)
     if sample.is_weighted:
         return replace(estimates, covariance=covariance, least_squares=sums, assumptions=(WEIGHTED_ERRORS,))
     return replace(estimates, covariance=covariance, error_variance=variance, least_squares=sums)

@@ -17,6 +17,7 @@ from symreg.errors import DataError, ModelError, NotationError
 from symreg.fitting import factors
 from symreg.fitting.likelihood import responses
 from symreg.model import stated_errors
+from symreg.model.dimensions import unit_of
 from symreg.model.form import Form
 from symreg.model.reading import forms, links, misreadings
 from symreg.model.terms import regression_of
@@ -52,6 +53,13 @@ class Data:
         source, formula = weighting.joined(source, self.weights)
         first = [] if isinstance(self.weights, str) else tree.names(formula)  # the last column numbers the rows
         return source, list(dict.fromkeys([*first, *names, *tree.names(formula)])), formula
+
+    def weighted(self, rows: Rows, formula: Node, form: Form) -> Rows:
+        """The rows with their weights. A column that is not in the model, and has no unit, holds plain numbers."""
+        written = weighting.as_written(formula, self.weights)
+        plain = {name: Unit() for name in tree.names(written) if name not in (*form.predictors, *form.measured)}
+        unit = unit_of(written, plain | rows.units | form.units)
+        return replace(weighting.weighted(rows, formula), weights_unit=unit)
 
 
 def prepare(
@@ -92,7 +100,7 @@ def _of_form(form: Form, data: Data) -> tuple[Form, Rows]:
     form = _with_units_of(form, rows)
     if form.family is not None:
         form = replace(form, family=replace(form.family, observed=response))
-    return responses.observed(form, weighting.weighted(rows, weights))
+    return responses.observed(form, data.weighted(rows, weights, form))
 
 
 def _of_equation(
@@ -161,12 +169,16 @@ def _of_formula(
         raise ModelError(
             "cbind() gives the successes and failures of a binomial response", hint='Give family="binomial".'
         )
-    chosen = {plain.predictor(name): level for name, level in references.items()}
+    has_outcomes = kind is not None and kind.name == "binomial" and isinstance(formula.response, tree.Name)
+    chosen = {
+        plain.outcome if has_outcomes and plain.spelled(name) == plain.outcome else plain.predictor(name): level
+        for name, level in references.items()
+    }
     written = factors.references_in(formula)
     source, names, weights = data.with_weights(source, _names(formula))
     rows = read_rows(source, names, plain.units, categorical=written | chosen, drop=data.drop)
-    rows = weighting.weighted(rows, weights)
-    response = responses.as_number(formula.response, kind, rows)
+    rows = data.weighted(rows, weights, plain)
+    response = responses.as_number(formula.response, kind, rows, chosen.pop(plain.outcome, None))
     found = factors.found_in(rows, written | chosen)
     formula.require_no_ratio(lambda each: each.is_comparison or each.name in (*found, *rows.logicals))
     add_indicators(rows, list(found.values()))

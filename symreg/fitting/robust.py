@@ -52,9 +52,14 @@ def inflation(kind: str, rest: NDArray[np.float64], rows: Rows) -> NDArray[np.fl
     return rest ** (-POWERS[kind] / 2)
 
 
+def correction(kind: str, n: int, df: int) -> Fraction:
+    """The factor that all rows share."""
+    return Fraction(n, df) if kind == "HC1" else Fraction(1)
+
+
 def with_covariance(form: Form, sample: Sample, kind: str) -> Form:
     assert form.estimates is not None
-    estimates = replace(form.estimates, robust=kind, assumptions=ASSUMED, error_variance=None, least_squares=None)
+    estimates = form.estimates.under_covariance(kind, ASSUMED)
     if not sample.df:
         return replace(form, estimates=estimates)
     coefficients = [display.value_of(form.values[name]) for name in estimates.names]
@@ -62,7 +67,7 @@ def with_covariance(form: Form, sample: Sample, kind: str) -> Form:
     residual, rows = tree.Sum((sample.response, *products)), sample.require_rows().counted
     bits = math.lcm(*(b.denominator for b in coefficients)).bit_length()
     middle = _exactly(sample, rows, residual, kind, bits) or _from_floats(sample, rows, residual, kind)
-    covariance = _sandwich(sample.inverse, middle, Fraction(sample.n, sample.df) if kind == "HC1" else Fraction(1))
+    covariance = _sandwich(sample.inverse, middle, correction(kind, sample.n, sample.df))
     return replace(form, estimates=replace(estimates, covariance=covariance, is_covariance_exact=middle.is_exact))
 
 

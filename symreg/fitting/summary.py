@@ -70,7 +70,9 @@ def _measures(fit: Fitted) -> Iterator[Block]:
     with contextlib.suppress(ModelError):
         rows.append(["rows", f"{fit.n:,}"])
         rows += [["rows dropped for missing values", f"{len(fit.dropped):,}"]] if fit.dropped else []
-        rows += [["residual degrees of freedom", f"{fit.df:,}"]] if fit.df is not None else []
+        is_by_groups = fit.estimates.robust and fit.df != fit.n - len(fit.estimates.names)
+        label = "degrees of freedom of the tests" if is_by_groups else "residual degrees of freedom"
+        rows += [[label, f"{fit.df:,}"]] if fit.df is not None else []
     for quantity, title in (_OF_A_LIKELIHOOD if fit.is_by_likelihood else _MEASURES).items():
         with contextlib.suppress(SymregError):
             measure = fit.measure(quantity)
@@ -101,8 +103,10 @@ def _method(fit: Fitted) -> Iterator[Cell]:
     if family is not None and fit.is_by_likelihood:
         opening = f"The family is {family.name}, with the {family.link} link, and "
         yield opening, tree.Name(fit.form.outcome), " is the mean of ", family.observed, "."
-    elif rows is not None and rows.weights is not None:
+    elif estimates.making.is_weighted:
         yield "The fit is weighted, and so are its sums of squares."
+    if estimates.making.estimator:
+        yield f"The estimates are from {estimates.making.estimator}."
     if rows is not None and len(rows) > fit.n:
         yield f"Rows whose weight is zero are not counted: {len(rows) - fit.n:,}."
     if estimates.robust:

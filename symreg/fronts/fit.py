@@ -28,6 +28,7 @@ from symreg.fitting.importers import printed_tables, statsmodels_fits
 from symreg.fronts.anova import Anova
 from symreg.fronts.by_row import Diagnostic
 from symreg.fronts.derivation import Derivation, Named, public_test
+from symreg.fronts.estimators import Estimators, VectorEstimators
 from symreg.fronts.inference import Test
 from symreg.fronts.model import Model
 from symreg.inference import confidence, uncertainty
@@ -35,6 +36,7 @@ from symreg.model import writing
 from symreg.model.form import Form
 from symreg.notation import numbers, printing, tree
 from symreg.notation.conversion import Conversion
+from symreg.theory.normal_equations import Equations
 from symreg.working.documents import Document
 from symreg.working.inputs import keywords
 
@@ -93,16 +95,19 @@ def from_table(
     units: Mapping[Any, object] | None = None,
     df: int | None = None,
     brackets: str | None = None,
+    family: str | None = None,
+    link: str | None = None,
 ) -> Fit:
     """A model from a table with a column of terms, one of estimates and perhaps one of standard errors.
 
     ``terms`` says what a row's label means. Intervals and p values need ``df``, the residual degrees of freedom.
-    ``brackets`` says what those under or beside the estimates hold: "se", "t" or "p".
+    ``brackets`` says what those under or beside the estimates hold: "se", "t" or "p". ``family`` and ``link``
+    say what scale the estimates are on, where the text does not.
 
     >>> from_table("term,estimate,SE\\n(Intercept),2.5,0.4\\nx,-1.20,0.3")
     yhat = 2.5 - 1.20 x
     """
-    return Fit(Fitted(printed_tables.read_table(text, response, terms, units, df, brackets)))
+    return Fit(Fitted(printed_tables.read_table(text, response, terms, units, df, brackets, family=family, link=link)))
 
 
 def from_statsmodels(results: Any, *, units: Mapping[Any, object] | None = None) -> Fit:
@@ -327,27 +332,26 @@ class Fit(Model):
             raise ModelError(f"expected a Fit, but got {type(other).__name__}", hint="Fit both models first.")
         return public_test(f_tests.compare(self._fitted, other._fitted))
 
-    def estimators(self, **method: Any) -> Any:
+    def estimators(
+        self, *, weights: object = None, covariance: object = None, penalty: object = None, instrument: object = None
+    ) -> Estimators | VectorEstimators:
         """As for a Model. A weighted fit must be told what its weights are called."""
-        self._require_method(method)
-        return super().estimators(**method)
+        model = self._for_formulas(weights, covariance)
+        return model.estimators(weights=weights, covariance=covariance, penalty=penalty, instrument=instrument)
 
-    def normal_equations(self, **method: Any) -> Any:
-        self._require_method(method)
-        return super().normal_equations(**method)
+    def normal_equations(
+        self, *, weights: object = None, covariance: object = None, penalty: object = None, instrument: object = None
+    ) -> Equations:
+        model = self._for_formulas(weights, covariance)
+        return model.normal_equations(weights=weights, covariance=covariance, penalty=penalty, instrument=instrument)
 
-    def _require_method(self, method: Mapping[str, object]) -> None:
-        rows = self._fitted.rows
-        if rows is not None and rows.weights is not None and not method and not self._fitted.is_by_likelihood:
-            hint = 'Give weights="w" for the weighted formulas, or ask .model for those of ordinary least squares.'
-            raise ModelError("this fit is weighted, so ordinary least squares does not give its estimates", hint=hint)
+    def _for_formulas(self, weights: object, covariance: object) -> Model:
+        has_weights = weights is not None or covariance is not None
+        return Model._of(estimating.for_least_squares(self._fitted, has_weights=has_weights))
 
     @property
     def _unweighted(self) -> Form:
-        if self._fitted.rows is not None and self._fitted.rows.weights is not None:
-            hint = "Ask .model for the likelihood without weights."
-            raise ModelError("this fit is weighted, but the likelihood's formulas count every row alike", hint=hint)
-        return self._form
+        return estimating.for_likelihood(self._fitted)
 
     def anova(self) -> Anova:
         return Anova._of(self._fitted)

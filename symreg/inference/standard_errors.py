@@ -67,7 +67,7 @@ class Linearised:
         return plan.then("se_prediction_from_se_fit", self.unit, se_prediction="standard_error")
 
     def _by_a_formula(self, sums: LeastSquares, is_mean: bool, is_new: bool) -> Plan | None:
-        squared = self.form.response_unit and self.form.response_unit**2
+        squared = self.estimates.making.weighted(self.form.response_unit and self.form.response_unit**2)
         plan = Plan().given(sse=sums.sse, df=self.estimates.df or 0).then("mse", squared)
         name, line = "se_prediction" if is_new else "se_fit", sums.line
         is_one_estimate = list(self.weights.values()) == [1] and not is_new
@@ -79,11 +79,11 @@ class Linearised:
                 return None
             return plan.given(x_0=self.weights.get(line.slope, 0)).then(name, self.unit, **{name: "standard_error"})
         share = self.variance * (self.estimates.df or 0) / sums.sse
-        if is_mean and not sums.is_weighted:
+        if is_mean and not self.estimates.making.is_weighted:
             plan = _looked_up(plan, "leverage", share, "the leverage of this point").written(leverage="h_0")
             return plan.then(f"{name}_from_leverage", self.unit, **{name: "standard_error"})
         if is_one_estimate:
-            matrix = "X'WX" if sums.is_weighted else "X'X"
+            matrix = "X'WX" if self.estimates.making.is_weighted else "X'X"
             plan = _looked_up(plan, "c_jj", share, f"its diagonal entry of the inverse of ${matrix}$")
             return plan.then("standard_error", self.unit)
         return None

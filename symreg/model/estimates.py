@@ -5,12 +5,13 @@ from __future__ import annotations
 import sys
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
 from symreg.errors import ExtrapolationWarning, ModelError
 from symreg.notation import names, numbers
+from symreg.units import Unit
 
 _PACKAGE = str(Path(__file__).parent.parent)
 
@@ -36,7 +37,26 @@ class LeastSquares:
     n: int
     sse: Fraction
     line: LineSums | None = None
+
+
+@dataclass(frozen=True)
+class Making:
+    """How a fit was made. With no field set: by its model's usual method, with every row alike.
+
+    It stays with the estimates when the rows do not, as in a printed table or the line of one group.
+    """
+
     is_weighted: bool = False
+    weights_unit: Unit | None = field(default_factory=Unit)  # None where it is unknown
+    covariance: str = ""  # the kind of one that does not follow from the model, such as HC1 or cluster
+    estimator: str = ""  # one that symreg lacks, such as GEE
+    program: str = ""  # the one that made it, if that is not symreg
+
+    def weighted(self, unit: Unit | None, power: Fraction = Fraction(1)) -> Unit | None:
+        """The unit of a quantity times a power of its weight."""
+        if unit is None or self.weights_unit is None:
+            return None
+        return unit * self.weights_unit**power if str(self.weights_unit) else unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +76,20 @@ class Estimates:
     positions: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
     # For each predictor, where it lies in its range in a few of the rows, at which printed equations are tried.
     some_rows: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
-    robust: str = ""  # the name of a covariance that does not follow from the model, such as HC1
+    making: Making = field(default_factory=Making)
     is_covariance_exact: bool = True  # False if it is approximate, even where the estimates are exact
     assumptions: tuple[str, ...] = ()  # on which the covariance rests, if not those of ordinary least squares
+
+    @property
+    def robust(self) -> str:
+        """What a covariance that does not follow from the model is called. It is empty for one that does."""
+        kind, program = self.making.covariance, self.making.program
+        return f"{program}' {kind}" if kind and program else kind
+
+    def under_covariance(self, kind: str, assumptions: tuple[str, ...]) -> Estimates:
+        """The estimates, without all that rests on one error variance which the residuals estimate."""
+        making = replace(self.making, covariance=kind)
+        return replace(self, making=making, assumptions=assumptions, error_variance=None, least_squares=None)
 
     @property
     def letter(self) -> str:

@@ -92,11 +92,16 @@ def read_table(
     units: Mapping[Any, object] | None,
     df: int | None,
     brackets: str | None,
+    *,
+    family: object = None,
+    link: object = None,
 ) -> Form:
     """The arguments are those of ``from_table``."""
     _require_arguments(text, response, terms, units, df, brackets)
     given = {" ".join(str(label).split()): str(term) for label, term in (terms or {}).items()}
+    printed = printed_models.printed_in(text).told(family, link)
     rows, header = read_rows(text)
+    rows = rows[:-1] if rows and rows[-1].label == printed.dispersion else rows
     references = reference_rows(rows)
     body = without_footer([row for row in rows if row not in references], given)
     labels = [row.label for row in body]
@@ -110,12 +115,15 @@ def read_table(
     if not found or len(set(map(frozenset, found))) < len(found):
         raise DataError("the table has no rows, or has one term twice")
     order = sorted(range(len(found)), key=lambda at: bool(found[at]))  # the intercept first
-    printed = printed_models.printed_in(text)
     offsets = tuple(map(_read_offset, printed.offsets))
-    form = _form(Formula(_read_response(response), tuple(found[at] for at in order), offsets), printed)
+    formula = Formula(_read_response(response), tuple(found[at] for at in order), offsets)
+    if printed.link is None and isinstance(formula.response, tree.Name) and (printed.has_link or header.has_z):
+        hint = 'Give link="logit", "probit" or "log", or link="identity" for a linear model.'
+        raise DataError("the estimates could be of the response's mean, or on the scale of a link", hint=hint)
+    form = _form(formula, printed)
     form = forms.with_units(form, units or {})
     known = tuple(zip(form.coefficients, (estimates[at] for at in order), strict=True))
-    carried = _uncertainty(form, [errors[at] for at in order], df or header.df)
+    carried = replace(_uncertainty(form, [errors[at] for at in order], df or header.df), making=printed.making)
     if df is None and header.has_z and not header.has_t:
         carried = replace(carried, is_df_known=True, is_covariance_exact=False, assumptions=(LARGE_SAMPLE,))
     equation = form.equation if form.family else form.equation.as_fitted()
@@ -129,9 +137,12 @@ def _read_offset(code: str) -> Node:
 def _form(formula: Formula, printed: PrintedModel) -> Form:
     """The model under the link that the output names. A response such as logit(p) is already on the link's scale."""
     form, family, link = forms.form_of_formula(formula), printed.family, printed.link
-    if family is None or link is None or (family, link) == ("gaussian", "identity"):
+    if link is None and isinstance(formula.response, tree.Function) and family != "gaussian":
+        link = formula.response.name
+    if link is None or (link == "identity" and family in (None, "gaussian")):
         return form
-    is_known = family in DISTRIBUTIONS and link in DISTRIBUTIONS[family].links
+    family = family or ("binomial" if link in ("logit", "probit") else None)
+    is_known = family in DISTRIBUTIONS and link in DISTRIBUTIONS[str(family)].links
     if not isinstance(formula.response, tree.Name):
         mean = replace(form, equation=replace(form.equation, error=None))
         return links.with_family(mean, family, link) if is_known else form
@@ -139,7 +150,7 @@ def _form(formula: Formula, printed: PrintedModel) -> Form:
         return links.with_family(form, family, link, is_formula=True)
     if link not in LINKS:
         hint = 'Say what the table is a model for, as in response="1/mu" or response="log(-log(1 - p))".'
-        raise DataError(f"the output is of a {family} model with the {link} link, which symreg lacks", hint=hint)
+        raise DataError(f"the output is of a model with the {link} link, which symreg lacks", hint=hint)
     mean_is = tree.Name(form.unused("mu", "lambda") if link == "log" else form.unused("p", "pi"))
     return (
         form if link == "identity" else forms.form_of_formula(replace(formula, response=LINKS[link].of_mean(mean_is)))

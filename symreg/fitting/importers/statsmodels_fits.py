@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,12 +16,12 @@ from symreg.data import weights as weighting
 from symreg.data.columns import Column
 from symreg.data.sources import Rows, read_rows, source_of
 from symreg.derive import values
-from symreg.errors import DataError, ModelError, listing, require_mapping
+from symreg.errors import DataError, LimitError, ModelError, listing, require_mapping
 from symreg.fitting import least_squares, robust
 from symreg.fitting.fitted import Fitted
 from symreg.fitting.importers import named_columns, statsmodels_terms
 from symreg.fitting.likelihood import fits, responses
-from symreg.model.estimates import LARGE_SAMPLE, WEIGHTED_ERRORS, Estimates, Factor
+from symreg.model.estimates import INDEPENDENT_ROWS, LARGE_SAMPLE, WEIGHTED_ERRORS, Estimates, Factor, Making
 from symreg.model.families import DISTRIBUTIONS
 from symreg.model.form import Form
 from symreg.model.reading import forms, links
@@ -41,6 +42,7 @@ _KINDS = {
     "Probit": ("binomial", "probit"),
     "Poisson": ("poisson", "log"),
 }
+_MOST_ROWS = 2_000_000  # after they are repeated by their frequencies
 _CLOSE = Fraction(1, 100)  # standard errors, within which its estimates must lie of the maximum
 
 
@@ -70,18 +72,19 @@ def read_results(results: Any, units: Mapping[Any, object] | None) -> Fitted:
     form, rows = replace(form, factors=tuple(factors)), _with_weights(model, rows)
     known = tuple(zip(form.coefficients, map(numeral, map(_exact, np.asarray(results.params))), strict=True))
     if is_least_squares:
+        rows = _repeated(model, rows)
+        variance = _exact(results.scale) if results.df_resid and not rows.weights else None
         estimates = _estimates(results, form, rows, (WEIGHTED_ERRORS,) if rows.weights else ())
-        is_plain = results.df_resid and not rows.weights
-        estimates = replace(estimates, error_variance=_exact(results.scale) if is_plain else None)
+        estimates = _under_covariance(replace(estimates, error_variance=variance), results, family)
         form = replace(form, equation=form.equation.as_fitted(), known=known, estimates=estimates)
         is_counted_alike = len(rows.counted) - len(known) == results.df_resid  # it counts rows of zero weight
         return Imported(form, kept=rows) if is_counted_alike else Fitted(form, kept=rows)
     form = links.with_family(form, family, link, is_formula=True)
-    own = fits.fitted(*_with_response(model, form, rows), None)  # which refuses separation
+    form, rows = _with_response(model, form, rows)
+    rows = _repeated(model, rows)
+    own = fits.fitted(form, rows, None)  # which refuses separation
     _require_maximum(own, dict(known))
-    estimates = _estimates(results, form, rows, own.estimates.assumptions)
-    if family != "gaussian" and results.scale != 1 and not estimates.robust:
-        estimates = replace(estimates, robust="statsmodels' quasi-likelihood", assumptions=robust.ASSUMED)
+    estimates = _under_covariance(_estimates(results, form, rows, own.estimates.assumptions), results, family)
     return replace(own, form=replace(own.form, known=known, estimates=estimates))
 
 
@@ -114,8 +117,6 @@ def _family_of(model: Any) -> tuple[str, str]:
     if family not in DISTRIBUTIONS or link not in DISTRIBUTIONS[family].links:
         known = "; ".join(f"{name} with {listing(own.links, 'or')}" for name, own in DISTRIBUTIONS.items())
         raise ModelError(f"cannot read a {family} GLM with the {link} link", hint=f"symreg reads {known}.")
-    if family == "gaussian" and (model.freq_weights != 1).any():
-        raise ModelError("cannot read a gaussian GLM with freq_weights", hint="Repeat the rows instead.")
     return family, link
 
 
@@ -163,11 +164,23 @@ def _with_offsets(model: Any, rows: Rows) -> tuple[tuple[Node, ...], Rows]:
 def _with_weights(model: Any, rows: Rows) -> Rows:
     weights = model.weights if type(model).__name__ == "WLS" else 1
     if type(model).__name__ == "GLM":
-        weights = model.freq_weights * model.var_weights * model.n_trials
+        weights = model.var_weights * model.n_trials
     if np.all(weights == 1):
         return rows
     with_column = replace(rows, numbers=rows.numbers | {"#weight": _column(np.broadcast_to(weights, len(rows)))})
     return replace(rows, weights=weighting.weighted(with_column, tree.Name("#weight")).weights)
+
+
+def _repeated(model: Any, rows: Rows) -> Rows:
+    """Each row as often as its frequency says, since it then stands for so many observations."""
+    counts = np.asarray(model.freq_weights) if type(model).__name__ == "GLM" else np.ones(1)
+    if (counts == 1).all():
+        return rows
+    if (counts != np.rint(counts)).any() or (counts < 0).any():
+        raise ModelError("freq_weights count rows, but these are no counts", hint="Fit it with var_weights instead.")
+    if counts.sum() > _MOST_ROWS:
+        raise LimitError(f"freq_weights may stand for at most {_MOST_ROWS:,} rows", hint="Use from_table().")
+    return rows.only(cast("Any", np.repeat(np.arange(len(rows)), counts.astype(int))))
 
 
 def _with_response(model: Any, form: Form, rows: Rows) -> tuple[Form, Rows]:
@@ -195,7 +208,6 @@ def _estimates(results: Any, form: Form, rows: Rows, assumed: tuple[str, ...]) -
     covariance, rows = np.asarray(results.cov_params()), rows.counted
     ranges = {name: rows.numbers[name].extremes() for name in form.predictors}
     is_known = results.df_resid or (form.family is not None and np.isfinite(covariance).all())
-    is_classical = results.cov_type == "nonrobust"
     return Estimates(
         form.coefficients,
         tuple(tuple(map(_exact, row)) for row in covariance) if is_known else None,
@@ -205,9 +217,25 @@ def _estimates(results: Any, form: Form, rows: Rows, assumed: tuple[str, ...]) -
         lack="the fit is saturated",
         positions=values.positions(form, rows),
         some_rows=values.some_rows(rows, ranges),
-        robust="" if is_classical else f"statsmodels' {results.cov_type}",
-        assumptions=assumed if is_classical else (LARGE_SAMPLE,),
+        making=Making(is_weighted=rows.weights is not None, program="statsmodels"),
+        assumptions=assumed,
     )
+
+
+def _under_covariance(estimates: Estimates, results: Any, family: str) -> Estimates:
+    """The estimates, with the kind of their covariance if it is not the model's own."""
+    kind, is_linear = results.cov_type, type(results.model).__name__ in ("OLS", "WLS")
+    if kind.upper() in robust.POWERS:  # statsmodels has the factors of HC1 to HC3 only for OLS and WLS
+        return estimates.under_covariance(kind.upper() if is_linear else "HC0", robust.ASSUMED)
+    if kind == "cluster":
+        return estimates.under_covariance(kind, ("the clusters are independent, and many", LARGE_SAMPLE))
+    if kind != "nonrobust":
+        return estimates.under_covariance(kind, (LARGE_SAMPLE,))
+    if family != "gaussian":
+        return estimates if results.scale == 1 else estimates.under_covariance(fits.QUASI, robust.ASSUMED)
+    if is_linear or not results.df_resid or math.isclose(results.scale, results.pearson_chi2 / results.df_resid):
+        return estimates
+    return estimates.under_covariance("fixed scale", (INDEPENDENT_ROWS, "the errors have the variance that was given"))
 
 
 def _exact(value: Any) -> Fraction:

@@ -11,6 +11,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from symreg.catalogue.plans import Plan
+from symreg.data import weights as weighting
 from symreg.data.bases import Basis, basis_of
 from symreg.data.sources import Rows
 from symreg.derive import values
@@ -21,6 +22,7 @@ from symreg.fitting.fitted import Fitted
 from symreg.fitting.least_squares import Sample
 from symreg.fitting.likelihood import responses
 from symreg.fitting.likelihood.maximum import Point, Problem, in_statsmodels, maximum
+from symreg.fitting.likelihood.means import Floats
 from symreg.model.estimates import INDEPENDENT_ROWS, LARGE_SAMPLE, Estimates
 from symreg.model.families import Family
 from symreg.model.form import Form
@@ -29,6 +31,8 @@ from symreg.notation.conversion import Conversion
 from symreg.notation.from_sympy import numeral
 from symreg.units import Unit
 from symreg.working.formulas import Formula
+
+QUASI = "quasi-likelihood"  # the kind of covariance whose dispersion is estimated, though the family fixes it
 
 _CERTAIN = 1e-7  # a fitted mean so near to an observed 0 or 1 may be on its way there
 
@@ -57,23 +61,41 @@ class ByLikelihood(Fitted):
         return _linear(self.form.on_link_scale.unfitted, self.require_rows())[1]
 
     def in_form(self, form: Form, maps: Mapping[str, Conversion] | None) -> Fitted:
-        """No change of variable changes the likelihood."""
+        """No change of a predictor changes the likelihood."""
+        if maps and self.form.outcome in maps:
+            others = {name: own for name, own in maps.items() if name != self.form.outcome}
+            return self._with_response_times(maps[self.form.outcome].factor).in_form(form, others)
         changed = super().in_form(form, maps)
         return changed if changed.rows is None else replace(self, form=form, kept=changed.rows)
 
+    def _with_response_times(self, factor: Fraction) -> ByLikelihood:
+        """A normal response in another unit, which under the log link only shifts the linear predictor."""
+        problem, rows = self.point.problem, self.require_rows()
+        problem = replace(problem, y=problem.y * float(factor), offset=problem.offset + math.log(factor))
+        names = {responses.OBSERVED.id, *tree.names(self.family.observed)} & rows.numbers.keys()
+        numbers = rows.numbers | {name: rows.numbers[name].affine(factor, Fraction(0)) for name in names}
+        return replace(self, kept=replace(rows, numbers=numbers), point=replace(self.point, problem=problem))
+
     def measure(self, quantity: str) -> Result:
-        unit = self.form.units.get(self.form.outcome) if self.family.name == "gaussian" else Unit()
+        is_normal = self.family.name == "gaussian"
+        unit = self.form.units.get(self.form.outcome) if is_normal else Unit()
         if quantity in ("deviance", "null_deviance"):
             value = self.point.deviance if quantity == "deviance" else self._null_deviance
             model = "the fit" if quantity == "deviance" else "the model with no predictor"
-            plan = stated(Plan(), quantity, value, f"the deviance of {model}", unit and unit**2)
+            plan = stated(
+                Plan(),
+                quantity,
+                value,
+                f"the deviance of {model}",
+                self.estimates.making.weighted(unit and unit**2) if is_normal else unit,
+            )
         elif quantity in ("aic", "bic"):
-            count = len(self.point.coefficients) + (self.family.name == "gaussian")
+            count = len(self.point.coefficients) + is_normal
             plan = stated(Plan(), "log_likelihood", self.log_likelihood, "the log-likelihood at its maximum")
             plan = plan.given(likelihood_parameters=count, n=self.n).then(f"{quantity}_from_likelihood")
         else:
             return super().measure(quantity)
-        return Result.of(replace(plan.worked(is_exact=False), assumptions=assumed(self.family)[:2]), self.form)
+        return Result.of(replace(plan.worked(is_exact=False), assumptions=_of_the_likelihood(self.family)), self.form)
 
     @cached_property
     def _null_deviance(self) -> float:
@@ -92,6 +114,9 @@ class ByLikelihood(Fitted):
         """With all of its constants, as R's logLik() has it."""
         from scipy.special import gammaln, xlogy  # which is slow to load
 
+        if self.estimates.making.covariance == QUASI:
+            hint = "Use test() for Wald's test, or fit it with the family's own scale."
+            raise ModelError("a quasi-likelihood fit has no likelihood, and so no AIC or BIC", hint=hint)
         y, weights, mean = self.point.problem.y, self.point.problem.weights, self.point.mean
         if self.family.name == "gaussian":
             if not self.df or not self.point.deviance:
@@ -111,9 +136,9 @@ def stated(plan: Plan, name: str, value: float, note: str, unit: Unit | None = N
     return plan.followed_by(Formula(name, numeral(_exact(value)), unit, note=note, is_stated=True))
 
 
-def assumed(family: Family) -> tuple[str, ...]:
+def _of_the_likelihood(family: Family) -> tuple[str, ...]:
     law = {"gaussian": "normal", "poisson": "Poisson"}.get(family.name, family.name)
-    return INDEPENDENT_ROWS, f"the response is {law}", LARGE_SAMPLE
+    return INDEPENDENT_ROWS, f"the response is {law}"
 
 
 def _exact(value: float) -> Fraction:
@@ -134,7 +159,7 @@ def fitted(form: Form, rows: Rows, covariance: str | None) -> ByLikelihood:
     calculator = values.calculator(counted)
     basis = basis_of(calculator, sample.terms, sample.products)
     (offset,) = calculator.arrays([tree.difference(responses.OBSERVED, tree.Group(sample.response))])
-    problem = Problem(form.family, responses.proportions(counted), basis.columns, offset, responses.weights(counted))
+    problem = Problem(form.family, responses.proportions(counted), basis.columns, offset, weighting.as_floats(counted))
     point = maximum(problem, partial(_require_no_separation, form, counted))
     found = dict(zip(form.free, basis.in_terms(list(map(_exact, point.coefficients))), strict=True))
     known = tuple((name, numeral(found[name]) if name in found else form.values[name]) for name in form.coefficients)
@@ -166,6 +191,22 @@ def _require_no_separation(form: Form, rows: Rows, point: Point) -> None:
         raise DataError(problem, hint=f"In the other rows, {error.problem}. {hint}") from None
 
 
+def _inverse_information(point: Point, df: int) -> Floats:
+    """φ (R'R)⁻¹, where the dispersion φ is estimated for a normal response, and is otherwise 1."""
+    root = np.linalg.inv(point.factors[1])
+    dispersion = point.pearson @ point.pearson / df if point.problem.family.name == "gaussian" else 1.0
+    return root @ root.T * dispersion
+
+
+def _sandwich(point: Point, kind: str, rows: Rows, df: int) -> Floats:
+    """R⁻¹ (Σ c e² q q') R⁻ᵀ, for Pearson's residuals e and the rows q of Q. The factor c is as for least squares."""
+    q, r = point.factors
+    rest = 1 - (q**2).sum(axis=1)
+    scores = q.T * point.pearson * robust.inflation(kind, np.where(rest < 1e-10, 0, rest), rows)
+    bread, meat = np.linalg.inv(r), scores @ scores.T
+    return np.asarray(bread @ meat @ bread.T) * float(robust.correction(kind, len(rows), df))
+
+
 def _estimates(linear: Estimates, point: Point, basis: Basis, rows: Rows, covariance: str | None) -> Estimates:
     """As in R, a normal response has its variance estimated, and so has t where the other families have z."""
     family, df = point.problem.family, len(rows) - len(linear.names)
@@ -176,17 +217,12 @@ def _estimates(linear: Estimates, point: Point, basis: Basis, rows: Rows, covari
         error_variance=None,
         least_squares=None,
         is_exact=False,
-        robust=covariance or "",
-        assumptions=robust.ASSUMED if covariance else assumed(family),
+        assumptions=(*_of_the_likelihood(family), LARGE_SAMPLE),
     )
+    if covariance:
+        estimates = estimates.under_covariance(covariance, robust.ASSUMED)
     if not df and (covariance or family.name == "gaussian"):
         return estimates
-    q, r = point.factors
-    half = np.linalg.inv(r)
-    if covariance:
-        rest = 1 - (q**2).sum(axis=1)
-        half = half @ (q.T * point.pearson * robust.inflation(covariance, np.where(rest < 1e-10, 0, rest), rows))
-    scale = point.pearson @ point.pearson / df if family.name == "gaussian" and not covariance else 1.0
-    matrix = half @ half.T * (len(rows) / df if covariance == "HC1" else scale)
+    matrix = _sandwich(point, covariance, rows, df) if covariance else _inverse_information(point, df)
     once = [basis.in_terms(list(map(_exact, row))) for row in (matrix + matrix.T) / 2]
     return replace(estimates, covariance=tuple(tuple(basis.in_terms(column)) for column in zip(*once, strict=True)))

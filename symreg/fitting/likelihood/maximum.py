@@ -68,9 +68,7 @@ class Point:
     @cached_property
     def _precision(self) -> Floats:
         """One over each row's standard deviation, but for the dispersion. It is NaN where no such mean can be."""
-        mean = self.mean
-        variance = {"binomial": mean * (1 - mean), "poisson": mean}.get(self.problem.family.name, 1.0)
-        return np.sqrt(self.problem.weights / variance)
+        return np.sqrt(self.problem.weights / means.variance(self.problem.family.name, self.mean))
 
     @cached_property
     def pearson(self) -> Floats:

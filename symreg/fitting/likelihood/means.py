@@ -1,4 +1,4 @@
-"""The inverse of each link over many rows, with its first two derivatives."""
+"""The inverse of each link over many rows, with its first two derivatives, and each family's variance."""
 
 from __future__ import annotations
 
@@ -24,4 +24,18 @@ def under(link: str, eta: Floats) -> tuple[Floats, Floats, Floats]:
         case "log":
             mean = np.exp(eta)
             return mean, mean, mean
-    return eta, np.ones_like(eta), np.zeros_like(eta)
+        case "identity":
+            return eta, np.ones_like(eta), np.zeros_like(eta)
+    raise NotImplementedError(link)
+
+
+def variance(family: str, mean: Floats) -> Floats:
+    """That of one observation, but for the dispersion. It is negative where no such mean can be."""
+    match family:
+        case "binomial":
+            return mean * (1 - mean)
+        case "poisson":
+            return mean
+        case "gaussian":
+            return np.ones_like(mean)
+    raise NotImplementedError(family)

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from symreg.data import weights as weighting
 from symreg.data.columns import Column
 from symreg.data.sources import Rows
 from symreg.data.wide import Wide
@@ -26,18 +27,24 @@ _COUNTS = "Write cbind(successes, failures) ~ x, or give a proportion with weigh
 _ROUNDING = 0.001  # within which R takes a number of successes for whole
 
 
-def as_number(response: Node, family: Family | None, rows: Rows) -> Node:
-    """As in R, a binomial response of two words is the indicator of the second. The rows gain that column."""
+def as_number(response: Node, family: Family | None, rows: Rows, reference: object = None) -> Node:
+    """As in R, a binomial response of two words is the indicator of the second, or of that which is not ``reference``.
+
+    The rows gain that column.
+    """
     if not family or family.name != "binomial" or not isinstance(response, tree.Name) or response.id not in rows.levels:
         return response
     column = rows.levels.pop(response.id)
     if len(column.levels) != 2:
         problem = f"a binomial response has two levels, but {response.id} has {listing(column.levels[:5])}"
         raise DataError(problem, hint="Code it as 1 for a success and 0 for a failure.")
-    name = Factor(response.id, column.levels, column.levels[0]).indicator(column.levels[1])
+    factor = Factor(response.id, column.levels, column.levels[0])
+    failure = factor.reference if reference is None else factor.level(reference)
+    (success,) = (level for level in column.levels if level != failure)
+    name = factor.indicator(success)
     if name in rows.numbers:
         raise DataError(f"{name} would name both the response and a predictor", hint="Rename the column.")
-    rows.numbers[name] = column.indicator(column.levels[1])
+    rows.numbers[name] = column.indicator(success)
     return tree.Name(name)
 
 
@@ -80,14 +87,10 @@ def proportions(rows: Rows) -> Floats:
     return y / rows.numbers[TRIALS.id].floats() if TRIALS.id in rows.numbers else y
 
 
-def weights(rows: Rows) -> Floats:
-    return np.ones(len(rows)) if rows.weights is None else rows.weights.floats()
-
-
 def trials(rows: Rows) -> Floats:
     """As in R, they are the weights unless the response has more than one."""
     own = rows.numbers.get(TRIALS.id)
-    return own.floats() if own is not None and own.extremes()[1] > 1 else weights(rows)
+    return own.floats() if own is not None and own.extremes()[1] > 1 else weighting.as_floats(rows)
 
 
 def are_whole(values: Floats) -> np.typing.NDArray[np.bool_]:

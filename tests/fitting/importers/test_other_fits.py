@@ -20,7 +20,7 @@ FITS = {
     "poisson": lambda: smf.poisson("count ~ x", DATA, exposure=DATA.t).fit(disp=0),
     "counts": lambda: smf.glm("hits + misses ~ x + C(g, Sum)", DATA, family=BINOMIAL).fit(),
     "words": lambda: smf.glm("answer ~ x", DATA, family=BINOMIAL).fit(),
-    "frequencies": lambda: smf.glm("count ~ x", DATA, family=POISSON, freq_weights=DATA.t, offset=DATA.z / 9).fit(),
+    "weights": lambda: smf.glm("count ~ x", DATA, family=POISSON, var_weights=DATA.t, offset=DATA.z / 9).fit(),
     "arrays": lambda: sm.Logit(DATA.won, COLUMNS).fit(disp=0),
     "arrays of counts": lambda: sm.GLM(DATA[["hits", "misses"]], COLUMNS, family=BINOMIAL).fit(),
 }
@@ -154,5 +154,92 @@ def test_a_link_that_is_unknown_or_contradicted_is_refused(text, response):
 
 
 def test_a_table_with_a_column_of_z_has_normal_limits():
-    limits = from_table("term,estimate,SE,z\nconst,1,0.5,2\nx,3,1,3").coefficient("x").confidence_limits()
+    table = "term,estimate,SE,z\nconst,1,0.5,2\nx,3,1,3"
+    limits = from_table(table, link="identity").coefficient("x").confidence_limits()
     assert float(limits.margin) == pytest.approx(1.959964)
+    assert float(from_table(table, family="binomial").odds_ratio("x")) == pytest.approx(np.exp(3))
+    assert float(from_table(table, link="log").rate_ratio("x")) == pytest.approx(np.exp(3))
+    with pytest.raises(DataError, match="scale of a link"):
+        from_table(table)
+
+
+@pytest.mark.parametrize("call", ["fam", "binomial(link = chosen)"])
+def test_a_link_that_is_held_in_a_variable_must_be_given(call):
+    text = R.replace('poisson(link = "log")', call).replace("poisson", "binomial")
+    assert from_table(text, link="probit").link == from_table(text, response="probit(p)").link == "probit"
+    with pytest.raises(DataError, match="scale of a link"):
+        from_table(text)
+
+
+def test_a_summary_of_estimating_equations_has_its_family_but_not_its_link():
+    text = str(smf.gee("won ~ x", "t", DATA, family=BINOMIAL).fit().summary())
+    assert from_table(text, link="logit").family == "binomial"
+    with pytest.raises(DataError, match="scale of a link"):
+        from_table(text)
+
+
+def test_the_dispersion_of_a_negative_binomial_summary_is_no_coefficient():
+    results = smf.negativebinomial("count ~ x", DATA).fit(disp=0)
+    rate = from_table(str(results.summary())).original_scale().predict(x=2)
+    assert float(rate) == pytest.approx(results.predict({"x": [2]}).item(), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: str(smf.quantreg("y ~ x", DATA).fit(q=0.75).summary()),
+        lambda: str(smf.mnlogit("won ~ x", DATA).fit(disp=0).summary()),
+        lambda: R.replace("glm(", "zeroinfl("),
+    ],
+)
+def test_the_summary_of_another_kind_of_model_is_refused(make):
+    with pytest.raises(DataError, match="cannot read as a model of one mean"):
+        from_table(make())
+
+
+def test_a_summary_says_that_its_fit_is_weighted():
+    with pytest.raises(ModelError, match="weighted"):
+        from_table(R.replace("data = d", "data = d, weights = w")).score()
+    with pytest.raises(ModelError, match="weighted"):
+        from_table(str(smf.wls("y ~ x", DATA, weights=DATA.w).fit().summary())).estimators()
+
+
+@pytest.mark.parametrize("family", [POISSON, sm.families.Gaussian()], ids=["poisson", "gaussian"])
+def test_frequencies_repeat_their_rows(family):
+    fitted = from_statsmodels(smf.glm("count ~ x", DATA, family=family, freq_weights=DATA.t).fit())
+    repeated = smf.glm("count ~ x", DATA.loc[DATA.index.repeat(DATA.t)], family=family).fit()
+    slope = repeated.params["x"] * (repeated.mu.mean() if family is POISSON else 1)
+    ours = [fitted.n, fitted.deviance, fitted.average_slope("x"), fitted.coefficient("x").standard_error]
+    assert list(map(float, ours)) == pytest.approx([repeated.nobs, repeated.deviance, slope, repeated.bse["x"]])
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: smf.ols("y ~ x", DATA).fit(cov_type="HC1"),
+        lambda: smf.ols("y ~ x", DATA).fit(cov_type="cluster", cov_kwds={"groups": DATA.t}),
+        lambda: smf.glm("y ~ x", DATA).fit(scale=1.0),
+    ],
+)
+def test_another_covariance_has_no_prediction_limits_and_one_f_test(make):
+    results = make()
+    fitted = from_statsmodels(results)
+    assert float(fitted.anova().regression.test.statistic) == pytest.approx(results.tvalues["x"] ** 2)
+    with pytest.raises(ModelError, match="new observation"):
+        fitted.predict(x=3).prediction_limits()
+
+
+def test_a_robust_fit_is_restricted_under_the_same_covariance():
+    slope = from_statsmodels(smf.ols("y ~ x + z", DATA).fit(cov_type="HC1")).restrict("z = 0").coefficient("x")
+    theirs = smf.ols("y ~ x", DATA).fit(cov_type="HC1")
+    assert list(map(float, slope.confidence_limits())) == pytest.approx(list(theirs.conf_int().loc["x"]))
+
+
+def test_a_clustered_fit_says_what_its_degrees_of_freedom_are():
+    results = smf.ols("y ~ x", DATA).fit(cov_type="cluster", cov_kwds={"groups": DATA.t}, use_t=True)
+    assert "residual degrees" not in str(from_statsmodels(results).summary())
+
+
+def test_quasi_likelihood_has_no_aic():
+    with pytest.raises(ModelError, match="no likelihood"):
+        float(from_statsmodels(smf.glm("count ~ x", DATA, family=POISSON).fit(scale="X2")).aic)
