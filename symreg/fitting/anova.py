@@ -8,8 +8,9 @@ from fractions import Fraction
 
 from symreg.catalogue.plans import Plan
 from symreg.errors import ModelError
-from symreg.fitting import f_tests
 from symreg.fitting.fitted import Fitted
+from symreg.fitting.hypotheses import wald
+from symreg.fitting.hypotheses.statistics import by_sums
 from symreg.inference.t_procedures import Test
 from symreg.working.grids import Cell
 from symreg.working.steps import Steps
@@ -32,14 +33,14 @@ def sources(fit: Fitted) -> tuple[Source, Source, Source, list[Source]]:
 
     def tested(label: Cell, df: int, squares: Fraction) -> Source:
         has_test = df and sums.df and sums.sse and not fit.estimates.robust
-        return Source(label, df, squares, f_tests.by_sums(fit.form, sums.sse + squares, sums, df) if has_test else None)
+        return Source(label, df, squares, by_sums(fit.form, sums.sse + squares, sums, df) if has_test else None)
 
     regression = tested("regression", sums.k, sums.sst - sums.sse)
     if fit.estimates.robust and sums.k:
         count = len(sums.terms)
         constant = [sums.solved([sums.products[j, count + 1] for j in range(count)])] if sums.has_constant else []
         with contextlib.suppress(ModelError):  # a robust covariance may be singular
-            regression = replace(regression, test=f_tests.of_special_case(fit, constant, [Fraction(0)] * count))
+            regression = replace(regression, test=wald.of_special_case(fit, constant, [Fraction(0)] * count))
     return (
         regression,
         Source("residual", sums.df, sums.sse),

@@ -16,7 +16,6 @@ from symreg.fitting import (
     average_slopes,
     diagnostics,
     estimating,
-    f_tests,
     preparing,
     robust,
     summary,
@@ -24,6 +23,7 @@ from symreg.fitting import (
     worked_solution,
 )
 from symreg.fitting.fitted import Fitted
+from symreg.fitting.hypotheses import comparing, wald
 from symreg.fitting.importers import printed_tables, statsmodels_fits
 from symreg.fronts.anova import Anova
 from symreg.fronts.by_row import Diagnostic
@@ -324,13 +324,13 @@ class Fit(Model):
 
     def test(self, *equations: object) -> Test[Derivation]:
         """The test of linear restrictions, such as "beta_2 = 0": F, or with a family Wald's chi-squared."""
-        return public_test(f_tests.of_restrictions(self._fitted, equations))
+        return public_test(wald.of_restrictions(self._fitted, equations))
 
     def compare(self, other: Fit) -> Test[Derivation]:
         """The test of two nested models on the same rows: F, the likelihood ratio, or if robust Wald's."""
         if not isinstance(other, Fit):
             raise ModelError(f"expected a Fit, but got {type(other).__name__}", hint="Fit both models first.")
-        return public_test(f_tests.compare(self._fitted, other._fitted))
+        return public_test(comparing.compare(self._fitted, other._fitted))
 
     def estimators(
         self, *, weights: object = None, covariance: object = None, penalty: object = None, instrument: object = None

@@ -1,0 +1,1 @@
+"""Tests of several coefficients at once."""
