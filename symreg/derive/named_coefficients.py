@@ -67,7 +67,31 @@ class NamedCoefficients:
         return to_sympy(tree.substitute(node, {name: tree.Name(spelled) for name, spelled in own.items()}))
 
     def _multiplying(self, term: sympy.Expr) -> list[str]:
-        return [name for name, own in self._terms.items() if sympy.signsimp(own - term) == 0]
+        """Where a factor's effects sum to zero, that of the level a is the coefficient of g_a - g_c."""
+        for zeros in ({}, dict.fromkeys(self._omitted, sympy.S.Zero)):
+            found = [name for name, own in self._terms.items() if sympy.signsimp(own.xreplace(zeros) - term) == 0]
+            if found:
+                break
+        return found
+
+    @cached_property
+    def _omitted(self) -> dict[sympy.Symbol, list[sympy.Symbol]]:
+        """The indicator of each level whose effect is minus the sum of the others, with theirs."""
+        return {
+            sympy.Symbol(factor.indicator(factor.omitted)): [
+                sympy.Symbol(factor.indicator(level)) for level in factor.levels if level != factor.omitted
+            ]
+            for factor in self.form.factors
+            if factor.omitted is not None
+        }
+
+    def _balancing(self, node: Node) -> list[str]:
+        """For a term at one such level, the coefficients of the same term at the other levels."""
+        if isinstance(tree.bare(node), tree.Sum | tree.Negative):
+            return []
+        term = self._term(node)
+        others = (term.xreplace({own: k}) for own, levels in self._omitted.items() if term.has(own) for k in levels)
+        return [name for each in others for name in self._multiplying(each)]
 
     def all_of(self, node: Node) -> list[str]:
         """The coefficients that one name or term stands for. A factor has one for each of its levels."""
@@ -76,8 +100,6 @@ class NamedCoefficients:
         each = [self._term(node)]
         for factor in (factor for factor in self.form.factors if each[0].has(sympy.Symbol(factor.name))):
             indicators = [sympy.Symbol(factor.indicator(level)) for level in factor.levels]
-            if factor.omitted is not None:
-                indicators += [own - sympy.Symbol(factor.indicator(factor.omitted)) for own in indicators]
             each = [term.xreplace({sympy.Symbol(factor.name): own}) for term in each for own in indicators]
         found = [self._multiplying(term) for term in each]
         for shared in (own for own in found if len(own) > 1):
@@ -114,6 +136,8 @@ class NamedCoefficients:
         if not any(own.values()):
             if found := self.all_of(node):
                 return self._the_one(node, found)
+            if others := self._balancing(node):
+                return tree.Negative(tree.Group(tree.summed([tree.Name(name) for name in others])))
             if others := self._other_levels(node):
                 references[name := str(self._term(node))] = others
                 return tree.Name(name)
@@ -133,9 +157,8 @@ class NamedCoefficients:
         if len(found) > 1:
             hint = f"Name one level, as in g[b], or write {shown} alone to make them all zero."
             raise ModelError(f"{shown} has the coefficients {listing(found)}", hint=hint)
-        if isinstance(node, tree.Sum) and all(
-            self.all_of(tree.unsigned(part)[1]) for part in node.terms if tree.names(part)
-        ):
+        parts = [tree.unsigned(part)[1] for part in tree.terms_of(node) if tree.names(part)]
+        if isinstance(node, tree.Sum) and all(self.all_of(part) or self._balancing(part) for part in parts):
             hint = f"Write {found[0]} for the term, or the coefficients' names for the sum."
             raise ModelError(f"{shown} could be one term, or a sum of coefficients", hint=hint)
         return tree.Name(found[0])

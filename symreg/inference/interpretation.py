@@ -48,6 +48,13 @@ def _amount(node: Node, unit: Unit | None, *, exact: bool = True, is_change: boo
     return f"{about}{printing.text(shown)} {words}"
 
 
+def _linked(form: Form) -> str:
+    """What the link is applied to. A Poisson mean that holds an exposure is a count, and no rate."""
+    is_poisson = form.family is not None and form.family.name == "poisson"
+    has_exposure = is_poisson and tree.names(terms.offset(form.on_link_scale))
+    return "the expected count" if has_exposure else form.linked or ""
+
+
 def _the_mean(form: Form) -> str:
     response, scale = form.equation.response, scale_of(form)
     if form.is_median:
@@ -57,20 +64,20 @@ def _the_mean(form: Form) -> str:
     if scale.kind == "probit":
         return "the probit"
     if response is None:
-        return form.linked or "the mean"
+        return _linked(form) or "the mean"
     if isinstance(response, tree.Indicator) and len(response.conditions) == 1:
         return f"the probability that {printing.text(response.conditions[0])}"
     if form.linked and form.family is not None and scale.kind == "log":
-        return form.linked.replace("the", "the log", 1)
+        return _linked(form).replace("the", "the log", 1)
     if form.linked:
-        return form.linked if scale.kind == "level" else f"the linear predictor {printing.text(response)}"
+        return _linked(form) if scale.kind == "level" else f"the linear predictor {printing.text(response)}"
     return f"the mean of {printing.text(response)}"
 
 
 def _what_changes_in_percent(form: Form) -> str:
     if scale_of(form).kind != "log":
         return _the_mean(form)
-    return form.linked or f"the geometric mean of {form.outcome}"
+    return _linked(form) or f"the geometric mean of {form.outcome}"
 
 
 @dataclass(frozen=True)
@@ -176,7 +183,9 @@ class _Sentence:
         return f"{self.opening}the derivative of {self.mean} in {' and then '.join(names)} is {value}"
 
     def of_average_slope(self) -> str:
-        opening = f"On average over the fit's rows, {self.mean}"
+        family, opening = self.form.family, f"On average over the fit's rows, {self.mean}"
+        if family is not None and self.mean == "the probability" and isinstance(family.observed, tree.Name):
+            opening += f" that {printing.text(family.observed)} = 1"
         if self.subject.is_switch:
             return f"{opening} {self.more_or_less()} {self.comparison()}; this is a finite change, not a derivative"
         return f"{opening} has a slope in {self.subject.names[0]} of {self.value()}; {_IS_A_DERIVATIVE}"
@@ -209,7 +218,7 @@ class _Sentence:
 
     def of_rate_ratio(self) -> str:
         compared = self.comparison().replace(" than where", " as where")
-        return f"{self.form.linked} is {self.value()} times as high {compared}{self.held()}; this is a finite change"
+        return f"{_linked(self.form)} is {self.value()} times as high {compared}{self.held()}; this is a finite change"
 
     def of_elasticity(self) -> str:
         return (

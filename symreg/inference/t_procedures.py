@@ -124,7 +124,8 @@ class Estimate:
         """Whether the outcome of some arithmetic has a value that means no effect: 0, or 1 for a plain factor."""
         if self.link is None:
             return not arithmetic.is_never_zero(uncertainty.in_fit(self.result)[0])
-        return self.link.undone(Fraction(0)) in (0, 1)
+        at_zero = self.link.undone(Fraction(0))
+        return at_zero == 0 or (at_zero == 1 and not str(self.result.unit or ""))
 
     def _null(self, against: object) -> Node:
         result = self.result

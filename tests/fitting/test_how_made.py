@@ -1,6 +1,8 @@
-"""What follows from a fit's weights and covariance, whether or not it holds its rows."""
+"""What follows from a fit's weights, covariance and coding, whether or not it holds its rows."""
 
+import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 
 from symreg import ModelError, Unit, fit
 
@@ -33,3 +35,22 @@ def test_sigma_has_the_unit_of_the_weights_too():
     assert metres.sse.unit == Unit("kg/m") ** 2
     assert fit("y ~ x", DATA, weights="x", units={"y": "kg"}).sigma.unit is None
     assert fit("y ~ x", DATA, weights="w", units={"y": "kg"}).sigma.unit == Unit("kg")
+
+
+@pytest.mark.parametrize(
+    ("written", "contrast"),
+    [
+        ("g[a] = 0", [0, 1, 0, 0]),
+        ("g[c] = 0", [0, 1, 1, 0]),
+        ("g[a] = g[c]", [0, 2, 1, 0]),
+        ("g[a] = g[b]", [0, 1, -1, 0]),
+    ],
+)
+def test_a_level_stands_for_its_effect_where_the_effects_sum_to_zero(written, contrast):
+    theirs = smf.ols("y ~ C(g, Sum) + x", pd.DataFrame(DATA)).fit().f_test(contrast)
+    assert float(fit("y ~ C(g, sum) + x", DATA).test(written).statistic) == pytest.approx(theirs.fvalue)
+
+
+def test_a_contrast_of_levels_could_be_its_coefficient_or_a_difference_of_effects():
+    with pytest.raises(ModelError, match="could be one term"):
+        fit("y ~ C(g, sum) + x", DATA).test("g_a - g_c = 0")

@@ -195,7 +195,7 @@ def _inverse_information(point: Point, df: int) -> Floats:
     """φ (R'R)⁻¹, where the dispersion φ is estimated for a normal response, and is otherwise 1."""
     root = np.linalg.inv(point.factors[1])
     dispersion = point.pearson @ point.pearson / df if point.problem.family.name == "gaussian" else 1.0
-    return root @ root.T * dispersion
+    return np.asarray(root @ root.T * dispersion)
 
 
 def _sandwich(point: Point, kind: str, rows: Rows, df: int) -> Floats:
@@ -204,7 +204,7 @@ def _sandwich(point: Point, kind: str, rows: Rows, df: int) -> Floats:
     rest = 1 - (q**2).sum(axis=1)
     scores = q.T * point.pearson * robust.inflation(kind, np.where(rest < 1e-10, 0, rest), rows)
     bread, meat = np.linalg.inv(r), scores @ scores.T
-    return np.asarray(bread @ meat @ bread.T) * float(robust.correction(kind, len(rows), df))
+    return np.asarray(bread @ meat @ bread.T * float(robust.correction(kind, len(rows), df)))
 
 
 def _estimates(linear: Estimates, point: Point, basis: Basis, rows: Rows, covariance: str | None) -> Estimates:

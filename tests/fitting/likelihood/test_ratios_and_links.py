@@ -74,3 +74,23 @@ def test_each_link_in_floats_has_the_derivatives_of_its_formula(link):
     mean, eta = to_sympy(LINKS[link].inverse(tree.Name("u"))), sympy.Symbol("u")
     expected = [float(mean.diff(eta, order).subs(eta, 0.7)) for order in range(3)]
     assert np.ravel(means.under(link, np.array([0.7]))) == pytest.approx(expected)
+
+
+def test_sentences_name_the_event_and_call_a_count_a_count():
+    assert "that won = 1" in fit("won ~ x", DATA, family="binomial").average_slope("x").interpret()
+    counts = fit("count ~ x + offset(log(t))", DATA, family="poisson").original_scale()
+    assert "for the expected count" in counts.predict(x=3, t=3).interpret()
+
+
+def test_a_product_with_a_unit_has_no_usual_null():
+    rates = fit("count ~ x", DATA, family="poisson", units={"count": "visits"}).original_scale()
+    with pytest.raises(ModelError, match="no usual null"):
+        (rates.predict(x=3) * rates.predict(x=4)).test()
+
+
+def test_a_centred_fit_keeps_its_offset():
+    centred = fit("count ~ x + z + offset(log(t))", DATA, family="poisson").center("x").restrict("z = 0")
+    theirs = smf.glm("count ~ x", DATA, family=sm.families.Poisson(), exposure=DATA.t).fit()
+    assert float(centred.deviance) == pytest.approx(theirs.deviance)
+    line = fit("y ~ x + offset(z)", DATA).center("x")
+    assert float(line.sse) == pytest.approx(smf.ols("I(y - z) ~ x", DATA).fit().ssr)
