@@ -35,7 +35,7 @@ def again(fit: Fitted, form: Form) -> Fitted:
 
 def for_least_squares(fit: Fitted, *, has_weights: bool) -> Form:
     """The model whose formulas for any n give the fit's estimates. Under a robust covariance its errors are free."""
-    making, form = fit.estimates.making, fit.form.unfitted
+    making, form = fit.estimates.making, fit.form
     _require_usual_estimator(fit)
     if making.is_weighted and not (has_weights or fit.is_by_likelihood):
         hint = 'Give weights="w" for the weighted formulas, or ask .model for those of ordinary least squares.'
