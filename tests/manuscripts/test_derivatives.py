@@ -37,3 +37,8 @@ def test_what_may_be_true_is_not_reported(findings, text):
 
 def test_a_sum_of_errors_has_lost_its_square(findings):
     assert findings(r"So $Q = \sum_{i=1}^n \varepsilon_i = \varepsilon^T \varepsilon$.") == [("identity", "warning")]
+
+
+def test_an_upper_limit_of_two_digits_without_braces_is_not_read(verdicts):
+    assert verdicts(r"So $\int_0^12x \, dx = 1$ and $\int_0^{12} x \, dx = 72$.")[-1:] == ["exact"]
+    assert "wrong" not in verdicts(r"So $\int_0^12x \, dx = 1$.")

@@ -19,6 +19,7 @@ _VALUE = r"val(?:ue|or|eur)?|wert|värde|waarde"
 _STATISTIC = rf"(?: ?(?:{_VALUE}|stat|statistic|ratio|score|obs|calc|cal|test|0)s?)?"
 _LEVEL = r"(?:\d\d(?: \d)? ?% ?)?"
 _LIMIT = rf"(?: ?{_LEVEL}(?:c ?[il]|limit|bound)?)"
+_GLOSSED = re.compile(r"([^()]+)\(([^()]+)\)")  # Sum of Squares (SS)
 _SQUARES = r"(?: of)? ?sq(?:uares?)?"
 
 
@@ -60,6 +61,8 @@ def role_of(heading: str) -> Role | None:
     ['ERROR', 'T', 'P', 'SS']
     """
     words = _words(heading)
+    if (glossed := _GLOSSED.fullmatch(words)) and (role := role_of(glossed[1])) and role is role_of(glossed[2]):
+        return role
     return next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(words)), None)
 
 

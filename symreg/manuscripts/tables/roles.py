@@ -45,5 +45,6 @@ def sources_of_variation(table: Table) -> list[Record]:
         last = columns[Role.F]
         is_df_first = columns.get(Role.DF) != last - 2 and _is_of_counts(table, last - 3)
         order = (Role.DF, Role.SS, Role.MS) if is_df_first else (Role.SS, Role.DF, Role.MS)
-        columns = _with_neighbours(columns, last, order)
+        is_ambiguous = is_df_first and _is_of_counts(table, last - 2) and not columns.keys() & {Role.DF, Role.SS}
+        columns = columns if is_ambiguous else _with_neighbours(columns, last, order)
     return table.records(columns) if Role.DF in columns and columns.keys() & {Role.SS, Role.MS, Role.F} else []

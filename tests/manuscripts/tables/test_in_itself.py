@@ -188,3 +188,11 @@ def test_the_same_words_excuse_a_sentence_and_a_table(findings, words, count):
 def test_a_lone_total_gets_a_warning_only_if_it_is_near_the_sum(findings):
     assert findings(table("A;B;C;Total", "14;36;27;71")) == [("table-total", "warning")]
     assert findings(table("A;B;C;Total", "14;36;27;150")) == []
+
+
+@pytest.mark.parametrize(
+    ("header", "is_read"),
+    [("Source;Sum of Squares (SS);Degrees of Freedom(df);Mean Squares(MS);F", True), ("Quelle;QS;FG;MQ;F", False)],
+)
+def test_whole_sums_of_squares_are_not_taken_for_degrees_of_freedom(verdicts, header, is_read):
+    assert set(verdicts(table(header, "A;150;4;37.5;3.75", "Error;200;20;10;"))) == ({"rounded"} if is_read else set())

@@ -135,7 +135,10 @@ def integral(cursor: Cursor) -> Node:
             if cursor.token.kind is Kind.SUBSCRIPT:
                 lower = cursor.setting.read(cursor.take().span)
             elif cursor.accept(Kind.OPERATOR, "^"):
-                upper = cursor.exponent()
+                is_unclear = (
+                    cursor.token.kind is Kind.NUMBER and len(cursor.token.span.text) > 1
+                )  # TeX raises one digit
+                upper = None if is_unclear else cursor.exponent()
         if lower and upper and all(map(_is_plain, (lower, upper))):
             body = tree.ONE if cursor.token.is_(Kind.COMMAND, "differential") else cursor.sum()
             cursor.require(Kind.COMMAND, "differential")
