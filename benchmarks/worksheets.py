@@ -12,7 +12,7 @@ import tomllib
 from pathlib import Path
 from statistics import median
 
-VARIANTS, QUESTIONS, RUNS, TARGET = 100, 5, 3, 20
+VARIANTS, QUESTIONS, RUNS, TARGET = 100, 5, 3, 7
 EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*.toml"))
 
 

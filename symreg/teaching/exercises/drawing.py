@@ -1,43 +1,61 @@
-"""Draw variants of an exercise until each is tidy, tells right from wrong, and passes the checker."""
+"""Draw variants of an exercise until each is tidy, tells right from wrong, and has its working confirmed."""
 
 from __future__ import annotations
 
 import warnings
-from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 
 from symreg.algebra.numeric.evaluation import evaluate
-from symreg.checking.check import check_steps
+from symreg.catalogue.quantities import QUANTITIES
 from symreg.errors import DataError, ExtrapolationWarning, ModelError
 from symreg.fronts.derivation import Derivation
 from symreg.fronts.fit import fit
-from symreg.fronts.model import Model
 from symreg.notation import numbers, tree
 from symreg.teaching.exercises import choices
+from symreg.teaching.exercises.asking.posed import Posed, Solution
+from symreg.teaching.exercises.blocks import Markdown
+from symreg.teaching.exercises.confirming import Confirmer
+from symreg.teaching.exercises.displays import DISPLAYS, Display, labels_of
+from symreg.teaching.exercises.distractors import format_1
+from symreg.teaching.exercises.distractors.balance import Tally
+from symreg.teaching.exercises.distractors.hiding import hidden_mistake
+from symreg.teaching.exercises.distractors.options import options
 from symreg.teaching.exercises.questions import Question
-from symreg.teaching.exercises.ranges import Dice, Source, at_key, draw
+from symreg.teaching.exercises.ranges import Dice, Input, at_key, draw
 from symreg.teaching.exercises.samples import TIDY, Columns
 from symreg.teaching.exercises.sheets import Problem
-from symreg.teaching.exercises.solutions import Solution, solve
 from symreg.teaching.exercises.specification import Specification
 from symreg.teaching.exercises.variants import Variant
-from symreg.teaching.exercises.wording import Amount, filled, joined, mentioned
-from symreg.teaching.grading.marking import Marker
-from symreg.teaching.grading.mistakes import value_of
-from symreg.teaching.grading.rounding import agreement
+from symreg.teaching.exercises.wording import Amount, joined
+from symreg.teaching.grading.mistakes import Mistake, mistakes_of
 from symreg.units import Unit
-from symreg.working.grids import Cell
+from symreg.working.grids import Cell, written
 from symreg.working.options import printoptions
-from symreg.working.steps import as_claims
 
 ATTEMPTS = 300  # for each variant; a draw that repeats an earlier one counts a tenth
-_ON_EACH_PIECE = ("linear_coefficient_only", "derivative_for_difference")
+_ROWS_TO_AN_ATTEMPT = 200  # so that a large sample is drawn less often
+_SPARE_DIGITS = 3  # that a sheet shows of a statistic, beyond those that an answer needs
 
 
 class _UnsuitableError(Exception):
     """This draw will not do, but another may."""
+
+
+@contextmanager
+def _in_question(number: int) -> Iterator[None]:
+    """Other numbers may give an answer where these gave none."""
+    try:
+        with at_key(f"question {number}"):
+            yield
+    except ModelError as error:
+        raise _UnsuitableError(error.problem, error) from None
+    except _UnsuitableError as error:
+        raise _UnsuitableError(f"question {number}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -45,181 +63,239 @@ class _Draw:
     coefficients: Mapping[str, Fraction]
     data: Columns | None
     shared: Mapping[str, Amount]
+    statistics: Mapping[str, Amount]
     own: tuple[Mapping[str, Amount], ...]  # for each question
 
     def identity(self, mentions: set[str]) -> tuple[object, object]:
-        """The model or data, and the inputs that a sheet could show."""
+        """The model, data or statistics, and the inputs that a sheet could show."""
         amounts = [*self.own, {name: each for name, each in self.shared.items() if name in mentions}]
-        numbers = self.data or self.coefficients
-        return tuple(numbers.items()), tuple(tuple(each.value for each in own.values()) for own in amounts)
+        numbers = (*(self.data or self.coefficients).items(), *(each.value for each in self.statistics.values()))
+        return numbers, tuple(tuple(each.value for each in own.values()) for own in amounts)
 
 
 def _draw(exercise: Specification, dice: Dice) -> _Draw:
-    form = exercise.model._form
+    units = exercise.form.units if exercise.model else {}
 
-    def amount(source: Source, name: str) -> Amount:
-        return Amount(draw(source, dice), source.unit or form.units.get(name))
+    def amount(source: Input, name: str = "") -> Amount:
+        return Amount(source[dice.below(source.count)], source.unit or units.get(name))
 
     coefficients = {name: draw(source, dice) for name, source in exercise.coefficients.items()}
     for name, value in coefficients.items():
         if not value and exercise.coefficients[name].count > 1:
             raise _UnsuitableError(f"{name} is 0")
-    data = exercise.data.sample(form, coefficients, dice) if exercise.data else None
+    with at_key("data"):
+        data = exercise.data.sample(exercise.form, coefficients, dice) if exercise.data else None
     if exercise.data and data is None:
         raise _UnsuitableError("data: no sample has tidy means and a tidy line")
     shared = {name: amount(source, name) for name, source in exercise.inputs.items()}
+    statistics = {name: amount(source) for name, source in exercise.statistics.items()}
     own = []
     for number, question in enumerate(exercise.questions, 1):
         with at_key(f"question {number}"):
-            at = {form.spelled(name): source for name, source in question.at.items()}
-            names = [name for name in question.inputs(form) if name in at or name in shared]
+            at = {exercise.variable(name): source for name, source in question.at.items()}
+            names = [name for name in exercise.inputs_of(question) if name in at or name in shared]
             amounts = {name: amount(at[name], name) if name in at else shared[name] for name in names}
-            own.append(amounts | ({"step": amount(question.step, question.predictor(form))} if question.step else {}))
-    return _Draw(coefficients, data, shared, tuple(own))
+            amounts |= {name: amount(source) for name, source in question.statistics.items()}
+            amounts |= {"step": amount(question.step, question.predictor(exercise.form))} if question.step else {}
+            own.append(amounts | ({"against": amount(question.against)} if question.against else {}))
+    return _Draw(coefficients, data, shared, statistics, tuple(own))
 
 
-def _hidden_mistake(marker: Marker) -> str | None:
-    """A mistake that these numbers would let pass. Where a term is switched off, ignoring it is no mistake."""
-    derivation = marker.derivation
-    form, right = derivation.form, derivation.answer
-    has_pieces = any(
-        isinstance(part, tree.Indicator | tree.Cases)
-        or (isinstance(part, tree.Function) and part.name in ("max", "min", "abs"))
-        for part in tree.walk(form.mean)
-    )
-    is_off = any(form.is_indicator(name) and tree.rational(value) == 0 for name, value in derivation.point)
-    harmless = (*_ON_EACH_PIECE * has_pieces, *("product_dropped", "linear_coefficient_only") * is_off)
-    for mistake in marker.mistakes:
-        if mistake.name not in harmless and _could_pass(mistake.answer, right, marker.digits):
-            return mistake.name
-    return None
+@dataclass(frozen=True)
+class _Solved:
+    """``mistakes`` is None where they were not needed to vet the numbers."""
+
+    solution: Solution
+    mistakes: list[Mistake] | None = None
 
 
-def _could_pass(wrong: tree.Node, right: tree.Node, digits: int) -> bool:
-    """Whether a wrong answer, in full or rounded as far as is allowed, would be accepted."""
-    one, other = value_of(wrong), value_of(right)
-    if one is None or other is None:
-        return agreement(wrong, right) >= digits
-    if abs(one - other) > abs(other) / 10 ** (digits - 1):
-        return False
-    versions = [wrong, *(choices.rounded(wrong, own) for own in range(digits, digits + 4))]
-    return any(agreement(version, right) >= digits for version in versions)
+@dataclass
+class _Drawer:
+    """Draws the variants of one seed in turn, and keeps what they share."""
+
+    exercise: Specification
+    seed: int
+    seen: set[object] = field(default_factory=set)
+    confirmer: Confirmer = field(default_factory=Confirmer)
+    constants: dict[int, tuple[_Solved, choices.Choice]] = field(default_factory=dict)  # by the question's number
+    tallies: defaultdict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
+
+    @cached_property
+    def mentions(self) -> set[str]:
+        texts = [self.exercise.text, *(each.text for each in self.exercise.questions)]
+        return set().union(*map(self.exercise.wording.mentioned, texts))
+
+    def variant(self, number: int, dice: Dice) -> Variant | float:
+        """The variant of the next draw or, if that repeats an earlier one, the effort that it took."""
+        exercise, drawn = self.exercise, _draw(self.exercise, dice)
+        if (identity := drawn.identity(self.mentions)) in self.seen:
+            return 0.1
+        self.seen.add(identity)
+        with _refusing("data" if drawn.data else "coefficients"):
+            display = self._display(drawn)
+            blocks = (*(block for name in exercise.show for block in DISPLAYS[name](display)), *display.notes())
+        solved = [self._solved(at, amounts, display) for at, amounts in enumerate(drawn.own, 1)]
+        coefficients = {} if drawn.data else {name: Amount(value) for name, value in drawn.coefficients.items()}
+        visible = {**drawn.shared, **coefficients, **drawn.statistics}
+        with at_key("text"):
+            text = tuple(exercise.wording.filled(exercise.text, visible))
+        problems, layouts = [], []
+        for at, (amounts, each) in enumerate(zip(drawn.own, solved, strict=True), 1):
+            with _in_question(at):
+                problems.append(self._problem(at, solved, amounts, visible, display))
+                layouts.append(self._layout(exercise.questions[at - 1], each, dice))
+                self._confirm(at, each, problems[-1])
+        if (sheet := (identity[0], text, *(problem.wording for problem in problems))) in self.seen:
+            return 1  # a question may use only some of its inputs
+        self.seen.add(sheet)
+        for at, (question, each, layout) in enumerate(zip(exercise.questions, solved, layouts, strict=True)):
+            if question.choices:
+                form = display.model._form if display.model else None
+                with at_key(f"question {at + 1}"):
+                    own = options(
+                        problems[at], form, each.mistakes, layout, self.tallies[at], Dice(self.seed, number, at, 0)
+                    )
+                problems[at] = replace(problems[at], choices=own)
+        shows_model = "model" in exercise.show
+        return Variant(
+            exercise.title, number, self.seed, text, display.model, drawn.data, tuple(problems), blocks, shows_model
+        )
+
+    def _display(self, drawn: _Draw) -> Display:
+        exercise, model = self.exercise, self.exercise.model
+        if model is not None:
+            model = fit(model, drawn.data) if drawn.data else model.with_coefficients(drawn.coefficients)
+        digits = _SPARE_DIGITS + max(3, *(exercise.marking_of(each).digits for each in exercise.questions))
+        asked = [place for place in exercise.places if place]
+        labels = labels_of(asked, exercise.show, exercise.listed)
+        listed, blank = exercise.listed, exercise.blank
+        return Display(
+            exercise.model, model, drawn.data, drawn.statistics, listed, asked, labels, blank, digits, exercise.axes
+        )
+
+    def _solved(self, number: int, amounts: Mapping[str, Amount], display: Display) -> _Solved:
+        if number in self.constants:
+            return self.constants[number][0]
+        exercise = self.exercise
+        question, data = exercise.questions[number - 1], exercise.data
+        kind, shows_rows = exercise.kind_of(question), not {"data", "file"}.isdisjoint(exercise.show)
+        shown = {(name, ""): each for name, each in display.drawn.items()} | display.shown
+        with _in_question(number):
+            solution = kind.solve(Posed(question, display.model, amounts, shown, shows_rows, exercise.axes))
+            is_simulated = data is not None and not (data.is_fixed or data.is_by_hand)
+            if not kind.is_by_hand or is_simulated or not isinstance(solution.answer, Derivation):
+                return _Solved(solution)
+            sources = [*exercise.coefficients.values(), *exercise.inputs.values(), *question.at.values()]
+            varies = data.is_by_hand if data else any(source.count > 1 for source in sources)
+            return _Solved(solution, _vetted(solution.answer, exercise.marking_of(question).digits, is_random=varies))
+
+    def _problem(
+        self,
+        number: int,
+        solved: list[_Solved],
+        amounts: Mapping[str, Amount],
+        visible: Mapping[str, Amount],
+        display: Display,
+    ) -> Problem:
+        exercise, solution = self.exercise, solved[number - 1].solution
+        question, answers = exercise.questions[number - 1], [each.solution.answer for each in solved]
+        told = {name for name in exercise.wording.mentioned(exercise.text) if amounts.get(name) == visible[name]}
+        label = display.labels.get(exercise.places[number - 1] or ("", ""))
+        ending = (solution.terms, f" It is cell {label}." if label else "")
+        wording = _wording(exercise, question, replace(solution, terms=ending), {**visible, **amounts}, told)
+        marking, unit = exercise.marking_of(question), getattr(solution.answer, "unit", None)
+        right = (
+            self.constants[number][1]
+            if number in self.constants
+            else choices.right_answer(solution.answer, marking.digits)
+        )
+        hides_unit = any(isinstance(each, Unit) and each == unit for each in answers)
+        earlier = tuple(answers[: number - 1])
+        return Problem(question.ask, wording, solution, right, marking, question.points, earlier, hides_unit=hides_unit)
+
+    def _layout(self, question: Question, solved: _Solved, dice: Dice) -> tuple[int, int] | None:
+        """In format 1, the number of options and the right one's place, which come from the variant's own dice."""
+        answer, digits = solved.solution.answer, self.exercise.marking_of(question).digits
+        if not question.choices or self.exercise.format > 1:
+            return None
+        if isinstance(answer, Unit):
+            wrong = format_1.wrong_units(answer, self.exercise.form)
+        elif isinstance(answer, Derivation) and solved.mistakes is not None:
+            wrong = format_1.wrong_answers(answer._worked, solved.mistakes, digits)
+        else:
+            return None
+        if not wrong and solved.mistakes:
+            raise _UnsuitableError("choices: no mistake gives a distractor")
+        if not wrong:
+            return None
+        left = list(range(wrong + 1))
+        return wrong + 1, [left.pop(dice.below(len(left))) for _ in range(wrong + 1)].index(0)
+
+    def _confirm(self, number: int, solved: _Solved, problem: Problem) -> None:
+        if number in self.constants:
+            return
+        for steps in solved.solution.working:
+            if doubt := self.confirmer.doubt(steps, solved.solution.given):
+                raise _UnsuitableError(f"the checker does not confirm {doubt}")
+        if self.exercise.kind_of(self.exercise.questions[number - 1]).is_constant:
+            self.constants[number] = solved, problem.right
 
 
-def _vetted(solution: Solution, digits: int, *, is_random: bool) -> Marker | None:
-    if not isinstance(solution.answer, Derivation):
-        return None
-    answer = solution.answer._worked
-    value = None if tree.names(answer.answer) else evaluate(answer.answer)
-    if is_random and answer.is_exact and isinstance(value, Fraction) and not numbers.is_short(value, TIDY):
+@contextmanager
+def _refusing(key: str) -> Iterator[None]:
+    with at_key(key):
+        try:
+            yield
+        except ModelError as error:
+            raise _UnsuitableError(f"{key}: {error.problem}") from None
+
+
+def _vetted(answer: Derivation, digits: int, *, is_random: bool) -> list[Mistake]:
+    """The mistakes of an answer that is tidy, and that none of them gives."""
+    result = answer._worked
+    value = None if tree.names(result.answer) else evaluate(result.answer)
+    if is_random and result.is_exact and isinstance(value, Fraction) and not numbers.is_short(value, TIDY):
         raise _UnsuitableError(f"the answer is no decimal of at most {TIDY} digits")
-    marker = Marker(answer, digits)
-    if mistake := _hidden_mistake(marker):
-        raise _UnsuitableError(f"the mistake {mistake} gives the right answer")
-    return marker
-
-
-def _options(
-    solution: Solution, marker: Marker | None, model: Model, right: choices.Choice, dice: Dice
-) -> list[choices.Choice]:
-    answer = solution.answer
-    wrong = (
-        choices.unit_distractors(answer, model._form)
-        if isinstance(answer, Unit)
-        else choices.distractors(marker)
-        if marker
-        else []
-    )
-    if not wrong and not (marker and marker.mistakes):
-        raise DataError("choices: none of the known mistakes applies to this question", hint="Ask it without choices.")
-    if not wrong:
-        raise _UnsuitableError("choices: no mistake gives a distractor")
-    options = [right, *wrong]
-    return [options.pop(dice.below(len(options))) for _ in range(len(options))]
+    mistakes = mistakes_of(result)
+    if name := hidden_mistake(result, mistakes, digits):
+        raise _UnsuitableError(f"the mistake {name} gives the right answer")
+    return mistakes
 
 
 def _wording(
-    question: Question, solution: Solution, amounts: Mapping[str, Amount], told: set[str], model: Model
-) -> list[Cell]:
+    exercise: Specification, question: Question, solution: Solution, amounts: Mapping[str, Amount], told: set[str]
+) -> tuple[Cell | Markdown, ...]:
     """The author's words, with whatever they leave out that the student needs."""
     opening = [solution.setting] if solution.setting else []
     if not question.text:
-        return [(solution.setting, " ", solution.request) if opening else solution.request]
+        return ((solution.setting, " " * len(opening), solution.request, solution.terms),)
     with at_key("text"):
-        *paragraphs, last = filled(question.text, amounts, model._form)
-    untold = [name for name in solution.needs if name not in told | mentioned(question.text, model._form)]
-    cells = [("a step of ", amounts[name].cell()) if name == "step" else amounts[name].cell(name) for name in untold]
+        *paragraphs, last = exercise.wording.filled(question.text, amounts)
+
+    def stated(name: str) -> Cell:
+        if name == "step":
+            return "a step of ", amounts[name].cell()
+        return amounts[name].cell(QUANTITIES[name].node if name in question.statistics else name)
+
+    cells = [stated(name) for name in solution.needs if name not in told | exercise.wording.mentioned(question.text)]
     facts = (" Use ", joined(cells), ".") if cells else (" ", solution.request) if question.ask == "restriction" else ""
-    return [*opening, *paragraphs, (last, facts)]
+    if not isinstance(last, Markdown):
+        return (*opening, *paragraphs, (last, facts, solution.terms))
+    more = written((facts, solution.terms), "markdown").strip()
+    return (*opening, Markdown(f"{last.source}\n\n{more}".strip()))
 
 
-def _confirm(solution: Solution) -> None:
-    for steps in solution.working:
-        for step in check_steps(as_claims(steps), given=solution.given).steps:
-            if not (step.verdict.passes or step.finding.is_coarse):
-                raise _UnsuitableError(f"the checker does not confirm {step.left} {step.relation} {step.right}")
-
-
-def _variant(exercise: Specification, drawn: _Draw, number: int, seed: int, dice: Dice) -> Variant:
-    form = exercise.model._form
-    with at_key("data" if drawn.data else "coefficients"):
-        try:
-            model = (
-                fit(exercise.model, drawn.data) if drawn.data else exercise.model.with_coefficients(drawn.coefficients)
-            )
-        except ModelError as error:
-            raise _UnsuitableError(f"{'data' if drawn.data else 'coefficients'}: {error.problem}") from None
-    solved = []
-    for at, (question, amounts) in enumerate(zip(exercise.questions, drawn.own, strict=True), 1):
-        sources = [*exercise.coefficients.values(), *exercise.inputs.values(), *question.at.values()]
-        varies = not exercise.data.is_fixed if exercise.data else any(source.count > 1 for source in sources)
-        try:
-            with at_key(f"question {at}"):
-                solution = solve(question, model, amounts)
-                solved.append((question, amounts, solution, _vetted(solution, exercise.digits, is_random=varies)))
-        except ModelError as error:
-            raise _UnsuitableError(error.problem, error) from None
-        except _UnsuitableError as error:
-            raise _UnsuitableError(f"question {at}: {error}") from None
-    visible = {
-        **drawn.shared,
-        **({} if drawn.data else {name: Amount(value) for name, value in drawn.coefficients.items()}),
-    }
-    with at_key("text"):
-        text = filled(exercise.text, visible, form)
-    problems = []
-    for at, (question, amounts, solution, marker) in enumerate(solved, 1):
-        told = {name for name in mentioned(exercise.text, form) if amounts.get(name) == visible[name]}
-        right = choices.right_answer(solution.answer, exercise.digits)
-        try:
-            with at_key(f"question {at}"):
-                wording = _wording(question, solution, {**visible, **amounts}, told, model)
-                options = _options(solution, marker, model, right, dice) if question.choices else []
-                _confirm(solution)
-        except _UnsuitableError as error:
-            raise _UnsuitableError(f"question {at}: {error}") from None
-        problems.append(Problem(question.ask, tuple(wording), solution, right, tuple(options), exercise.digits))
-    return Variant(exercise.title, number, seed, tuple(text), model, drawn.data, tuple(problems))
-
-
-def _next_variant(exercise: Specification, number: int, seed: int, seen: set[object]) -> Variant:
-    dice, effort = Dice(seed, number), 0.0
-    mentions = mentioned(" ".join([exercise.text, *(each.text for each in exercise.questions)]), exercise.model._form)
+def _next_variant(drawer: _Drawer, number: int) -> Variant:
+    dice, effort, data = Dice(drawer.seed, number), 0.0, drawer.exercise.data
+    attempts = ATTEMPTS / max(1, data.n / _ROWS_TO_AN_ATTEMPT) if data else ATTEMPTS
     reasons: Counter[str] = Counter()
     errors: dict[str, ModelError] = {}
-    while effort < ATTEMPTS:
+    while effort < attempts:
         try:
-            drawn = _draw(exercise, dice)
-            if (identity := drawn.identity(mentions)) in seen:
-                effort += 0.1
-                continue
-            seen.add(identity)
-            variant = _variant(exercise, drawn, number, seed, dice)
-            sheet = (identity[0], variant.text, *(problem.wording for problem in variant.problems))
-            if sheet not in seen:  # a question may use only some of its inputs
-                seen.add(sheet)
-                return variant
-            effort += 1
+            found = drawer.variant(number, dice)
+            if isinstance(found, Variant):
+                return found
+            effort += found
         except _UnsuitableError as error:
             effort += 1
             reasons[error.args[0]] += 1
@@ -238,12 +314,12 @@ def variants(
     exercise: Specification, count: int, seed: int, progress: Callable[[int, int], None] | None
 ) -> list[Variant]:
     found: list[Variant] = []
-    seen: set[object] = set()
+    drawer = _Drawer(exercise, seed)
     with warnings.catch_warnings(), printoptions(digits="default"):  # which draws are kept depends on what is printed
         # The author chose the inputs, and may mean to extrapolate.
         warnings.simplefilter("ignore", ExtrapolationWarning)
         for number in range(1, count + 1):
-            found.append(_next_variant(exercise, number, seed, seen))
+            found.append(_next_variant(drawer, number))
             if progress:
                 progress(number, count)
     return found

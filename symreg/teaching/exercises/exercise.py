@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 import tomllib
 from collections.abc import Callable
@@ -16,21 +17,8 @@ from symreg.teaching.exercises.ranges import at_key, read_table
 from symreg.teaching.exercises.specification import Specification
 from symreg.teaching.exercises.variants import Variant
 
-FORMAT = 1
 MAX_BYTES, MAX_VARIANTS = 2**20, 1000
-_KEYS = (
-    "format",
-    "title",
-    "text",
-    "model",
-    "units",
-    "indicators",
-    "coefficients",
-    "inputs",
-    "data",
-    "digits",
-    "questions",
-)
+_KEYS = tuple(inspect.signature(Specification).parameters)
 
 
 class Exercise(Specification):
@@ -55,12 +43,10 @@ class Exercise(Specification):
             hint = "Put text that holds a backslash in single quotes." if "\\" in str(error) else ""
             raise DataError(f"this is not valid TOML: {error}", hint=hint) from None
         table = read_table(document, _KEYS)
-        if (version := table.pop("format", FORMAT)) != FORMAT:
-            raise DataError(f"format: this release reads format {FORMAT}, but the file has {version!r}")
-        for key in (key for key in ("model", "questions") if key not in table):
-            raise DataError(
-                f"{key}: this key is missing", hint="Keys such as model must come before the first [table]."
-            )
+        if "questions" not in table:
+            key = "questions" if table.keys() & {"model", "statistics"} else "model"
+            hint = "Keys such as model must come before the first [table]."
+            raise DataError(f"{key}: this key is missing", hint=hint)
         return Exercise(**table)
 
     @staticmethod

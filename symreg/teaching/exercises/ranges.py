@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import hashlib
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from symreg.errors import DataError, SymregError, UnitError, listing
 from symreg.notation import numbers
 from symreg.units import Unit
 
 _LARGEST = 10**15
+_Read = TypeVar("_Read")
 
 
 @contextmanager
@@ -111,7 +113,32 @@ class OneOf:
         return self.values[at]
 
 
+@dataclass(frozen=True)
+class Levels:
+    """The levels of a factor, or some of them."""
+
+    values: tuple[str, ...]
+    unit: None = None
+
+    @property
+    def count(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, at: int) -> str:
+        return self.values[at]
+
+
+@dataclass(frozen=True)
+class Normal:
+    """A normal distribution, whose draws are rounded to so many decimal places."""
+
+    mean: Fraction
+    sd: Fraction
+    places: int
+
+
 Source = Range | OneOf
+Input = Source | Levels
 
 
 def _unit(unit: object) -> Unit | None:
@@ -142,11 +169,47 @@ def read_source(value: object) -> Source:
     return Range(table["from"], table["to"], table.get("step"), unit=table.get("unit"))
 
 
+def read_level(value: object) -> str:
+    """A level is written into a CSV file, so a spreadsheet must not take it for a formula or a number."""
+    if not isinstance(value, str) or not re.fullmatch(r"[^\W\d_][\w .-]{0,39}", value):
+        raise DataError(f"expected a number, or a level that starts with a letter, but got {str(value)[:40]}")
+    return value
+
+
+def read_input(value: object) -> Input:
+    """As ``read_source``, or a level, or ``{one_of = ["a", "b"]}``."""
+    listed = read_table(value).get("one_of") if isinstance(value, Mapping) and len(value) == 1 else [value]
+    if isinstance(listed, list | tuple) and listed and all(isinstance(each, str) for each in listed):
+        return Levels(tuple(dict.fromkeys(map(read_level, listed))))
+    return read_source(value)
+
+
+def read_normal(value: object) -> Normal | None:
+    """``{mean = 50, sd = 10, places = 1}``, or None if it has no sd. By default the places show sd to two digits."""
+    if not isinstance(value, Mapping) or "sd" not in map(str.lower, read_table(value)):
+        return None
+    table = read_table(value, ("mean", "sd", "places"))
+    if (sd := read_number(table["sd"])) <= 0:
+        raise DataError("sd must be above 0")
+    places = table.get("places", min(max(0, numbers.significant_places(sd, 2)), 12))
+    if type(places) is not int or not 0 <= places <= 12:
+        raise DataError(f"places is a whole number from 0 to 12, but got {places}")
+    return Normal(read_number(table.get("mean", 0)), sd, places)
+
+
+def read_inputs(table: object, key: str) -> dict[str, Input]:
+    return _read_each(table, key, read_input)
+
+
 def read_sources(table: object, key: str) -> dict[str, Source]:
+    return _read_each(table, key, read_source)
+
+
+def _read_each(table: object, key: str, read: Callable[[object], _Read]) -> dict[str, _Read]:
     with at_key(key):
         entries = read_table(table)
     sources = {}
     for name, value in entries.items():
         with at_key(f"{key}.{name}"):
-            sources[name] = read_source(value)
+            sources[name] = read(value)
     return sources

@@ -4,23 +4,41 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from typing import Any
 
 from symreg.derive.nesting import Nesting
-from symreg.fronts.derivation import Derivation
+from symreg.fronts.inference import Limits
 from symreg.fronts.model import Model
 from symreg.notation import tree
-from symreg.teaching.exercises.blocks import Block
-from symreg.teaching.exercises.choices import Choice
+from symreg.teaching.exercises.asking.posed import Answer, Solution
+from symreg.teaching.exercises.blocks import Block, Markdown
+from symreg.teaching.exercises.choices import Choice, mistaken_values, results_in
 from symreg.teaching.exercises.samples import Columns
-from symreg.teaching.exercises.solutions import Solution
-from symreg.teaching.exercises.wording import joined
 from symreg.teaching.grading.grade import grade
+from symreg.teaching.grading.key import Key, Slip
+from symreg.teaching.grading.keying import key_of
 from symreg.teaching.grading.marking import Grade
+from symreg.teaching.grading.mistakes import ADVICE, mistakes_of
 from symreg.units import Unit
 from symreg.working.documents import Paragraph
-from symreg.working.grids import Cell, Grid, written
+from symreg.working.grids import Cell, written
 
 LETTERS = "abcd"
+
+
+@dataclass(frozen=True)
+class Marking:
+    """What a typed answer needs."""
+
+    digits: int = 3
+    tolerance: Fraction = Fraction(0)
+    require_unit: bool = True
+    follow_through: bool = False
+
+
+def as_blocks(words: tuple[Cell | Markdown, ...]) -> tuple[Block, ...]:
+    return tuple(each if isinstance(each, Markdown) else Paragraph(each) for each in words)
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,80 +46,105 @@ class Problem:
     """A question with its numbers. ``right`` is its answer as the key prints it."""
 
     ask: str
-    wording: tuple[Cell, ...]
+    wording: tuple[Cell | Markdown, ...]
     solution: Solution
     right: Choice
-    choices: tuple[Choice, ...]
-    digits: int
-    points: Fraction = Fraction(1)
-    expected: str = ""  # the digits and unit that a typed answer needs, as a sentence for the sheet
+    marking: Marking
+    points: Fraction
+    earlier: tuple[Answer, ...] = ()  # the answers to the questions before it
+    choices: tuple[Choice, ...] = ()
+    hides_unit: bool = False  # as another question asks for it
+
+    @property
+    def digits(self) -> int:
+        return self.marking.digits
 
     @property
     def statement(self) -> tuple[Block, ...]:
         """All that the student reads, but for the choices and ``expected``."""
-        return tuple(map(Paragraph, self.wording))
+        return as_blocks(self.wording)
+
+    @property
+    def expected(self) -> str:
+        """The digits and unit that a typed answer needs, as a sentence for the sheet."""
+        if self.choices or isinstance(self.answer, Unit | Nesting) or self.ask == "restriction":
+            return ""
+        result = results_in(self.answer)[0]
+        digits = f"at least {self.digits} significant digit{'s' * (self.digits > 1)}"
+        if tree.names(result.answer):
+            return f"If you round a coefficient, keep {digits}."
+        if not str(result.unit or ""):
+            return f"If you round, keep {digits}."
+        if self.hides_unit and self.marking.require_unit:
+            return f"Write the unit. If you round, keep {digits}."
+        writing = ", and write the unit" if self.marking.require_unit else ""
+        return f"Give it in {result.unit}{writing}. If you round, keep {digits}."
 
     @property
     def working(self) -> tuple[Block, ...]:
         """The worked solution. The model is restated where the working does not open with it."""
         solution = self.solution
-        given = None if self.ask in ("fitted_value", "residual") else solution.given
+        given = None if self.ask in ("fitted_value", "residual", "probability", "original_scale") else solution.given
         restated = [Paragraph(("The model is ", given._equation, "."))] if given else []
         table = [solution.table] if solution.table else []
         remark = [Paragraph(solution.remark)] if solution.remark else []
         return (*restated, *solution.working[:1], *table, *solution.working[1:], *remark)
 
     @property
-    def answer(self) -> Derivation | Unit | Nesting:
+    def answer(self) -> Answer:
         return self.solution.answer
+
+    @cached_property
+    def key(self) -> Key:
+        """All that is needed to mark a typed answer."""
+        marking = self.marking
+        follows = {str(number): each for number, each in enumerate(self.earlier, 1)}
+        slips = None
+        if isinstance(self.answer, Limits):
+            found = mistaken_values([mistakes_of(each) for each in results_in(self.answer)])
+            slips = [Slip(name, ADVICE[name], values) for name, values in found]
+        return key_of(
+            self.answer,
+            digits=marking.digits,
+            tolerance=marking.tolerance,
+            require_unit=marking.require_unit,
+            mistakes=slips,
+            follows=follows if marking.follow_through else None,
+            quantity=self.solution.quantity,
+        )
 
     @property
     def letter(self) -> str | None:
         """The letter of the right choice."""
-        return LETTERS[self.choices.index(self.right)] if self.choices else None
+        return next((letter for letter, own in zip(LETTERS, self.choices, strict=False) if own.mistake is None), None)
 
     def grade(self, answer: object) -> Grade:
         """Grade a typed answer, or the letter of a choice."""
         lettered = dict(zip(LETTERS, self.choices, strict=False))
-        choice = lettered.get(str(answer).strip(" ().").lower())
-        return grade(choice.text if choice else answer, self.answer, digits=self.digits)
+        if choice := lettered.get(str(answer).strip(" ().").lower()):
+            return Grade(choice.mistake is None, choice.mistake, choice.feedback or "Correct.")
+        result: Any = self.answer
+        return grade(answer, result, digits=self.digits)
 
     def __repr__(self) -> str:
-        return "\n".join(written(paragraph, "text") for paragraph in self.wording)
+        return "\n".join(each.source if isinstance(each, Markdown) else written(each, "text") for each in self.wording)
 
 
 @dataclass(frozen=True, repr=False)
 class Sheet:
+    """``model`` is None in an exercise that has only statistics."""
+
     title: str
     number: int
     seed: int
-    text: tuple[Cell, ...]
-    model: Model
+    text: tuple[Cell | Markdown, ...]
+    model: Model | None
     data: Columns | None
     problems: tuple[Problem, ...]
-
-    @property
-    def shows_model(self) -> bool:
-        """A line that the student must fit is not given away."""
-        return all(problem.ask != "line" for problem in self.problems)
+    displays: tuple[Block, ...]
+    shows_model: bool
 
     @property
     def opening(self) -> tuple[Block, ...]:
         """All that stands before the first question."""
-        form = self.model._form
-        blocks: list[Block] = [Paragraph(paragraph) for paragraph in self.text]
-        if self.data:
-            (header, *rows) = ([tree.Name(name), *map(tree.number, column)] for name, column in self.data.items())
-            blocks.append(Grid(header, rows, "l" + "r" * (len(header) - 1)))
-        if self.shows_model:
-            blocks.append(self.model._equation)
-        units = [
-            (tree.Name(name), f" is in {form.units[name]}")
-            for name in (*form.measured, *form.predictors)
-            if str(form.units.get(name, ""))
-        ]
-        logs = (part for part in tree.walk(self.model._equation) if isinstance(part, tree.Function))
-        is_natural = any(part.name == "log" and len(part.arguments) == 1 for part in logs)
-        notes: list[Cell] = [("Here ", joined(units), "." + " " * is_natural)] if units else []
-        notes += ["Logarithms are natural."] * is_natural
-        return (*blocks, Paragraph(tuple(notes))) if notes else tuple(blocks)
+        return (*as_blocks(self.text), *self.displays)

@@ -63,7 +63,8 @@ def _answer(problem: Problem, setter: Setter) -> list[str]:
 
 def _problem(problem: Problem, setter: Setter, *, is_key: bool, shows_points: bool) -> str:
     points = f"({numbers.digits_of(problem.points)} point{'s' * (problem.points != 1)})" if shows_points else ""
-    parts = [setter.blocks(problem.statement), setter.words(f"{problem.expected} {points}".strip())]
+    expected = "" if is_key else problem.expected
+    parts = [setter.blocks(problem.statement), setter.words(f"{expected} {points}".strip())]
     options = [setter.words(choice.cell) for choice in problem.choices]
     if options and setter.format == "latex":
         parts.append("\n".join([r"\begin{enumerate}", *(rf"\item{{}} {each}" for each in options), r"\end{enumerate}"]))

@@ -8,10 +8,10 @@ from dataclasses import asdict
 
 from symreg.notation import numbers
 from symreg.teaching.exercises.blocks import Block, DataFile, Plot
-from symreg.teaching.exercises.sheets import LETTERS, Problem, Sheet
+from symreg.teaching.exercises.samples import as_text
+from symreg.teaching.exercises.sheets import LETTERS, Problem, Sheet, as_blocks
 from symreg.teaching.exports.boxes import key_for
 from symreg.teaching.exports.setting import Setter
-from symreg.working.documents import Paragraph
 
 FORMAT = 2
 
@@ -52,10 +52,10 @@ def _question(problem: Problem, number: int, variant: int, *, is_key: bool) -> d
 
 def _exercise(sheet: Sheet, *, is_key: bool) -> dict[str, object]:
     return {
-        "text": Setter("text", sheet.number).blocks(map(Paragraph, sheet.text)),
-        "model": str(sheet.model) if is_key or sheet.shows_model else None,
-        "units": {name: str(unit) for name, unit in sheet.model._form.given_units},
-        "data": {name: list(map(numbers.digits_of, column)) for name, column in (sheet.data or {}).items()},
+        "text": Setter("text", sheet.number).blocks(as_blocks(sheet.text)),
+        "model": str(sheet.model) if sheet.model and (is_key or sheet.shows_model) else None,
+        "units": {name: str(unit) for name, unit in (sheet.model._form.given_units if sheet.model else ())},
+        "data": {name: list(map(as_text, column)) for name, column in (sheet.data or {}).items()},
         "blocks": _blocks(sheet.opening, sheet.number),
         "questions": [
             _question(problem, number, sheet.number, is_key=is_key) for number, problem in enumerate(sheet.problems, 1)

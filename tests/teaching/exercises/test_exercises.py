@@ -47,7 +47,7 @@ def second(question):
         ({"model": '"y = b0 + * x"'}, "model:"),
         ({"title": "3"}, "title:"),
         ({"text": '"At {w}."'}, "text: {w}"),
-        ({"format": "2"}, "format:"),
+        ({"format": "3"}, "format:"),
         ({"digits": "0"}, "digits:"),
         ({"digits": "true"}, "digits:"),
         ({"imputs": "3"}, "no key imputs"),

@@ -1,0 +1,1 @@
+"""The wrong options of a multiple-choice question."""
