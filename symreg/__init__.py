@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from symreg.teaching.exercises.questions import Question
     from symreg.teaching.exercises.ranges import OneOf, Range
     from symreg.teaching.grading.grade import grade
-    from symreg.teaching.grading.marking import Grade
+    from symreg.teaching.grading.grades import Grade
     from symreg.units import Unit
     from symreg.working.options import printoptions, set_printoptions
 
@@ -74,7 +74,7 @@ _HOMES = {
     "teaching.exercises.questions": ("Question",),
     "teaching.exercises.ranges": ("OneOf", "Range"),
     "teaching.grading.grade": ("grade",),
-    "teaching.grading.marking": ("Grade",),
+    "teaching.grading.grades": ("Grade",),
     "units": ("Unit",),
 }
 

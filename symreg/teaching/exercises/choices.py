@@ -19,7 +19,8 @@ from symreg.notation.tree import Node
 from symreg.teaching.exercises.asking.posed import Answer
 from symreg.teaching.exercises.samples import TIDY
 from symreg.teaching.exercises.wording import joined
-from symreg.teaching.grading.mistakes import ADVICE, Mistake, value_of
+from symreg.teaching.grading.mistakes import ADVICE, Mistake
+from symreg.teaching.grading.rounding import value_of
 from symreg.units import Unit
 from symreg.working import display
 from symreg.working.collecting import collected

@@ -16,9 +16,9 @@ from symreg.teaching.exercises.blocks import Block, Markdown
 from symreg.teaching.exercises.choices import Choice, mistaken_values, results_in
 from symreg.teaching.exercises.samples import Columns
 from symreg.teaching.grading.grade import grade
+from symreg.teaching.grading.grades import Grade
 from symreg.teaching.grading.key import Key, Slip
 from symreg.teaching.grading.keying import key_of
-from symreg.teaching.grading.marking import Grade
 from symreg.teaching.grading.mistakes import ADVICE, mistakes_of
 from symreg.units import Unit
 from symreg.working.documents import Paragraph

@@ -44,23 +44,24 @@ class Topic:
     of: tuple[str, ...] = ()  # the coefficient, predictor or quantity that it is of
     symbol: str = ""  # its label in the worked answer
     outcome: str = ""
-    response: str = ""  # the left side of the model, such as log(wage)
-    mean: str = ""  # the right side
+    response: str = "fitted"  # the quantity that the model gives, such as log_odds
+    mean: str = ""  # the right side of the model
     predictors: Pairs = ()  # each with its unit, or ""
     coefficients: Pairs = ()  # each with its term
     given: Pairs = ()  # the value of each name that has one
     others: tuple[tuple[str, Fraction], ...] = ()  # quantities that may stand beside the answer, such as p and df
-    is_converted: bool = False  # whether an input changed its unit
+    is_switch: bool = False  # it compares two groups
+    extreme: str = ""  # 'maximum' or 'minimum', for a turning point
 
 
 @dataclass(frozen=True)
 class Key:
-    """``values`` holds a number, two limits, or the coefficients of a formula. ``answer`` is as one would type it."""
+    """``values`` holds a number or two limits. ``answer`` is as one would type it."""
 
     kind: Kind
     answer: str
     values: tuple[Value, ...] = ()
-    formula: str = ""  # the exact formula, or restrictions parted by commas
+    formula: str = ""  # the exact formula, or restrictions parted by semicolons
     unit: str | None = None  # None if it is unknown
     is_reading: bool = False  # a temperature that converts with its offset
     digits: int = 3
@@ -68,16 +69,20 @@ class Key:
     tolerance: Fraction = Fraction(0)  # as a share of the exact value
     require_unit: bool = True
     mistakes: tuple[Slip, ...] = ()
-    earlier: tuple[
-        tuple[str, str, int], ...
-    ] = ()  # a name in ``follows``, its question, and which of that one's values
+    # For follow-through: a name in ``follows``, its question, which of that one's values it is, and its right value.
+    earlier: tuple[tuple[str, str, int, Fraction], ...] = ()
     topic: Topic = Topic()
+    rounded: tuple[str, ...] = ()  # the formula from a fit's rounded coefficients
+    names: tuple[str, ...] = ()  # those in the formula
 
     def __post_init__(self) -> None:
         if not isinstance(self.digits, int) or not 1 <= self.digits <= MOST_DIGITS:
             raise ModelError(f"digits must be a whole number from 1 to {MOST_DIGITS}, but got {self.digits!r}")
         if not 0 <= self.tolerance < 1:
             raise ModelError("tolerance must be at least 0 and below 1", hint="Write 0.01 for 1 % of the answer.")
+
+    def __hash__(self) -> int:
+        return hash((self.kind, self.answer, self.topic.given))  # hashing each Fraction would cost more than marking
 
     def range(self, part: int = 0) -> tuple[Fraction, Fraction]:
         """The least and the greatest number that is right. For limits, part 0 is the lower and part 1 the upper.
@@ -118,6 +123,7 @@ class Key:
             fields["mistakes"] = [
                 Slip(**{**own, "values": tuple(map(_number, own["values"]))}) for own in fields["mistakes"]
             ]
+            fields["earlier"] = [[*own[:3], _number(own[3])] for own in fields["earlier"]]
             fields["tolerance"] = _number(fields["tolerance"])
             key = Key(**{name: _frozen(own) for name, own in fields.items()}, topic=Topic(**topic))
             if key.kind not in get_args(Kind) or len(key.values) < {"number": 1, "limits": 2}.get(key.kind, 0):

@@ -1,129 +1,316 @@
-"""Mark a final answer against a derivation and its mistakes."""
+"""Find the answer among a student's statements, mark it, and see that the rest agrees with it."""
 
 from __future__ import annotations
 
-import itertools
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from fractions import Fraction
 
-from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
-from symreg.algebra.proof import identities
-from symreg.derive.results.result import Result
 from symreg.notation import tree
-from symreg.notation.tree import Node
-from symreg.teaching.grading.mistakes import ADVICE, Mistake, converted, is_same, mistakes_of, value_of
-from symreg.teaching.grading.rounding import agreement
+from symreg.notation.conversion import Conversion
+from symreg.teaching.grading.grades import CORRECT, SEVERAL, WRONG, Grade, named, review, unreadable, wrong
+from symreg.teaching.grading.offers import Offer, Offers
+from symreg.teaching.grading.question import CHANGES, POINTS, RATIOS, SLOPES
+from symreg.teaching.grading.reading import words
+from symreg.teaching.grading.reading.scanning import Amount
+from symreg.teaching.grading.reading.statements import Statement
+from symreg.teaching.grading.reading.unit_words import conversion
+from symreg.teaching.grading.rounding import value_of
+from symreg.teaching.grading.student_working import follows, runs_on, wrong_start, wrong_step
+from symreg.teaching.grading.values import significant
 from symreg.units import Unit
 
-
-@dataclass(frozen=True)
-class Grade:
-    """It is true if the answer is correct. ``mistake`` is None unless exactly one mistake explains the answer."""
-
-    correct: bool
-    mistake: str | None
-    feedback: str
-
-    def __bool__(self) -> bool:
-        return self.correct
-
-    def __repr__(self) -> str:
-        return f"{self.mistake}: {self.feedback}" if self.mistake else self.feedback
-
-
-CORRECT, WRONG = Grade(True, None, "Correct."), Grade(False, None, "This is not the right answer.")
-
-SEVERAL = Grade(False, None, "This offers more than one answer. Give one.")
-
-
-def named(name: str, more: str = "") -> Grade:
-    return Grade(False, name, f"{ADVICE[name]} {more}".strip())
-
-
-def _is_same_off_knots(given: Node, right: Node) -> bool:
-    """A slope has no value at a knot, so I(x ≥ 5) is as right as I(x > 5)."""
-    comparisons = (part for part in tree.walk(right) if isinstance(part, tree.Comparison))
-    off_knots = [tree.Comparison(pair, ("≠",)) for each in comparisons for pair in itertools.pairwise(each.sides)]
-    try:
-        return bool(off_knots) and isinstance(identities.compare(given, right, off_knots), identities.Proved)
-    except (UndecidedError, UndefinedError):
-        return False
+_ABOUT_FORM = ("missing_unit", "wrong_unit", "too_few_digits")
+_MOST_STATEMENTS = 40
 
 
 @dataclass(frozen=True)
-class Marker:
-    """Marks answers against one derivation."""
+class Marking(Offers):
+    def _as_coefficients(self) -> Grade | None:
+        """An equation may be given as the values of all its coefficients."""
+        key = self.question.key
+        given = {meaning.coefficient: each for each, meaning in self.meanings.items()}
+        if key.kind != "formula" or key.topic.quantity in CHANGES or not key.topic.mean or not self.question.terms:
+            return None
+        if len(given) != len(self.meanings) or given.keys() != self.question.terms.keys():
+            own = [each for each in self.meanings if each.last.value is not None and not tree.names(each.last.value)]
+            is_list = len(own) == len(self.meanings) == len(self.question.terms) > 1
+            return review("we cannot tell which coefficient is which") if is_list else None
+        values = {name: tree.Group(each.last.value or tree.Name("?")) for name, each in given.items() if name}
+        grade = self.marker.mark([tree.substitute(self.question.formula(key.topic.mean), values)], None, Conversion())
+        doubts = [word for meaning in self.meanings.values() for word in meaning.doubts()]
+        return review(f"we cannot tell what '{doubts[0]}' means here") if grade and doubts else grade
 
-    derivation: Result
-    digits: int
+    def _with_no_offer(self) -> Grade:
+        if not self.answer.statements:
+            return unreadable("it gives no value.", needs_review=bool(self.answer.remarks))
+        if self.question.key.kind == "limits" and len(self.answer.statements) == 1:
+            return wrong("An interval has two ends. Give both.")
+        for statement, meaning in self.meanings.items():
+            offer = self._of_value(statement) if self.question.key.kind != "limits" else Offer((), WRONG)
+            grade = offer.grade
+            if grade.mistake == "variables_swapped":
+                return grade
+            is_only_p = (
+                meaning.head == "p_value" and "p_value" in self.question.values and self._is_right_aside(statement)
+            )
+            if ((grade or self._could_be_right(offer)) and not meaning.is_plainly_aside) or is_only_p:
+                return review("it may be about another quantity than the one that was asked for")
+        if self.question.key.kind == "limits" and not any(each.is_plainly_aside for each in self.meanings.values()):
+            return review("it may be about another quantity than the one that was asked for")
+        return wrong("This is labelled as another quantity than the one that was asked for.")
 
-    @cached_property
-    def mistakes(self) -> list[Mistake]:
-        return mistakes_of(self.derivation)
+    def _is_consistent(self, statement: Statement, final: Offer) -> bool:
+        """Whether a statement other than the answer is a step towards it, or a value that the question has."""
+        question, meaning, last = self.question, self.meanings[statement], statement.last
+        asked = question.quantity
+        if last.value is None:
+            return False
+        if last.is_step or (
+            self._is_step(statement) and asked in (*CHANGES, *RATIOS) and not self._is_point(statement)
+        ):
+            is_first = statement is self.answer.statements[0]
+            is_down = not words.DOWN.isdisjoint(
+                [
+                    *(statement.before if is_first and not last.is_step else statement.before[-2:]),
+                    *(
+                        word.text
+                        for word in statement.trail[:1]
+                        if word.text in ("decrease", "less", "fewer", "drop", "fall", "reduction")
+                    ),
+                ]
+            )
+            sizes = [size for _, size in question.inputs(last)]
+            is_size = (asked in SLOPES and self._per_step(final.statements[0].last)) or question.values.get(
+                "step", 1
+            ) in sizes
+            return (
+                not is_down
+                and bool(is_size)
+                and (asked in (*CHANGES, *RATIOS) or question.key.kind in ("limits", "unit"))
+            )
+        if self._is_equation(statement) or (isinstance(last.value, tree.Name) and not statement.is_labelled):
+            return True
+        if meaning.is_aside or meaning.bound or (question.key.kind == "limits" and statement.is_labelled):
+            return self._is_right_aside(statement)
+        is_earlier = self.answer.statements.index(statement) < self.answer.statements.index(final.statements[0])
+        is_working = is_earlier and (len(statement.sides) > 1 or bool(tree.names(last.value)))
+        if last.margin is not None:
+            return is_earlier and question.key.kind == "limits" and self._is_near_limits(last)
+        is_formula = question.key.kind == "formula" and bool(tree.names(last.value))
+        is_same_label = meaning.head is not None and meaning.head == self.meanings[final.statements[0]].head
+        if is_working and not is_formula and not (is_same_label and not tree.names(last.value) and asked not in POINTS):
+            return True
+        is_placed = statement.is_condition or not {"to", "on", "of", "in"}.isdisjoint(statement.before[-1:])
+        is_placed &= "from" not in statement.before[-1:] or asked in CHANGES
+        is_like_answer = asked not in POINTS and question.key.kind != "limits" and question.scale(last.unit)
+        return question.mentions(last) and (is_placed or not is_like_answer)
 
-    @cached_property
-    def values(self) -> dict[str, Node]:
-        point = tree.bracketed(dict(self.derivation.point))
-        form = self.derivation.form
-        return {**{name: tree.Group(tree.substitute(value, point)) for name, value in form.known}, **point}
+    def _is_point(self, statement: Statement) -> bool:
+        """True of 'at x = 1', which is no step."""
+        return statement.is_labelled or statement.before[-1:] in (["at"], ["from"], ["to"])
 
-    @cached_property
-    def known(self) -> frozenset[str]:
-        return frozenset([*self.derivation.form.order, *self.values, *tree.names(self.derivation.answer)])
+    def _is_near_limits(self, amount: Amount) -> bool:
+        low, high = (each.exact for each in self.question.key.values)
+        middle, half = self.question.number(amount), value_of(amount.margin or tree.ZERO)
+        if middle is None or half is None:
+            return True
+        return max(abs(middle - half - low), abs(middle + half - high)) <= (high - low) / 50
 
-    def converted(self, node: Node, unit: Unit | None) -> Node:
-        """A result in the student's unit, if it converts."""
-        own = self.derivation.unit
-        if unit is None or own is None or not own.converts_to(unit):
-            return node
-        return converted(node, own, unit, reading=self.derivation.is_reading)
+    def _is_right_aside(self, statement: Statement) -> bool:
+        """A value that is labelled as something else must be that, where we know it."""
+        question, meaning, last = self.question, self.meanings[statement], statement.last
+        if meaning.head == "predictor":
+            name = question.scanner.name(statement.before[-2])
+            if name not in question.values:
+                return name is None or question.number(last) is None or question.mentions(last)
+            inputs = [value for own, value in question.inputs(last) if own == name]
+            ends = (question.values[name], question.values.get("end"), question.values.get("step"))
+            scaled = question.values[name] * (question.predictors[name] or Unit()).scale if name else None
+            return any(value in (*ends, scaled) for value in inputs)
+        name = meaning.coefficient if meaning.head in (*SLOPES, "intercept") else meaning.head
+        value, own = question.values.get(name or ""), question.number(last)
+        if meaning.bound and not meaning.is_aside:
+            value = question.key.values[0].exact if question.key.values else None
+        if value is None or own is None or last.value is None:
+            return True
+        if meaning.bound:
+            return (value < own / (100 if last.unit else 1)) == (meaning.bound == "<")
+        if not own and name == "p_value":
+            return value < Fraction(1, 1000)
+        if name == "df":
+            return question.mentions(last)
+        scales = [Conversion(), question.scale(last.unit), last.unit and Conversion(1 / last.unit.scale)]
+        expected = [scale.of_number(value) for scale in scales if scale]
+        return any(follows(tree.number(each), last.value) or abs(own - each) <= abs(each) / 30 for each in expected)
 
-    def explanations(self, value: Node, unit: Unit | None) -> list[str]:
-        found = (each for each in self.mistakes if agreement(value, self.converted(each.answer, unit)) >= self.digits)
-        return list(dict.fromkeys(each.name for each in found))
+    def _doubts(self, final: Offer) -> Iterator[str]:
+        question, meaning, last = self.question, self.meanings[final.statements[0]], final.statements[-1].last
+        for statement in final.statements:
+            yield from (f"we cannot tell what '{word}' means here" for word in self.meanings[statement].doubts())
+        for statement in self.answer.statements:
+            own = {word.text for word in (*statement.lead, *statement.trail)}
+            if (
+                statement not in final.statements
+                and not own.isdisjoint({"not", "wrong", "instead"})
+                and own.isdisjoint(words.CONCLUSIONS)
+            ):
+                yield "it denies a value"
+        if self.answer.has_alternatives and len(final.statements) == len(self.answer.statements) == 2:
+            yield "it joins its ends with 'or'"
+        if meaning.wrong_extreme:
+            yield f"it calls the value a {meaning.wrong_extreme}"
+        if last.text.startswith("-") and (
+            meaning.is_negated or meaning.way > 0 or (meaning.way and "by" in meaning.lead)
+        ):
+            yield "its sign and its words may disagree"
+        if question.quantity in RATIOS and meaning.way and not final.scale.offset and question.key.kind == "number":
+            is_above_one = question.key.values[0].exact > 1
+            if (
+                not meaning.is_factor
+                or (meaning.way < 0 and is_above_one)
+                or (meaning.way > 0) != is_above_one
+                or ("times" in meaning.trail and meaning.way < 0)
+            ):
+                yield "a ratio multiplies, and these words may mean something else"
+        if (
+            last.unit
+            and question.key.unit
+            and last.unit.scale < 1
+            and _has_points(str(last.unit)) != _has_points(question.key.unit)
+        ):
+            yield "a percentage and percentage points are not the same"
+        if last.margin is not None and question.key.kind != "limits":
+            yield "it has a margin"
 
-    def result(self, value: Node, unit: Unit | None) -> Grade:
-        """The grade of a final answer."""
-        right, wanted = self.derivation.answer, self.derivation.unit
-        lacks_unit = unit is None and wanted is not None and not tree.names(right) and wanted != Unit()
-        digits = self._right_digits(value, unit)
-        if unit is not None and wanted is not None and not wanted.converts_to(unit):
-            return named("wrong_unit") if digits >= self.digits else self._wrong_in_value_and_unit(value, unit)
-        if digits >= self.digits:
-            return named("missing_unit") if lacks_unit else CORRECT
-        return self._wrong_in_value(value, unit, digits, lacks_unit=lacks_unit)
+    def _checked(self, final: Offer, offers: Sequence[Offer]) -> Grade:
+        """The grade of the final value, in the light of all else that was written."""
+        question, grade, meaning = self.question, final.grade, self.meanings[final.statements[0]]
+        restated = {
+            each
+            for offer in offers
+            if offer.is_right_in_value
+            for each in offer.statements
+            if offer.grade or significant(each.last.value or tree.ZERO) > 1
+        }
+        others = [each for each in self.answer.statements if each not in final.statements and each not in restated]
+        if (step := self._wrong_working(final)) is not None:
+            return step
+        if grade and meaning.wrong_extreme and question.key.topic.extreme:
+            return wrong(f"The value is right, but it is a {question.key.topic.extreme}.")
+        if not grade and not self._could_be_right(final):
+            return grade
+        if doubt := next(self._doubts(final), None):
+            return review(doubt)
+        if grade.mistake in ("missing_unit", "wrong_unit") and meaning.hints_at_unit:
+            return review("the number is right, but we cannot tell its unit")
+        if not grade:
+            return grade
+        rivals = [each for offer in offers for each in offer.statements if each in others]
+        if self.answer.has_alternatives and rivals:
+            return SEVERAL
+        for other in (each for each in others if not self._is_consistent(each, final)):
+            is_bare = (
+                all(not word.text.isalpha() or self.meanings[other].head for word in other.lead)
+                and len(other.lead) <= 2
+            )
+            is_like = str(other.last.unit) == str(final.statements[-1].last.unit) and question.key.kind == "number"
+            if (
+                other in rivals
+                and is_bare
+                and is_like
+                and not other.trail
+                and other.last.value
+                and not question.mentions(other.last)
+            ):
+                return SEVERAL
+            return review(f"we cannot tell how {other.last.text} belongs to it")
+        return grade
 
-    def _right_digits(self, value: Node, unit: Unit | None) -> float:
-        """How many digits agree with the right answer. One that is rounded as the question asks has enough."""
-        derivation = self.derivation
-        expected = self.converted(derivation.answer, unit)
-        digits = agreement(value, expected)
-        if not digits and derivation.differentiated and _is_same_off_knots(value, expected):
-            return self.digits
-        is_as_asked = derivation.places is not None and is_same(value, derivation.shown.right)
-        return self.digits if is_as_asked and expected is derivation.answer else digits
-
-    def _wrong_in_value(self, value: Node, unit: Unit | None, digits: float, *, lacks_unit: bool) -> Grade:
-        """Name the mistake if exactly one explains the value. If none does, it may be rounded too far."""
-        causes = self.explanations(value, unit)
-        if unit is not None and agreement(value, self.derivation.answer) >= self.digits:
-            causes.append("wrong_unit")
-        if len(causes) == 1:
-            return named(causes[0], "The answer also needs its unit." if lacks_unit else "")
-        is_vague = digits == 1 and (value_of(value) or 0) % 10 == 0  # 20 is hardly a rounding of 24
-        if digits and not causes and not is_vague:
-            ending = ", and the unit." if lacks_unit else "."
-            return named("too_few_digits", f"Give at least {self.digits} significant digits{ending}")
-        return WRONG
-
-    def _wrong_in_value_and_unit(self, value: Node, unit: Unit) -> Grade:
-        """Only the line of x on y explains a unit of another kind."""
-        if "variables_swapped" in self.explanations(value, unit) and self._is_of_reversed_line(unit):
-            return named("variables_swapped")
-        return replace(WRONG, feedback="Neither the value nor the unit is right.")
-
-    def _is_of_reversed_line(self, unit: Unit) -> bool:
-        form, wanted = self.derivation.form, self.derivation.unit
+    def _could_be_right(self, final: Offer) -> bool:
+        """Whether only a sign or a unit is amiss, which words could put right."""
+        if final.grade.mistake in ("missing_unit", "wrong_unit"):
+            return True
+        rights = [abs(value.exact) for value in self.question.key.values]
+        own = [abs(value) for value in final.grade.values]
+        is_level = self.question.quantity not in (*CHANGES, "residual")
         return (
-            form.estimates is not None and wanted is not None and unit in (wanted**-1, *form.predictor_units.values())
+            not is_level
+            and any(abs(value - right) <= right / 200 for value in own for right in rights)
+            and final.grade.mistake != "too_few_digits"
         )
+
+    def _wrong_working(self, final: Offer) -> Grade | None:
+        question, grade, step = self.question, final.grade, None
+        for statement in self.answer.statements:
+            is_final = statement in final.statements
+            if is_final and question.key.kind == "number" and not self.meanings[statement].bound:
+                value = question.key.values[0]
+                right = [value.exact, *value.carried, *self.marker.followed]
+                if start := wrong_start(statement, question, final.scale, right):
+                    if start[1] and grade:
+                        return review(f"{start[0]} is not quite what the question gives")
+                    step = step or start[0]
+            step = step or wrong_step(statement, question, final.scale if is_final else Conversion())
+        if step is None:
+            return None
+        if grade and any(map(runs_on, self.answer.statements)):
+            return review(f"the value is right, but {step} is no equation")
+        where = f"The first wrong step is {step}."
+        if grade.correct or grade.mistake in _ABOUT_FORM:
+            return wrong(f"The final {'answer' if grade else 'number'} is right, but the working is not. {where}")
+        return replace(grade, feedback=wrong(f"{where} {grade.feedback}" if grade.mistake else where).feedback)
+
+    def _of_unit(self) -> Grade:
+        wanted = self.question.unit or Unit()
+        own = [each for each in self.answer.statements if each.last.unit is not None and not each.last.is_step]
+        if not own:
+            said = {word.text for remark in self.answer.remarks for word in remark}
+            if not said.isdisjoint({"none", "no", "unitless", "dimensionless"}):
+                return CORRECT if conversion(wanted, Unit()) == Conversion() else named("wrong_unit")
+            return unreadable("it gives no unit that we know.")
+        scales = [self.question.scale(each.last.unit) or self._per_step(each.last) for each in own]
+        final = Offer((own[-1],), CORRECT if Conversion() in scales else named("wrong_unit"))
+        if doubt := next(self._doubts(final), None):
+            return review(doubt)
+        is_alone = all(scale == Conversion() for scale in scales)
+        return final.grade if is_alone or not final.grade else review("it names more than one unit")
+
+    def grade(self) -> Grade:
+        if len(self.answer.statements) > _MOST_STATEMENTS:
+            return unreadable("it is too long.")
+        if self.question.key.kind == "unit":
+            return self._of_unit()
+        if (grade := self._as_coefficients()) is not None:
+            return grade
+        offers = self._offers()
+        if not offers:
+            return self._with_no_offer()
+
+        def merit(offer: Offer) -> tuple[bool, ...]:
+            own, grade = offer.statements[0], offer.grade
+            is_input = (own.is_condition and self.question.quantity not in POINTS) or self._is_step(own)
+            is_near = grade.mistake in _ABOUT_FORM or self._could_be_right(offer)
+            return not is_input, grade.correct, grade.needs_review, is_near, not self.question.mentions(own.last)
+
+        final = offers[0] if len(offers) == 1 else max(reversed(offers), key=merit)
+        own = final.statements[0]
+        is_input = self._is_step(own) or (own.is_condition and self.question.quantity not in POINTS)
+        if not final.grade and is_input and any(meaning.is_aside for meaning in self.meanings.values()):
+            return self._with_no_offer()
+        if not final.grade and self._is_in_parts(offers):
+            return review("its value is given in several parts")
+        return replace(self._checked(final, offers), values=final.grade.values)
+
+    def _is_in_parts(self, offers: Sequence[Offer]) -> bool:
+        """True of '24 minutes 19 seconds', and of 'y = 24.32, so about 24 minutes'."""
+        if {"missing_unit", "too_few_digits"} <= {offer.grade.mistake for offer in offers}:
+            return True
+        values = [offer.grade.values[0] for offer in offers if offer.grade.values and offer.statements[0].last.unit]
+        right = self.question.key.values[0].exact if self.question.key.kind == "number" else None
+        return right is not None and len(values) > 1 and abs(sum(values) - right) <= abs(right) / 200
+
+
+def _has_points(unit: str) -> bool:
+    return re.search(r"point|\bpp\b|\bpts?\b", unit) is not None

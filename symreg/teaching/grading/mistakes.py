@@ -11,10 +11,7 @@ from functools import lru_cache
 from typing import TypeGuard
 
 from symreg.algebra.calculus import differentiate
-from symreg.algebra.numeric import intervals
-from symreg.algebra.numeric.evaluation import evaluate
 from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
-from symreg.algebra.proof import identities
 from symreg.catalogue import distributions
 from symreg.catalogue.entries import ENTRIES, read_formula
 from symreg.derive import groups
@@ -26,6 +23,7 @@ from symreg.model.form import Form
 from symreg.notation import tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.tree import Node
+from symreg.teaching.grading.rounding import is_same, value_of
 from symreg.units import Unit
 from symreg.working.formulas import Chain, Formula, value_at
 from symreg.working.steps import Rule
@@ -57,30 +55,6 @@ class Mistake:
 
     name: str
     answer: Node
-
-
-def value_of(node: Node) -> Fraction | None:
-    """A constant's value, exact or to 70 digits. None for a formula, or where there is no value."""
-    if (value := tree.rational(node)) is not None:
-        return value
-    try:
-        return None if tree.names(node) else intervals.middle(evaluate(node))
-    except _NO_VALUE:
-        return None
-
-
-def is_same(first: Node, second: Node) -> bool:
-    if not tree.names(first, second):
-        one, other = value_of(first), value_of(second)
-        return one is not None and other is not None and abs(one - other) <= abs(other) / 10**40
-    probe = {name: tree.number(Fraction(101 + 36 * at, 67)) for at, name in enumerate(tree.names(first, second))}
-    one, other = (value_of(tree.substitute(node, probe)) for node in (first, second))
-    if one is not None and other is not None and abs(one - other) > (1 + abs(other)) / 10**40:
-        return False  # most pairs differ, and one point shows that sooner than a proof fails
-    try:
-        return isinstance(identities.compare(first, second), identities.Proved)
-    except _NO_VALUE:
-        return False
 
 
 def converted(node: Node, own: Unit, other: Unit, *, reading: bool) -> Node:

@@ -5,7 +5,8 @@ from math import exp, log, sqrt
 import pytest
 
 from symreg import Model, from_summary, work_out
-from symreg.teaching.grading.mistakes import mistakes_of, value_of
+from symreg.teaching.grading.mistakes import mistakes_of
+from symreg.teaching.grading.rounding import value_of
 
 LINE = from_summary(n=12, xbar=2, ybar=5, sxx=10, sxy=20, syy=80)  # the slope is 2, SSE 40 and MSE 4
 LOGIT = Model("logit(p) = -2 + 0.5 x")

@@ -16,7 +16,8 @@ from symreg.teaching.exercises.choices import Choice
 from symreg.teaching.exercises.distractors.balance import Candidate
 from symreg.teaching.exercises.ranges import Dice
 from symreg.teaching.exercises.samples import TIDY
-from symreg.teaching.grading.mistakes import Mistake, value_of
+from symreg.teaching.grading.mistakes import Mistake
+from symreg.teaching.grading.rounding import value_of
 from symreg.units import Unit
 from symreg.working import display
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from symreg.derive.results.result import Result
 from symreg.notation import tree
 from symreg.teaching.exercises import choices
-from symreg.teaching.grading.mistakes import Mistake, value_of
-from symreg.teaching.grading.rounding import agreement
+from symreg.teaching.grading.mistakes import Mistake
+from symreg.teaching.grading.rounding import agreement, value_of
 
 _ON_EACH_PIECE = ("linear_coefficient_only", "derivative_for_difference")
 
