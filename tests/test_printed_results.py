@@ -44,6 +44,7 @@ SOURCES = {
     "matrices": lambda: Model(r"y = X_1 \beta_1 + X_2 \beta_2 + \varepsilon").estimators(),
     "generalised": lambda: Model("y = b0 + b1 x").normal_equations(covariance="Omega"),
     "weighted": lambda: Model("y = b0 + b1 x", units=UNITS).estimators(weights="z"),
+    "degree-d": lambda: Model(r"y = \beta_0 + \beta_1 x + \dots + \beta_d x^d").derivative("x"),
     "centred": lambda: Model("y = b0 + b1 x z").center(x=2),
     "hinge": lambda: Model("y = 1 + 2x + 3 max(0, x - 4)"),
     "log": lambda: Model("log(y) = 2 + 0.3 log(x) - 0.361 D"),
@@ -96,6 +97,8 @@ def place(own):
         return DATA | dict.fromkeys(own._likelihood.form.free, 0)
     if not hasattr(own, "_worked"):
         return 2
+    if hasattr(own._worked, "model"):
+        return {"d": 3}
     if hasattr(own._worked, "true_mean"):
         return {"X_1": [[1, x] for x in DATA["x"]], "X_2": DATA["z"], "y": DATA["y"]}
     return DATA if hasattr(own, "expectation") else point(own._worked.form)
