@@ -97,6 +97,13 @@ def _parser() -> argparse.ArgumentParser:
     sheet.add_argument("--together", action="store_true", help="on a platform, a paper for each variant, and no pools")
     sheet.add_argument("--output", default=".", metavar="DIR", help="the folder to write in; by default, this one")
     sheet.add_argument("--overwrite", "--force", action="store_true", help="replace the variants that exist")
+
+    grade = commands.add_parser("grade", help="mark a file of responses against the JSON keys that were handed out")
+    grade.add_argument("keys", help="the folder of JSON keys, or one key")
+    grade.add_argument("responses", help="a CSV or TSV file, with a row for each student or for each answer")
+    grade.add_argument("--digits", type=int, dest="needed", metavar="N", help="for keys that state none; 3 by default")
+    grade.add_argument("--output", default=".", metavar="DIR", help="the folder to write in; by default, this one")
+    grade.add_argument("--overwrite", "--force", action="store_true", help="replace the results that exist")
     return parser
 
 

@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
-from symreg.notation import numbers
+from symreg.notation import numbers, tree
 from symreg.teaching.exercises.sheets import Problem, Sheet
 from symreg.teaching.exports.setting import Setter
 from symreg.teaching.grading.key import Key, Value
-from symreg.teaching.grading.keying import key_of
+from symreg.teaching.grading.reading.scanning import read
+from symreg.teaching.grading.rounding import value_of
 
 _DIGITS = 12  # of the ends of a range, which a platform holds as floats
+_LABELS = {"number": ("Answer",), "limits": ("Lower limit", "Upper limit"), "line": ("Intercept", "Slope")}
 
 Range = tuple[Fraction, Fraction]
 Exam = Sequence[Sequence[Sheet]]  # the variants of each exercise
@@ -38,10 +40,6 @@ class Box:
         return decimal(min(max(numbers.round_half_away(self.exact, places), self.accepted[0]), self.accepted[1]))
 
 
-def key_for(problem: Problem) -> Key:
-    return getattr(problem, "key", None) or key_of(problem.answer, digits=problem.digits)
-
-
 def decimal(value: Fraction) -> str:
     """Plain digits with no exponent, of a value whose decimal ends."""
     return f"{Decimal(numbers.digits_of(value)):f}"
@@ -54,18 +52,40 @@ def _range(key: Key, part: int) -> Range:
     return math.floor(low / step) * step, math.ceil(high / step) * step
 
 
+def _coefficients(line: str, x: str) -> tuple[Fraction, ...]:
+    """The intercept and the slope of a straight line, or nothing if it has other names."""
+    node = read(line, frozenset([x]))
+    start, end = (value_of(tree.substitute(node, {x: at})) for at in (tree.ZERO, tree.ONE))
+    return () if start is None or end is None else (start, end - start)
+
+
+def _in_coefficients(key: Key) -> Key:
+    """The key of a straight line, as that of two numbers."""
+    x = key.topic.predictors[0][0]
+    ways = zip(*(_coefficients(line, x) for line in (key.formula, *key.rounded)), strict=True)
+    return replace(
+        key,
+        values=tuple(Value(exact, tuple(carried)) for exact, *carried in ways),
+        unit=None,
+        mistakes=tuple(replace(slip, values=_coefficients(slip.formula, x)) for slip in key.mistakes if slip.formula),
+    )
+
+
 def boxes(problem: Problem) -> list[Box]:
     """None for a choice, and none for an answer that is not made of numbers."""
-    key = key_for(problem)
-    labels = {"number": ["Answer"], "limits": ["Lower limit", "Upper limit"]}.get(key.kind, [])
+    if problem.choices:
+        return []
+    key = _in_coefficients(problem.key) if problem.ask == "line" else problem.key
+    unit = "the units that follow from the model's" if key.unit and problem.hides_unit else key.unit or ""
+    labels = _LABELS.get("line" if problem.ask == "line" else key.kind, ())
     found = []
-    for part, label in enumerate([] if problem.choices else labels):
+    for part, label in enumerate(labels):
         mistakes = tuple(
             (_range(replace(key, values=tuple(map(Value, slip.values))), part), slip.feedback)
             for slip in key.mistakes
-            if len(slip.values) == len(labels)
+            if len(slip.values) == len(labels) and slip.values[part] != key.values[part].exact
         )
-        found.append(Box(label, key.unit or "", key.digits, key.values[part].exact, _range(key, part), mistakes))
+        found.append(Box(label, unit, key.digits, key.values[part].exact, _range(key, part), mistakes))
     return found
 
 

@@ -51,7 +51,7 @@ def _in_places(box: Box) -> Box:
     if power <= 0:
         return box
     factor, (low, high) = 10**power, box.accepted
-    unit = f"units of {decimal(Fraction(1, factor))} {box.unit}".strip()
+    unit = f"units of {decimal(Fraction(1, factor))}" + f" ({box.unit})" * bool(box.unit)
     return replace(box, unit=unit, exact=box.exact * factor, accepted=(low * factor, high * factor))
 
 
@@ -98,7 +98,7 @@ def _number(box: Box, shown: Element, scoring: Element, setter: Setter) -> dict[
 
 
 def _items(sheet: Sheet, place: int, number: int, setter: Setter) -> Iterator[_Item]:
-    """One for a question, but two for a pair of limits."""
+    """One for a question, but two for a line or a pair of limits."""
     problem = sheet.problems[number - 1]
     own: Sequence[Box | None] = boxes(problem) or [None]
     for box in own:

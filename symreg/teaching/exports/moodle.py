@@ -51,7 +51,7 @@ def _fields(problem: Problem, weight: int, setter: Setter) -> str:
     for box in boxes(problem):
         wrong = (f"%0%{_around(ends)}#{_embedded(setter.words(advice))}" for ends, advice in box.mistakes)
         field = f"{{{weight}:NUMERICAL:{'~'.join([f'={box.shown}:0', f'={_around(box.accepted)}', *wrong])}}}"
-        lines.append(f"<p>{box.label}: {field} {_inert(setter.words(box.unit))}</p>")
+        lines.append(f"<p>{box.label}: {field}</p>")
     return f"<p>{_inert(instruction(boxes(problem)[0], setter))}</p>{''.join(lines)}"
 
 

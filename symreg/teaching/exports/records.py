@@ -10,10 +10,8 @@ from symreg.notation import numbers
 from symreg.teaching.exercises.blocks import Block, DataFile, Plot
 from symreg.teaching.exercises.samples import as_text
 from symreg.teaching.exercises.sheets import LETTERS, Problem, Sheet, as_blocks
-from symreg.teaching.exports.boxes import key_for
 from symreg.teaching.exports.setting import Setter
-
-FORMAT = 2
+from symreg.teaching.marks.stored_keys import FORMAT
 
 
 def _blocks(blocks: Iterable[Block], variant: int) -> list[dict[str, object]]:
@@ -47,7 +45,7 @@ def _question(problem: Problem, number: int, variant: int, *, is_key: bool) -> d
         "expected": problem.expected,
         "blocks": _blocks(problem.statement, variant),
     }
-    return entry | ({"key": key_for(problem).to_json()} if is_key else {})
+    return entry | ({"key": problem.key.to_json()} if is_key else {})
 
 
 def _exercise(sheet: Sheet, *, is_key: bool) -> dict[str, object]:

@@ -155,3 +155,13 @@ def test_plots_and_data_files_are_embedded(variants, monkeypatch):
     for data, drawing in (in_moodle, in_canvas):
         assert data == b"x,y\n1,2\n"
         assert len(ElementTree.fromstring(drawing).findall("{*}circle")) == 2
+
+
+def test_a_line_is_asked_for_as_its_intercept_and_slope():
+    source = 'model = "y ~ x"\ndata = {x = [1, 2, 3], y = [1, 2, 2]}\nquestions = [{ask = "line", points = 3}]'
+    variants = Exercise.from_toml(source).variants()  # the line is 2/3 + x/2
+    fields = FIELD.findall(questions(variants, "cloze")[0].findtext("questiontext/text"))
+    for (_, _, field), typed in zip(fields, ("0.667", "0.5"), strict=True):
+        assert any(is_right and low <= Fraction(typed) <= high for is_right, low, high, _ in alternatives(field))
+    [quiz], _ = package(variants)
+    assert [each.text for each in quiz.iter("fieldentry")] == ["numerical_question", "1.5"] * 2

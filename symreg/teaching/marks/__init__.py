@@ -1,0 +1,1 @@
+"""Mark a class: its responses, against the keys that were handed out."""
