@@ -4,6 +4,7 @@ Ours is the whole `symreg worksheet` command: starting Python, drawing and check
 It is timed for each example that has five questions.
 """
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -41,6 +42,7 @@ def report(path):
 
 
 def main():
+    compileall.compile_dir(Path(__file__).parents[1] / "symreg", quiet=1)  # as an installation does
     theirs()  # so that no timed run has to compile SymPy
     paths = [path for path in EXAMPLES if len(tomllib.loads(path.read_text("utf-8"))["questions"]) == QUESTIONS]
     met = [report(path) for path in paths]

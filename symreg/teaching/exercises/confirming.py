@@ -6,7 +6,9 @@ import itertools
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import reduce
 
+from symreg.algebra.calculus import differentiate
 from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.evaluation import evaluate
 from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
@@ -52,7 +54,10 @@ def _lines_agree(steps: Steps) -> bool:
             is_stated = before.rule is Rule.DEFINE and step.rule is Rule.SUBSTITUTE and not step.at
             if step.left is not None or is_stated:
                 continue  # it starts a chain, or takes its values from earlier ones
-            above = tree.substitute(before.right, tree.bracketed(dict(step.at))) if step.at else before.right
+            above = before.right
+            if isinstance(above, tree.Derivative) and not above.squared:
+                above = reduce(differentiate, above.variables, above.operand)
+            above = tree.substitute(above, tree.bracketed(dict(step.at)))
             point = {name: Fraction(101 + 36 * at, 67) for at, name in enumerate(tree.names(above, step.right))}
             value, own = evaluate(above, point), evaluate(step.right, point)
             printed = tree.unsigned(step.right)[1]

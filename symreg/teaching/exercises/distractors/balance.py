@@ -83,6 +83,8 @@ def _measures(pool: Sequence[Candidate], sets: NDArray[np.intp]) -> NDArray[np.f
         (_resemblance if sizes.any() else _resemblance_of_words)(tuple(each.text for each in pool)),
         (np.sign(sizes[:, None]) == np.sign(sizes)).astype(float),
     ]
+    if not sizes.any():  # units, whose hyphenated words count as one too
+        likenesses.append(_shared([set(each.text.split()) for each in pool]))
     pairs, is_other = (sets[:, :, None], sets[:, None, :]), ~np.eye(sets.shape[1], dtype=bool)
     compared = [(table[pairs] * is_other).sum(axis=2) for table in likenesses]
     compared += [np.where(is_other, table[pairs], np.inf).min(axis=2) for table in (gaps, ratios)]
