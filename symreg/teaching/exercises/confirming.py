@@ -28,13 +28,16 @@ class Confirmer:
 
     shapes: set[Hashable] = field(default_factory=set)
 
-    def doubt(self, steps: Steps, given: Model | None) -> str | None:
-        """The first step that is not confirmed."""
+    def doubt(self, steps: Steps, given: Model | None, *, is_quoted: bool = False) -> str | None:
+        """The first step that is not confirmed.
+
+        Formulas that are quoted from the catalogue need only their arithmetic to hold: R = sqrt(R^2) is no identity.
+        """
         shape = tuple((step.rule, step.sign, str(step.unit), _shape(step.left), _shape(step.right)) for step in steps)
         if shape in self.shapes and _lines_agree(steps):
             return None
         for step in check_steps(as_claims(steps), given=given).steps:
-            if not (step.verdict.passes or step.finding.is_coarse):
+            if not (step.verdict.passes or step.finding.is_coarse or (is_quoted and _lines_agree(steps))):
                 return f"{step.left} {step.relation} {step.right}"
         self.shapes.add(shape)
         return None

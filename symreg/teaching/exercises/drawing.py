@@ -17,6 +17,7 @@ from symreg.fronts.derivation import Derivation
 from symreg.fronts.fit import fit
 from symreg.notation import numbers, tree
 from symreg.teaching.exercises import choices
+from symreg.teaching.exercises.asking.kinds import CATALOGUE
 from symreg.teaching.exercises.asking.posed import Posed, Solution
 from symreg.teaching.exercises.blocks import Markdown
 from symreg.teaching.exercises.confirming import Confirmer
@@ -234,10 +235,11 @@ class _Drawer:
     def _confirm(self, number: int, solved: _Solved, problem: Problem) -> None:
         if number in self.constants:
             return
+        kind = self.exercise.kind_of(self.exercise.questions[number - 1])
         for steps in solved.solution.working:
-            if doubt := self.confirmer.doubt(steps, solved.solution.given):
+            if doubt := self.confirmer.doubt(steps, solved.solution.given, is_quoted=kind is CATALOGUE):
                 raise _UnsuitableError(f"the checker does not confirm {doubt}")
-        if self.exercise.kind_of(self.exercise.questions[number - 1]).is_constant:
+        if kind.is_constant:
             self.constants[number] = solved, problem.right
 
 

@@ -42,6 +42,8 @@ def test_the_right_number_is_not_the_one_that_is_repeated():
     [
         (Question("slope", formula=True, choices=True), {"model": "y = 4 + 3x + 2x^2"}),
         (Question("fitted_value", choices=True), {"model": "y = 2x - 6", "inputs": {"x": 3}}),
+        (Question("multiple_r", choices=True), {"statistics": {"r_squared": 0.4}}),
+        (Question("r_squared", choices=True), {"statistics": {"sse": 5, "sst": 5}}),
         (Question("df", choices=True), {"statistics": {"n": 3, "k": 1}}),
         (Question("r", choices=True), {"statistics": {"sxx": 10, "syy": 11, "sxy": -10.4}}),
     ],

@@ -52,8 +52,6 @@ def test_the_checker_refutes_a_key_that_is_tampered_with(format, tmp_path):
 def test_every_answer_is_accepted_and_every_distractor_named(name):
     for variant in sample(name):
         for problem, printed in zip(variant.problems, json.loads(variant.key("json"))["questions"], strict=True):
-            if problem.ask.endswith("limits"):
-                continue
             assert problem.grade(printed["answer"]), printed
             for choice in printed["choices"]:
                 is_right = choice["letter"] == printed["letter"]

@@ -138,6 +138,7 @@ def of_numbers(
         places = None
         if is_tidy:
             places = numbers.terminating_places((like if numbers.is_short(like[0], TIDY) else exact)[0]) or 0
+            places = max(places, 2) if is_share and exact[0].denominator == 1 else places
             is_short = attempt > _TRIES // 2  # of values with so few digits, as there are near 1
             values = (
                 (exact[0] + numbers.unit_in_place(places) * (attempt - _TRIES // 2),)
