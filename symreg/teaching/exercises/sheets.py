@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from symreg.derive.nesting import Nesting
 from symreg.fronts.inference import Limits
@@ -118,13 +118,12 @@ class Problem:
         """The letter of the right choice."""
         return next((letter for letter, own in zip(LETTERS, self.choices, strict=False) if own.mistake is None), None)
 
-    def grade(self, answer: object) -> Grade:
-        """Grade a typed answer, or the letter of a choice."""
+    def grade(self, answer: object, *, earlier: Mapping[str, Grade] | None = None) -> Grade:
+        """Grade a typed answer, or the letter of a choice. ``earlier`` holds the other grades, by question number."""
         lettered = dict(zip(LETTERS, self.choices, strict=False))
         if choice := lettered.get(str(answer).strip(" ().").lower()):
             return Grade(choice.mistake is None, choice.mistake, choice.feedback or "Correct.")
-        result: Any = self.answer
-        return grade(answer, result, digits=self.digits)
+        return grade(answer, self.key, earlier=earlier)
 
     def __repr__(self) -> str:
         return "\n".join(each.source if isinstance(each, Markdown) else written(each, "text") for each in self.wording)

@@ -156,3 +156,16 @@ def test_a_question_has_its_own_points_and_marking():
 def test_a_question_that_cannot_be_posed_is_refused(question, keys, message):
     with pytest.raises(SymregError, match=message):
         variant([question], **keys)
+
+
+def test_an_exercise_sets_tolerance_units_and_follow_through():
+    keys = {
+        "data": None,
+        "statistics": {"sse": 90, "df": 10, "sxx": 1},
+        "units": {"y": "metres"},
+        "require_unit": False,
+    }
+    questions = [Question("mse", tolerance=0.02), Question("se_slope", follow_through=True)]
+    mse, error = variant(questions, None, **keys).problems
+    assert mse.grade("9.1") and error.grade("3") and not error.grade("3.03")
+    assert error.grade("4", earlier={"1": mse.grade("16")}) and not error.grade("4")
