@@ -129,6 +129,10 @@ def test_marking_a_number_against_a_key_loads_neither_sympy_nor_pint():
     assert run.stdout.strip() == "[True, False, False, False] set()"
 
 
+def test_a_page_of_empty_paragraphs_does_not_hide_the_answer():
+    assert grade("<p></p>" * 700 + "3.82 points per hour", SLOPE)
+
+
 PIECES = r"""0 1 3.82 4,57 1,000 1e400 9^9^9 95% 12.5 x y b1 t p R² + - * / ^ ± = = < > ( ) [ ] { } , ; : . $ % ° & _ '
     per each an of in to and or not is by than more less negative points hours kg k thousand times t(6) e^ ln( zero
     slope CI lower upper maximum reject \frac \text{ \\ <p> </p> <sup> <![ <!-- &#0; &lt; ٣ ½ ²"""

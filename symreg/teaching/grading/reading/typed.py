@@ -52,7 +52,7 @@ _IN_ORDER = [
         (r"!=|=/=|<>", "≠"),
         (r"~=|=~|≈≈", "≈"),
         (r":=|==", "="),
-        (r"\s*\n\s*(?=[=≈])", " "),
+        (r"\n *(?=[=≈])", " "),
         (r"(?i)\bi\.e\.", " so "),
         (r"(?i)\b(approx|adj|sq|std|est|avg|ca|vs|coeff?|prob|ans|crit)\.(?!\d)", r"\1 "),
         (r"(?i)\b([cdps])\.([efipd])\b\.?", r"\1\2"),
@@ -113,6 +113,7 @@ def plain(text: str) -> str:
         raise LimitError(f"an answer is limited to {MAX_CHARACTERS:,} characters")
     text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), _without_html(text))
     text = unicodedata.normalize("NFKC", text.translate(_SIGNS))
+    text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text)
     for pattern, replacement in _IN_ORDER:
         text = pattern.sub(replacement, text)
     text = re.sub(r"\\([A-Za-z]+)", lambda found: _COMMANDS.get(found[1], found[0]), text)
