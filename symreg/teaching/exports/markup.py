@@ -35,7 +35,8 @@ def _words(text: str) -> str:
 
 
 def _maths(latex: str, *, is_displayed: bool = False) -> str:
-    """Moodle and Canvas share only the delimiters of inline maths."""
+    """Moodle and Canvas share only the delimiters of inline maths. Maths within its words takes dollar signs."""
+    latex = re.sub(r"(\\\\)|\\[()]", lambda found: found[1] or "$", latex)
     inline = r"\(" + r"\displaystyle " * is_displayed + html.escape(" ".join(latex.split()), quote=False) + r"\)"
     return f'<span style="display: block; margin: 1em 2em">{inline}</span>' if is_displayed else inline
 

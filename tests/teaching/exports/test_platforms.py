@@ -12,6 +12,7 @@ import pytest
 
 from symreg import Exercise
 from symreg.teaching.exports.canvas import canvas
+from symreg.teaching.exports.markup import html_of
 from symreg.teaching.exports.moodle import moodle
 
 WORDS = r"<b>1 & 2</b> ]]> $$5$$ \(x\) {1:NM:=2} {#1} ~ @@PLUGINFILE@@"
@@ -165,3 +166,7 @@ def test_a_line_is_asked_for_as_its_intercept_and_slope():
         assert any(is_right and low <= Fraction(typed) <= high for is_right, low, high, _ in alternatives(field))
     [quiz], _ = package(variants)
     assert [each.text for each in quiz.iter("fieldentry")] == ["numerical_question", "1.5"] * 2
+
+
+def test_maths_within_the_words_of_maths_does_not_close_it():
+    assert html_of(r"$a \text{ if \(b\)} \\(c)$", is_inline=True) == r"\(a \text{ if $b$} \\(c)\)"
