@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 
 from symreg.errors import listing
 from symreg.teaching.grading.grade import grade
@@ -16,6 +17,7 @@ from symreg.teaching.marks.stored_keys import Keys, Question, Solution
 
 _VARIANT = re.compile(r"(?:variant|version|v)?[ #]*(\d{1,9})(?:[.,]0+)?", re.IGNORECASE)
 _LETTER = re.compile(r"(?:(?:option|choice|answer):? )?\(?([a-z])(?:[.)]+(?: +(.+))?)?", re.IGNORECASE)
+_grade_alone = lru_cache(maxsize=4096)(grade)  # many in a class give the same answer
 
 
 class Status(StrEnum):
@@ -58,7 +60,7 @@ def _grade(answer: str, solution: Solution, earlier: Mapping[str, Grade]) -> Gra
             return Grade(option.mistake is None, option.mistake, option.feedback or "Correct.")
     if lettered and solution.options:
         return review("it is not one of the choices")
-    return grade(answer, solution.key, earlier=earlier)
+    return grade(answer, solution.key, earlier=earlier) if solution.key.earlier else _grade_alone(answer, solution.key)
 
 
 def _marked(response: Response, question: Question, keys: Keys, earlier: Mapping[str, Grade]) -> Mark:
