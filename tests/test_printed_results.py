@@ -97,10 +97,10 @@ def place(own):
         return DATA | dict.fromkeys(own._likelihood.form.free, 0)
     if not hasattr(own, "_worked"):
         return 2
-    if hasattr(own._worked, "model"):
-        return {"d": 3}
     if hasattr(own._worked, "true_mean"):
         return {"X_1": [[1, x] for x in DATA["x"]], "X_2": DATA["z"], "y": DATA["y"]}
+    if hasattr(own._worked, "model"):
+        return {"d": 3}
     return DATA if hasattr(own, "expectation") else point(own._worked.form)
 
 

@@ -20,7 +20,7 @@ from symreg.working.steps import Rule, Step, extended
 from symreg.working.substitution import with_point
 from symreg.working.worked import Worked
 
-_MOST_SPARE_DIGITS = 8
+_MOST_SPARE_DIGITS = 16  # the variances of a cubic in calendar years cancel in their first 13 digits
 
 
 @dataclass(frozen=True)
