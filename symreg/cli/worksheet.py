@@ -84,20 +84,26 @@ def _write_pages(options: argparse.Namespace, folder: Path, stem: str) -> None:
         for number in range(1, min(options.variants, MAX_VARIANTS) + 1)
         for kind in ("questions", "key")
     ]
-    stale = _other_variants(folder, stem, format, besides=set(names))
+    stale = _headings(folder, stem, format, besides=set(names))
     require_free(folder, [*names, *stale], overwrite=options.overwrite)
+    unmatched = _of_another_seed(folder, stem, format, options.seed)
+    if unmatched and not options.overwrite:
+        hint = "Pass that --seed, choose another --output, or pass --overwrite."
+        raise DataError(f"{unmatched}, so nothing was written", hint=hint)
     exam, title = _drawn(options)
     texts, attached = _pages(zip(*exam, strict=True), title, format, stem)
     attached = {name: text for name, text in attached.items() if not _holds(folder / name, text)}
     require_free(folder, attached, overwrite=options.overwrite)
-    own_titles = {heading[0] for text in texts[:2] if (heading := pages.heading(text, format))}
-    if foreign := [name for name, title in stale.items() if title not in own_titles]:
+    own_titles = {heading.title for text in texts[:2] if (heading := pages.heading(text, format))}
+    if foreign := [name for name, heading in stale.items() if heading.title not in own_titles]:
         problem = f"{folder / foreign[0]} has another title, so it may be of another exercise, and nothing was written"
         raise DataError(problem, hint="Remove the old variants, or choose another --output.")
     replace_files(folder, dict(zip(names, texts, strict=True)) | attached, stale)
     count = "1 worksheet and its key" if options.variants == 1 else f"{options.variants} worksheets and their keys"
     removed = f", and removed {len(stale)} old file{'s' * (len(stale) > 1)}" if stale else ""
     print(printable(f"Wrote {count} to {folder}{removed}"))
+    if unmatched:
+        print(printable(f"{unmatched}, so the files of that format do not match these."))
 
 
 def _pages(papers: Iterable[Sequence[Sheet]], title: str, format: str, stem: str) -> tuple[list[str], dict[str, str]]:
@@ -116,18 +122,27 @@ def _holds(path: Path, text: str) -> bool:
     return os.path.isfile(path) and os.access(path, os.R_OK) and path.read_bytes() == text.encode()
 
 
-def _other_variants(folder: Path, stem: str, format: str, *, besides: Collection[str]) -> dict[str, str]:
-    """The title in each file that is named as a page of this exercise, and that opens as the page of that number."""
+def _of_another_seed(folder: Path, stem: str, format: str, seed: int) -> str:
+    """Words that name a key of another format and another seed, if there is one."""
+    for other in (each for each in _SUFFIXES if each != format):
+        for name, heading in _headings(folder, stem, other).items():
+            if heading.seed not in (None, str(seed)):
+                return f"{folder / name} has seed {heading.seed}"
+    return ""
+
+
+def _headings(folder: Path, stem: str, format: str, *, besides: Collection[str] = ()) -> dict[str, pages.Heading]:
+    """The heading of each file that is named as a page of this exercise, and that opens as the page of that number."""
     pattern = re.compile(rf"{re.escape(stem)}-(?:questions|key)-([0-9]{{2,}})\.{_SUFFIXES[format]}")
-    titles = {}
+    headings = {}
     try:
         for path in sorted(folder.iterdir()) if folder.is_dir() else ():
             named = pattern.fullmatch(path.name)
             if named and path.name not in besides and path.is_file() and not path.is_symlink():
                 with path.open(encoding="utf-8", errors="replace") as file:
                     heading = pages.heading(file.read(_OPENING), format)
-                if heading and heading[1] == int(named[1]):
-                    titles[path.name] = heading[0]
+                if heading and heading.variant == int(named[1]):
+                    headings[path.name] = heading
     except OSError as error:
         raise DataError(f"cannot read {error.filename or folder}: {error.strerror}") from None
-    return titles
+    return headings

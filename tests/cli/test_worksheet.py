@@ -63,6 +63,17 @@ def test_nothing_is_written_if_one_file_exists(run):
     assert files() == {"a-key-02.md": b"mine"}
 
 
+@pytest.mark.parametrize(("first", "second"), [("markdown", "json"), ("json", "latex"), ("latex", "markdown")])
+def test_keys_of_another_seed_are_not_written_beside_the_sheets_unasked(run, first, second):
+    run("--format", first, "--seed", "7")
+    before = files()
+    status, _, errors = run("--format", second)
+    assert (status, "has seed 7" in errors, files()) == (2, True, before)
+    assert run("--format", second, "--seed", "7")[0] == 0
+    status, printed, _ = run("--format", second, "--overwrite")
+    assert (status, "has seed 7" in printed) == (0, True)
+
+
 def test_overwrite_replaces_only_its_own_files(run):
     run()
     first = files()

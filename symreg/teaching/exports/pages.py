@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from symreg.errors import DataError, is_invisible, listing
 from symreg.notation import numbers
@@ -21,21 +22,30 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5em}
 \renewcommand{\arraystretch}{1.3}"""
+_LABEL = "Variant ([0-9]{1,9})(?:, seed (-?[0-9]+))?"
 _HEADINGS = {
-    "markdown": r"\A# (.*)\n\n\*Variant ([0-9]{1,9})(?:, seed -?[0-9]+)?\*\n",
-    "latex": r"\\begin\{document\}\n\n\\section\*\{(.*)\}\n\n\\emph\{Variant ([0-9]{1,9})(?:, seed -?[0-9]+)?\}\n",
-    "json": r'\A\{\n  "title": "(.*)",\n  "variant": ([0-9]{1,9}),\n',
+    "markdown": rf"\A# (.*)\n\n\*{_LABEL}\*\n",
+    "latex": rf"\\begin\{{document\}}\n\n\\section\*\{{(.*)\}}\n\n\\emph\{{{_LABEL}\}}\n",
+    "json": r'\A\{\n  "title": "(.*)",\n  "variant": ([0-9]{1,9}),\n(?:  "format": .*\n)?(?:  "seed": (-?[0-9]+),)?',
 }
 
 
-def heading(page: str, format: str) -> tuple[str, int] | None:
-    r"""The title, as it is written, and the variant's number, if some text opens as one of our pages.
+class Heading(NamedTuple):
+    """The title is as it is written. Only a key has a seed."""
+
+    title: str
+    variant: int
+    seed: str | None
+
+
+def heading(page: str, format: str) -> Heading | None:
+    r"""The heading, if some text opens as one of our pages.
 
     >>> heading("# Queues: key\n\n*Variant 3, seed 1*\n", "markdown")
-    ('Queues: key', 3)
+    Heading(title='Queues: key', variant=3, seed='1')
     """
     found = re.search(_HEADINGS[format], page)
-    return (found[1], int(found[2])) if found else None
+    return Heading(found[1], int(found[2]), found[3]) if found else None
 
 
 def _preamble(body: str) -> str:
