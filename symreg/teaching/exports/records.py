@@ -27,8 +27,7 @@ def _blocks(blocks: Iterable[Block], variant: int) -> list[dict[str, object]]:
 
 def _question(problem: Problem, number: int, variant: int, *, is_key: bool) -> dict[str, object]:
     choices = [
-        {"letter": letter, "text": choice.text}
-        | ({"mistake": choice.mistake, "feedback": choice.feedback} if is_key else {})
+        {"letter": letter, "text": choice.text} | ({"mistake": choice.mistake} if is_key else {})
         for letter, choice in zip(LETTERS, problem.choices, strict=False)
     ]
     entry: dict[str, object] = {
@@ -40,12 +39,19 @@ def _question(problem: Problem, number: int, variant: int, *, is_key: bool) -> d
     if is_key:
         working = Setter("markdown", variant).blocks(problem.working)
         entry |= {"answer": problem.right.text, "letter": problem.letter, "working": working}
-    entry |= {
+    return entry
+
+
+def _details(problem: Problem, variant: int, *, is_key: bool) -> dict[str, object]:
+    entry: dict[str, object] = {
         "points": numbers.digits_of(problem.points),
         "expected": problem.expected,
         "blocks": _blocks(problem.statement, variant),
     }
-    return entry | ({"key": problem.key.to_json()} if is_key else {})
+    if is_key:
+        feedback = {letter: choice.feedback for letter, choice in zip(LETTERS, problem.choices, strict=False)}
+        entry |= {"key": problem.key.to_json(), "feedback": feedback}
+    return entry
 
 
 def _exercise(sheet: Sheet, *, is_key: bool) -> dict[str, object]:
@@ -54,10 +60,13 @@ def _exercise(sheet: Sheet, *, is_key: bool) -> dict[str, object]:
         "model": str(sheet.model) if sheet.model and (is_key or sheet.shows_model) else None,
         "units": {name: str(unit) for name, unit in (sheet.model._form.given_units if sheet.model else ())},
         "data": {name: list(map(as_text, column)) for name, column in (sheet.data or {}).items()},
-        "blocks": _blocks(sheet.opening, sheet.number),
         "questions": [
             _question(problem, number, sheet.number, is_key=is_key) for number, problem in enumerate(sheet.problems, 1)
         ],
+        "details": {
+            "blocks": _blocks(sheet.opening, sheet.number),
+            "questions": [_details(problem, sheet.number, is_key=is_key) for problem in sheet.problems],
+        },
     }
 
 

@@ -31,7 +31,7 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Question:
+class StoredQuestion:
     """What every variant shares. ``paper`` names the files of the keys, and ``exercise`` is its place in them."""
 
     paper: str
@@ -41,7 +41,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Solution:
+class StoredSolution:
     key: Key
     points: Fraction
     options: tuple[Option, ...]
@@ -49,12 +49,13 @@ class Solution:
 
 @dataclass(frozen=True)
 class Keys:
-    """``spellings`` holds the questions that each ``spelling`` may mean."""
+    """``spellings`` holds the questions that each ``spelling`` may mean. ``assumes_digits`` is for format 1."""
 
-    solutions: Mapping[Question, Mapping[int, Solution]]
-    spellings: Mapping[tuple[str, ...], set[Question]]
+    solutions: Mapping[StoredQuestion, Mapping[int, StoredSolution]]
+    spellings: Mapping[tuple[str, ...], set[StoredQuestion]]
+    assumes_digits: bool
 
-    def find(self, written: str) -> Question | None:
+    def find(self, written: str) -> StoredQuestion | None:
         """The one question that a heading or a cell names. Its wording may follow a colon, or be in brackets."""
         for text in (written, re.split(r"[:(\[]", written)[0]):
             if found := self.spellings.get(spelling(text)):
@@ -65,23 +66,28 @@ class Keys:
 def spelling(text: str) -> tuple[str, ...]:
     """The words and numbers that name a question.
 
-    >>> spelling("Question 02"), spelling("Q1.2"), spelling("queue_q3"), spelling("Q1a")
-    (('2',), ('1', '2'), ('queue', '3'), ('1', 'a'))
+    >>> spelling("Question 02"), spelling("Q1.2"), spelling("queue_q3"), spelling("Q1a"), spelling("Q2 answer")
+    (('2',), ('1', '2'), ('queue', '3'), ('1', 'a'), ('2',))
     """
-    found = re.findall(r"(\d+)|([^\W\d_]+)(?=[\W_]*(\d)?)", normalize("NFKC", text).casefold())
+    text = re.sub(r"(?<=\d)[\W_]*(?:answer|response)\W*$", "", normalize("NFKC", text).casefold())
+    found = re.findall(r"(\d+)|([^\W\d_]+)(?=[\W_]*(\d)?)", text)
     kept = (number.lstrip("0") or word for number, word, digit in found if not (digit and word in _FILLER))
     return tuple(filter(None, kept))
 
 
-def _solution(question: Mapping[str, Any], exercise: Mapping[str, Any], digits: int) -> Solution:
-    key = Key.from_json(question["key"]) if "key" in question else printed_key(question, exercise, digits)
-    options = tuple(
-        Option(
-            own["letter"], own["text"], own["mistake"], own["feedback"] if "feedback" in own else advice(own["mistake"])
+def _solutions(exercise: Mapping[str, Any], digits: int) -> Iterator[tuple[int, StoredSolution]]:
+    """The number and the solution of each question. Format 1 has no details, so they are made from what it prints."""
+    for at, question in enumerate(exercise["questions"]):
+        if "details" in exercise:
+            details = exercise["details"]["questions"][at]
+            key, points, feedback = Key.from_json(details["key"]), Fraction(details["points"]), details["feedback"]
+        else:
+            key, points = printed_key(question, exercise, digits), Fraction(1)
+            feedback = {own["letter"]: advice(own["mistake"]) for own in question["choices"]}
+        options = (
+            Option(own["letter"], own["text"], own["mistake"], feedback[own["letter"]]) for own in question["choices"]
         )
-        for own in question["choices"]
-    )
-    return Solution(key, Fraction(question.get("points", 1)), options)
+        yield int(question["number"]), StoredSolution(key, points, tuple(options))
 
 
 def _documents(source: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
@@ -101,16 +107,17 @@ def _documents(source: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
 
 def _entries(
     paper: str, document: Mapping[str, Any], digits: int, *, is_alone: bool
-) -> Iterator[tuple[Question, list[str], Solution]]:
+) -> Iterator[tuple[StoredQuestion, list[str], StoredSolution]]:
     """Each question of one key, with the ways to name it."""
     exercises = document.get("exercises", [document])
     for place, exercise in enumerate(exercises, 1):
-        for question in exercise["questions"]:
-            number = int(question["number"])
+        if ("details" in exercise) != (document.get("format", 1) == FORMAT):
+            raise KeyError("details")
+        for number, solution in _solutions(exercise, digits):
             own = f"{place}.{number}" if len(exercises) > 1 else str(number)
             names = [own, f"{paper} {own}", f"{document['title']} {own}", f"{exercise['title']} {number}"]
             label = own if is_alone else names[1]
-            yield Question(paper, place, number, label), names, _solution(question, exercise, digits)
+            yield StoredQuestion(paper, place, number, label), names, solution
 
 
 def read_keys(source: Path, *, digits: int = 3) -> Keys:
@@ -122,19 +129,19 @@ def read_keys(source: Path, *, digits: int = 3) -> Keys:
         path: named[1] if (named := _FILE_NAME.fullmatch(path.stem)) else str(document.get("title"))
         for path, document in documents.items()
     }
-    solutions: dict[Question, dict[int, Solution]] = {}
-    spellings: dict[tuple[str, ...], set[Question]] = {}
+    solutions: dict[StoredQuestion, dict[int, StoredSolution]] = {}
+    spellings: dict[tuple[str, ...], set[StoredQuestion]] = {}
     for path, document in documents.items():
         try:
             entries = list(_entries(papers[path], document, digits, is_alone=len(set(papers.values())) == 1))
             variant = int(document["variant"])
         except SymregError as error:
             raise DataError(f"{path}: {error.problem}", hint=error.hint) from None
-        except (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError):
+        except (LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError):
             raise DataError(f"{path} is not a key that symreg wrote", hint="Use the JSON key unchanged.") from None
         for question, names, solution in entries:
             if solutions.setdefault(question, {}).setdefault(variant, solution) != solution:
                 raise DataError(f"{path} is a second key for variant {variant}", hint="Keep the one that was used.")
             for name in names:
                 spellings.setdefault(spelling(name), set()).add(question)
-    return Keys(solutions, spellings)
+    return Keys(solutions, spellings, any(each.get("format", 1) == 1 for each in documents.values()))

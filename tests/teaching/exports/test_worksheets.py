@@ -117,6 +117,14 @@ def test_doubled_braces_stand_for_braces():
     assert json.loads(fixed(Question("slope"), text="{{x}} is {x}").worksheet("json"))["text"] == "{x} is 7"
 
 
+def test_a_question_in_json_has_the_keys_of_format_1():
+    key = json.loads(fixed(Question("fitted_value", choices=True)).key("json"))
+    [question], [details] = key["questions"], key["details"]["questions"]
+    assert list(question) == ["number", "ask", "text", "choices", "answer", "letter", "working"]
+    assert {tuple(choice) for choice in question["choices"]} == {("letter", "text", "mistake")}
+    assert list(details) == ["points", "expected", "blocks", "key", "feedback"]
+
+
 def test_an_unknown_format_is_refused():
     with pytest.raises(DataError, match="no format 'pdf'"):
         fixed(Question("slope")).key("pdf")
