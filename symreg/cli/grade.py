@@ -7,7 +7,7 @@ from pathlib import Path
 
 from symreg.cli.progress import Progress
 from symreg.cli.replacing import replace_files, require_free
-from symreg.errors import excerpt, listing, printable
+from symreg.errors import DataError, excerpt, listing, printable
 from symreg.teaching.marks import reports
 from symreg.teaching.marks.marking import mark_class
 from symreg.teaching.marks.responses import read_responses
@@ -16,7 +16,10 @@ from symreg.teaching.marks.stored_keys import read_keys
 
 def run(options: argparse.Namespace) -> int:
     source, folder, progress = Path(options.responses), Path(options.output), Progress("students")
-    keys = read_keys(Path(options.keys), digits=3 if options.needed is None else options.needed)
+    digits = 3 if options.needed is None else options.needed
+    keys = read_keys(Path(options.keys), digits=digits)
+    if options.needed is not None and not keys.assumes_digits:
+        raise DataError("these keys state their own digits", hint="Leave out --digits, or set digits in the exercise.")
     responses, unread = read_responses(source, keys)
     try:
         students = mark_class(responses, keys, progress)
@@ -26,6 +29,8 @@ def run(options: argparse.Namespace) -> int:
     require_free(folder, files, overwrite=options.overwrite)
     replace_files(folder, files)
     print(reports.summary(students, keys))
+    if keys.assumes_digits and options.needed is None:
+        print(f"Keys with no format state no digits, so {digits} significant digits were required. --digits sets them.")
     if unread:
         print(printable(f"Columns not read: {excerpt(', '.join(unread), 300)}"))
     print(printable(f"Wrote {listing(files)} to {folder}"))

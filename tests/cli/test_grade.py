@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -87,6 +88,44 @@ def test_no_row_is_dropped(grade):
     assert table("marks", "student", "total") == [("A", "0"), ("B", "0"), ("C", "1"), ("D", "0"), ("", "0")]
 
 
+@pytest.mark.parametrize(("question", "variant"), [("1.2", "2"), ("2.1", "v2"), ("2.1", "9"), ("2.1", "B")])
+def test_a_student_who_names_several_variants_earns_nothing_unseen(grade, question, variant):
+    assert main(["worksheet", "wait.toml", "line.toml", "--format", "json", "--output", "keys"]) == 0
+    key = json.loads(Path("keys/exam-key-01.json").read_text("utf-8"))
+    Path("keys/exam-key-02.json").write_text(json.dumps(key | {"variant": 2}))
+    answer = {"1.2": "26 minutes per hour", "2.1": "-9"}[question]
+    rows = [
+        "A,1,1.1,57 minutes",
+        f"A,{variant},{question},{answer}",
+        "B,1,1.1,57 minutes",
+        f"B,v01,{question},{answer}",
+    ]
+    grade(LONG + "\n".join(rows))
+    assert table("marks", "student", "Q1.1", f"Q{question}", "total") == [("A", "", "", "0"), ("B", "1", "1", "2")]
+    assert table("review", "student", "question", "status")[0] == ("A", "1.1", "several variants")
+
+
+def test_each_worksheet_has_its_own_variant(grade):
+    for name in ("wait", "line"):
+        assert main(["worksheet", f"{name}.toml", "--format", "json", "--output", "keys"]) == 0
+    key = json.loads(Path("keys/line-key-01.json").read_text("utf-8"))
+    Path("keys/line-key-02.json").write_text(json.dumps(key | {"variant": 2}))
+    grade(LONG + "A,1,wait 1,57 minutes\nA,2,line 1,-9")
+    assert table("marks", "total") == [("2",)]
+
+
+@pytest.mark.parametrize(("heading", "points", "left"), [("Q2 answer", "1", "nothing"), ("Slope", "", "2 not in file")])
+def test_a_question_whose_column_is_not_found_is_left_open(grade, heading, points, left):
+    _, printed = grade(f"student,Q1,{heading}\nA,57 minutes,26 minutes per hour\nB,,26 minutes per hour")
+    assert table("marks", "Q1", "Q2") == [("1", points), ("0", points)]
+    assert f"To review: {left}\n" in printed
+
+
+def test_digits_are_refused_for_keys_that_state_them(grade):
+    status, printed = grade(LONG + "A,1,1,57 minutes", "--digits", "2")
+    assert (status, "their own digits" in printed) == (2, True)
+
+
 @pytest.mark.parametrize("text", ["=1+1", " +A1", "@SUM(A1)", "-2+A1", "\t=A1", "x;=A1", "x\n=A1", "\x1b[2J=1"])
 def test_a_students_text_is_no_formula_and_no_escape(grade, text):
     _, printed = grade(f'student,variant,1,"{text} note"\n"{text}",1,"{text}",x\n')
@@ -114,7 +153,7 @@ def test_results_are_not_overwritten_unasked(grade):
 )
 def test_an_exam_is_marked_as_one(grade, responses):
     grade(responses, files=("wait.toml", "line.toml"))
-    assert table("marks", "Q1.1", "Q1.2", "Q2.1", "out of") == [("1", "0", "1", "3")]
+    assert table("marks", "Q1.1", "Q1.2", "Q2.1", "out of") == [("1", "", "1", "3")]
 
 
 def test_an_exam_is_one_document(grade):
@@ -123,7 +162,26 @@ def test_an_exam_is_one_document(grade):
     assert headings == ["# Week 3", "## Exercise 1: Waits", "## Exercise 2: Lines"]
 
 
-def test_a_key_of_format_1_is_marked_against(grade):
+def test_the_keys_that_release_0_1_0_wrote_are_marked_against(grade):
+    """They are of its examples, by ``symreg worksheet FILE --format json``."""
+    shutil.copytree(Path(__file__).parent / "keys_of_format_1", "keys")
+    rows, expected = [], []
+    for path in sorted(Path("keys").iterdir()):
+        for question in json.loads(path.read_text("utf-8"))["questions"]:
+            name = f"{path.stem.removesuffix('-key-01')} {question['number']}"
+            rows.append(f'typed,1,{name},"{question["answer"]}"')
+            expected.append(("typed", name, "right", ""))
+            for own in question["choices"]:
+                rows.append(f"{own['letter']},1,{name},{own['letter']}")
+                expected.append((own["letter"], name, "wrong" if own["mistake"] else "right", own["mistake"] or ""))
+    _, printed = grade(LONG + "\n".join(rows))
+    assert {row for row in table("feedback", "student", "question", "status", "mistake") if row[2] != "blank"} == set(
+        expected
+    )
+    assert "3 significant digits" in printed
+
+
+def test_a_key_of_format_1_takes_an_answer_in_another_form(grade):
     def question(number, ask, answer, working=""):
         return {"number": number, "ask": ask, "text": "", "choices": [], "answer": answer, "working": working}
 

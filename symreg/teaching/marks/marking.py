@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
 
-from symreg.errors import listing
+from symreg.errors import excerpt, listing
 from symreg.teaching.grading.grade import grade
 from symreg.teaching.grading.grades import Grade, review
 from symreg.teaching.marks.responses import Response
-from symreg.teaching.marks.stored_keys import Keys, Question, Solution
+from symreg.teaching.marks.stored_keys import Keys, StoredQuestion, StoredSolution
 
 _VARIANT = re.compile(r"(?:variant|version|v)?[ #]*(\d{1,9})(?:[.,]0+)?", re.IGNORECASE)
 _LETTER = re.compile(r"(?:(?:option|choice|answer):? )?\(?([a-z])(?:[.)]+(?: +(.+))?)?", re.IGNORECASE)
@@ -26,6 +26,8 @@ class Status(StrEnum):
     BLANK = "blank"
     UNCLEAR = "needs review"
     DUPLICATE = "duplicate"
+    SEVERAL_VARIANTS = "several variants"
+    NOT_IN_FILE = "not in file"
     NO_STUDENT = "no student"
     UNKNOWN_VARIANT = "unknown variant"
     UNKNOWN_QUESTION = "unknown question"
@@ -36,8 +38,8 @@ class Mark:
     """``points`` is None until a person has decided."""
 
     response: Response
-    question: Question | None
-    solution: Solution | None
+    question: StoredQuestion | None
+    solution: StoredSolution | None
     status: Status
     points: Fraction | None = None
     mistake: str | None = None
@@ -45,12 +47,18 @@ class Mark:
     grade: Grade | None = None
 
 
+def _held(mark: Mark, status: Status, reason: str) -> Mark:
+    """The mark left open, with what it would have been."""
+    feedback = f"{reason} This one's status would be: {mark.status}."
+    return Mark(mark.response, mark.question, mark.solution, status, feedback=feedback)
+
+
 def _variant(response: Response) -> int | None:
     found = _VARIANT.fullmatch(response.variant)
     return int(found[1]) if found else None
 
 
-def _grade(answer: str, solution: Solution, earlier: Mapping[str, Grade]) -> Grade:
+def _grade(answer: str, solution: StoredSolution, earlier: Mapping[str, Grade]) -> Grade:
     """A choice is made by its letter, its text or both. Any other answer is marked against the key."""
     typed = " ".join(answer.split())
     lettered = _LETTER.fullmatch(typed)
@@ -63,7 +71,7 @@ def _grade(answer: str, solution: Solution, earlier: Mapping[str, Grade]) -> Gra
     return grade(answer, solution.key, earlier=earlier) if solution.key.earlier else _grade_alone(answer, solution.key)
 
 
-def _marked(response: Response, question: Question, keys: Keys, earlier: Mapping[str, Grade]) -> Mark:
+def _marked(response: Response, question: StoredQuestion, keys: Keys, earlier: Mapping[str, Grade]) -> Mark:
     solution = keys.solutions[question].get(_variant(response) or 0)
     if solution is None:
         problem = f"There is no key for variant {response.variant}." if response.variant else "The variant is blank."
@@ -81,26 +89,29 @@ def _marked(response: Response, question: Question, keys: Keys, earlier: Mapping
 def _repeated(marks: Sequence[Mark]) -> list[Mark]:
     """Copies of one answer count once. None of several different answers counts, since any may be the one meant."""
     rows = listing(dict.fromkeys(each.response.row for each in marks))
-    if len({(_variant(each.response), each.response.answer.strip()) for each in marks}) == 1:
+    is_blank = all(each.status is Status.BLANK for each in marks)
+    if is_blank or len({(_variant(each.response), each.response.answer.strip()) for each in marks}) == 1:
         note = f"The same answer is in rows {rows}, and counts once."
         copies = (replace(each, status=Status.DUPLICATE, points=Fraction(0), mistake=None) for each in marks[1:])
         return [marks[0], *(replace(each, feedback=note) for each in copies)]
-    note = f"Rows {rows} differ, so none counts. This one's status would be: "
-    return [
-        Mark(each.response, each.question, each.solution, Status.DUPLICATE, feedback=f"{note}{each.status}.")
-        for each in marks
-    ]
+    return [_held(each, Status.DUPLICATE, f"Rows {rows} differ, so none counts.") for each in marks]
 
 
-def _of_student(responses: Sequence[Response], keys: Keys) -> Iterator[Mark]:
+def _of_student(
+    responses: Sequence[Response], keys: Keys, in_file: Collection[StoredQuestion | None]
+) -> Iterator[Mark]:
     """The marks for every question of each paper that the student took."""
-    given: dict[Question | None, list[Response]] = {}
+    given: dict[StoredQuestion | None, list[Response]] = {}
     for response in responses:
         given.setdefault(keys.find(response.question), []).append(response)
     taken = {question.paper: own[0] for question, own in given.items() if question}
     earlier: dict[tuple[str, int, int | None], dict[str, Grade]] = {}  # the grades so far in a variant of an exercise
     for question in (question for question in keys.solutions if question.paper in taken):
         own = given.get(question) or [replace(taken[question.paper], row=None, question=question.label, answer="")]
+        if question not in in_file:
+            problem = "No row or column of the file is for this question."
+            yield Mark(own[0], question, None, Status.NOT_IN_FILE, feedback=problem)
+            continue
         so_far = earlier.setdefault((question.paper, question.exercise, _variant(own[0])), {})
         marks = [_marked(response, question, keys, so_far) for response in own]
         marks = _repeated(marks) if len(marks) > 1 else marks
@@ -112,29 +123,25 @@ def _of_student(responses: Sequence[Response], keys: Keys) -> Iterator[Mark]:
         yield Mark(response, None, None, Status.UNKNOWN_QUESTION, feedback=problem)
 
 
-def _doubting_variants(marks: Sequence[Mark]) -> list[Mark]:
-    """Where a student gives two variants for one exercise, a wrong answer may be a mistyped variant."""
-    variants: dict[tuple[str, int], set[int | None]] = {}
+def _of_one_variant(marks: Sequence[Mark]) -> list[Mark]:
+    """No answer counts in a paper for which a student names several variants, as one could pick the key that suits."""
+    variants: dict[str, dict[int | str, None]] = {}
     for each in marks:
-        if each.question and each.solution and each.response.row:
-            variants.setdefault((each.question.paper, each.question.exercise), set()).add(_variant(each.response))
-    note = "This is wrong for this variant, but the student also gave another variant."
-    mixed = {exercise for exercise, own in variants.items() if len(own) > 1}
-    return [
-        Mark(each.response, each.question, each.solution, Status.UNCLEAR, feedback=note)
-        if each.status is Status.WRONG and each.question and (each.question.paper, each.question.exercise) in mixed
-        else each
-        for each in marks
-    ]
+        if each.question and each.response.variant:
+            variants.setdefault(each.question.paper, {})[_variant(each.response) or each.response.variant] = None
+
+    def checked(mark: Mark) -> Mark:
+        own = variants.get(mark.question.paper, {}) if mark.question else {}
+        if len(own) < 2 or mark.status not in (Status.RIGHT, Status.WRONG, Status.UNCLEAR):
+            return mark
+        named = excerpt(listing(own), 60)
+        return _held(mark, Status.SEVERAL_VARIANTS, f"Variants {named} are given under this student's name.")
+
+    return list(map(checked, marks))
 
 
 def _nameless(marks: Sequence[Mark]) -> list[Mark]:
-    note = "The row names no student. Its status would be: "
-    return [
-        Mark(each.response, each.question, each.solution, Status.NO_STUDENT, feedback=f"{note}{each.status}.")
-        for each in marks
-        if each.response.row
-    ]
+    return [_held(each, Status.NO_STUDENT, "The row names no student.") for each in marks if each.response.row]
 
 
 def mark_class(responses: Sequence[Response], keys: Keys, progress: Callable[[int, int], None]) -> list[list[Mark]]:
@@ -142,9 +149,10 @@ def mark_class(responses: Sequence[Response], keys: Keys, progress: Callable[[in
     students: dict[object, list[Response]] = {}
     for response in responses:
         students.setdefault(" ".join(response.student.casefold().split()) or response.row, []).append(response)
+    in_file = set(map(keys.find, {response.question for response in responses}))
     marked = []
     for own in students.values():
-        marks = _doubting_variants(list(_of_student(own, keys)))
+        marks = _of_one_variant(list(_of_student(own, keys, in_file)))
         marked.append(marks if own[0].student else _nameless(marks))
         progress(len(marked), len(students))
     return marked

@@ -70,11 +70,13 @@ def _mistakes(marks: Iterable[Mark]) -> list[tuple[str, str, int]]:
 def tables(students: Class, keys: Keys) -> dict[str, str]:
     """The text of each CSV file, by its kind."""
     marks = [mark for own in students for mark in own]
+    unsettled = [mark for mark in marks if mark.status not in _SETTLED]
+    unsettled.sort(key=lambda mark: mark.points is not None)
     header = ["student", "variant", *(f"Q{question.label}" for question in keys.solutions), "total", "out of", "open"]
     return {
         "marks": _csv(header, (_student(own, keys) for own in students)),
         "feedback": _csv(_ANSWER_COLUMNS, map(_answer, marks)),
-        "review": _csv(_ANSWER_COLUMNS, (_answer(mark) for mark in marks if mark.status not in _SETTLED)),
+        "review": _csv(_ANSWER_COLUMNS, map(_answer, unsettled)),
         "mistakes": _csv(["question", "mistake", "students"], _mistakes(marks)),
     }
 
@@ -89,5 +91,5 @@ def summary(students: Class, keys: Keys) -> str:
         named = ", ".join(f"{name} {count}" for _, name, count in _mistakes(own))
         rows.append([question.label, *map(str, counts), str(sum(mark.points is None for mark in own)), named])
     table = Grid(["question", "right", "wrong", "blank", "open", "mistakes"], rows, "lrrrrl").render("text")
-    unsettled = Counter(mark.status for mark in marks if mark.status not in _SETTLED)
+    unsettled = Counter(mark.status for mark in marks if mark.points is None)
     return f"{table}\n\nTo review: {', '.join(f'{n} {status}' for status, n in unsettled.items()) or 'nothing'}"
