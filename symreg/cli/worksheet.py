@@ -15,7 +15,7 @@ from symreg.errors import DataError, SymregError, listing, printable
 from symreg.teaching.exercises.exercise import MAX_VARIANTS, Exercise
 from symreg.teaching.exercises.sheets import Sheet
 from symreg.teaching.exports import pages
-from symreg.teaching.exports.boxes import Exam, is_by_hand
+from symreg.teaching.exports.boxes import Exam, is_by_hand, labels
 from symreg.teaching.exports.canvas import canvas
 from symreg.teaching.exports.moodle import moodle
 from symreg.teaching.exports.setting import Setter
@@ -63,12 +63,16 @@ def _write_for_platform(options: argparse.Namespace, folder: Path, stem: str) ->
     exam, title = _drawn(options)
     replace_files(folder, {name: writer(exam, title, together=options.together)})
     print(printable(f"Wrote {options.variants} variant{'s' * (options.variants > 1)} to {folder / name}"))
-    by_hand = [
-        f"{place}.{number}"
+    problems = {
+        f"{place}.{number}": problem
         for place, sheets in enumerate(exam, 1)
         for number, problem in enumerate(sheets[0].problems, 1)
-        if is_by_hand(problem)
-    ]
+    }
+    by_hand = [name for name, problem in problems.items() if is_by_hand(problem)]
+    if following := [name for name, problem in problems.items() if labels(problem) and problem.key.earlier]:
+        print(
+            f"{options.format.title()} cannot follow through from a wrong earlier answer in {listing(following, 'or')}."
+        )
     if by_hand:
         print(f"{options.format.title()} cannot mark {listing(by_hand, 'or')}. Each is an essay, for you to mark.")
     is_parted = (by_hand or options.format == "canvas") and any(len(sheets[0].problems) > 1 for sheets in exam)

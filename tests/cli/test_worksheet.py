@@ -74,6 +74,17 @@ def test_keys_of_another_seed_are_not_written_beside_the_sheets_unasked(run, fir
     assert (status, "has seed 7" in printed) == (0, True)
 
 
+def test_a_platform_is_said_not_to_follow_through(run):
+    content = """format = 2
+follow_through = true
+model = "y ~ x"
+data = { x = [1, 2, 3, 4], y = [1, 3, 2, 7] }
+inputs = { x = 6, y = 4 }
+questions = [{ ask = "fitted_value" }, { ask = "residual" }]
+"""
+    assert "follow through from a wrong earlier answer in 1.2." in run("--format", "moodle", content=content)[1]
+
+
 def test_overwrite_replaces_only_its_own_files(run):
     run()
     first = files()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -11,14 +10,13 @@ from fractions import Fraction
 from symreg.notation import numbers, tree
 from symreg.teaching.exercises.sheets import Problem, Sheet
 from symreg.teaching.exports.setting import Setter
+from symreg.teaching.exports.tolerances import Range, accepted, as_floats
 from symreg.teaching.grading.key import Key, Value
 from symreg.teaching.grading.reading.scanning import read
 from symreg.teaching.grading.rounding import value_of
 
-_DIGITS = 12  # of the ends of a range, which a platform holds as floats
 _LABELS = {"number": ("Answer",), "limits": ("Lower limit", "Upper limit"), "line": ("Intercept", "Slope")}
 
-Range = tuple[Fraction, Fraction]
 Exam = Sequence[Sequence[Sheet]]  # the variants of each exercise
 
 
@@ -30,26 +28,19 @@ class Box:
     unit: str
     digits: int
     exact: Fraction
-    accepted: Range
+    accepted: tuple[Range, ...]
     mistakes: tuple[tuple[Range, str], ...]
 
     @property
     def shown(self) -> str:
         """The answer, with three digits to spare if it does not end sooner."""
         places = numbers.significant_places(self.exact, self.digits + 3)
-        return decimal(min(max(numbers.round_half_away(self.exact, places), self.accepted[0]), self.accepted[1]))
+        return decimal(numbers.round_half_away(self.exact, places))
 
 
 def decimal(value: Fraction) -> str:
     """Plain digits with no exponent, of a value whose decimal ends."""
     return f"{Decimal(numbers.digits_of(value)):f}"
-
-
-def _range(key: Key, part: int) -> Range:
-    """The key's range, widened to the nearest decimals that a float holds."""
-    low, high = key.range(part)
-    step = numbers.unit_in_place(numbers.significant_places(max(abs(low), abs(high)), _DIGITS))
-    return math.floor(low / step) * step, math.ceil(high / step) * step
 
 
 def _coefficients(line: str, x: str) -> tuple[Fraction, ...]:
@@ -71,27 +62,30 @@ def _in_coefficients(key: Key) -> Key:
     )
 
 
+def labels(problem: Problem) -> tuple[str, ...]:
+    """That of each box. A choice has none, nor has an answer that is not made of numbers."""
+    return () if problem.choices else _LABELS.get("line" if problem.ask == "line" else problem.key.kind, ())
+
+
 def boxes(problem: Problem) -> list[Box]:
-    """None for a choice, and none for an answer that is not made of numbers."""
-    if problem.choices:
+    if not labels(problem):
         return []
     key = _in_coefficients(problem.key) if problem.ask == "line" else problem.key
     unit = "the units that follow from the model's" if key.unit and problem.hides_unit else key.unit or ""
-    labels = _LABELS.get("line" if problem.ask == "line" else key.kind, ())
     found = []
-    for part, label in enumerate(labels):
+    for part, label in enumerate(labels(problem)):
         mistakes = tuple(
-            (_range(replace(key, values=tuple(map(Value, slip.values))), part), slip.feedback)
+            (as_floats(*replace(key, values=tuple(map(Value, slip.values))).range(part)), slip.feedback)
             for slip in key.mistakes
-            if len(slip.values) == len(labels) and slip.values[part] != key.values[part].exact
+            if len(slip.values) == len(key.values) and slip.values[part] != key.values[part].exact
         )
-        found.append(Box(label, unit, key.digits, key.values[part].exact, _range(key, part), mistakes))
+        found.append(Box(label, unit, key.digits, key.values[part].exact, accepted(key, part), mistakes))
     return found
 
 
 def is_by_hand(problem: Problem) -> bool:
     """A platform would compare a formula, a unit or a restriction letter by letter, and fail right answers."""
-    return not problem.choices and not boxes(problem)
+    return not problem.choices and not labels(problem)
 
 
 def instruction(box: Box, setter: Setter) -> str:
@@ -99,12 +93,15 @@ def instruction(box: Box, setter: Setter) -> str:
     return setter.words(f"Type the number alone{unit}, exactly or to at least {box.digits} significant digits.")
 
 
-def alone(sheet: Sheet, number: int, setter: Setter) -> str:
-    """A question with all of its variant that it may rest on: the opening, and the questions before it."""
-    *earlier, own = (setter.blocks(problem.statement) for problem in sheet.problems[:number])
-    items = "".join(f"<li>{each}</li>" for each in earlier)
-    context = f"<p><em>For reference, and not to be answered here:</em></p><ol>{items}</ol><hr>" if earlier else ""
-    return setter.blocks(sheet.opening) + context + own
+def alone(sheet: Sheet, setter: Setter) -> list[str]:
+    """Each question with all of its variant that it may rest on: the opening, and the questions before it."""
+    opening, earlier, questions = setter.blocks(sheet.opening), "", []
+    for problem in sheet.problems:
+        own = setter.blocks(problem.statement)
+        context = f"<p><em>For reference, and not to be answered here:</em></p><ol>{earlier}</ol><hr>"
+        questions.append(opening + context * bool(earlier) + own)
+        earlier += f"<li>{own}</li>"
+    return questions
 
 
 def solution(problem: Problem, setter: Setter) -> str:

@@ -50,9 +50,10 @@ def _in_places(box: Box) -> Box:
     power = numbers.significant_places(box.exact, box.digits) - _PLACES
     if power <= 0:
         return box
-    factor, (low, high) = 10**power, box.accepted
+    factor = 10**power
     unit = f"units of {decimal(Fraction(1, factor))}" + f" ({box.unit})" * bool(box.unit)
-    return replace(box, unit=unit, exact=box.exact * factor, accepted=(low * factor, high * factor))
+    accepted = tuple((low * factor, high * factor) for low, high in box.accepted)
+    return replace(box, unit=unit, exact=box.exact * factor, accepted=accepted)
 
 
 def _condition(scoring: Element, *, feedback: str = "", is_right: bool = False) -> Element:
@@ -82,10 +83,10 @@ def _number(box: Box, shown: Element, scoring: Element, setter: Setter) -> dict[
     """Canvas gives full marks for every range that is listed, so mistakes go in the feedback for a wrong answer."""
     field = _add(_add(shown, "response_str", ident=_RESPONSE, rcardinality="Single"), "render_fib", fibtype="Decimal")
     _add(field, "response_label", ident="answer1")
-    low, high = _in_places(box).accepted
-    test = _condition(scoring, is_right=True)
-    _add(test, "vargte", decimal(min(low, numbers.round_half_away(low, _PLACES))), respident=_RESPONSE)
-    _add(test, "varlte", decimal(max(high, numbers.round_half_away(high, _PLACES))), respident=_RESPONSE)
+    for low, high in _in_places(box).accepted:
+        test = _condition(scoring, is_right=True)
+        _add(test, "vargte", decimal(min(low, numbers.round_half_away(low, _PLACES))), respident=_RESPONSE)
+        _add(test, "varlte", decimal(max(high, numbers.round_half_away(high, _PLACES))), respident=_RESPONSE)
     if not box.mistakes:
         return {}
     _add(_condition(scoring, feedback="general_incorrect_fb"), "other")
@@ -97,17 +98,17 @@ def _number(box: Box, shown: Element, scoring: Element, setter: Setter) -> dict[
     return {"general_incorrect_fb": "".join(notes)}
 
 
-def _items(sheet: Sheet, place: int, number: int, setter: Setter) -> Iterator[_Item]:
+def _items(sheet: Sheet, place: int, number: int, wording: str, setter: Setter) -> Iterator[_Item]:
     """One for a question, but two for a line or a pair of limits."""
     problem = sheet.problems[number - 1]
     own: Sequence[Box | None] = boxes(problem) or [None]
+    worked, points = solution(problem, setter), numbers.round_half_away(problem.points / len(own), _PLACES)
     for box in own:
         label = box.label if box and len(own) > 1 else ""
         name = printable(f"{place}.{number} {sheet.title}" + f": {label.lower()}" * bool(label))
         how = instruction(_in_places(box), setter) if box else setter.words(problem.expected)
-        asked = f"{alone(sheet, number, setter)}<p>{f'{label} only. ' * bool(label)}{how}</p>"
+        asked = f"{wording}<p>{f'{label} only. ' * bool(label)}{how}</p>"
         kind = "numerical" if box else "multiple_choice" if problem.choices else "essay"
-        worked, points = solution(problem, setter), numbers.round_half_away(problem.points / len(own), _PLACES)
         title = f"{name}, variant {sheet.number}"
         item = Element("item", ident=_ident(title, asked, worked), title=title)
         metadata = _add(item, "itemmetadata/qtimetadata")
@@ -178,7 +179,8 @@ def canvas(exam: Exam, title: str, *, together: bool = False) -> bytes:
         for sheet in sheets:
             folder = f"files/{_ident(title, sheet.title, str(sheet.seed))[:9]}/"
             setter = Setter("html", sheet.number, f"exercise-{place}", folder)
-            items += [item for n in range(1, len(sheet.problems) + 1) for item in _items(sheet, place, n, setter)]
+            for number, wording in enumerate(alone(sheet, setter), 1):
+                items += _items(sheet, place, number, wording, setter)
             files |= {folder + name: text for name, text in setter.files.items()}
     papers: dict[str, list[_Item]] = {}
     for item in items:

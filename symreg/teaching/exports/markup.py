@@ -34,9 +34,14 @@ def _words(text: str) -> str:
     return re.sub(r"[\\$]", r"<span>\g<0></span>", html.escape(text, quote=False))
 
 
+def _without_comments(latex: str) -> str:
+    """A bare % would hide the rest of its line, with the closing delimiter. A bare # is an error."""
+    return re.sub(r"(\\.)|[%#]", lambda found: found[1] or f"\\{found[0]}", latex)
+
+
 def _maths(latex: str, *, is_displayed: bool = False) -> str:
     """Moodle and Canvas share only the delimiters of inline maths. Maths within its words takes dollar signs."""
-    latex = re.sub(r"(\\\\)|\\[()]", lambda found: found[1] or "$", latex)
+    latex = re.sub(r"(\\\\)|\\[()]", lambda found: found[1] or "$", _without_comments(latex))
     inline = r"\(" + r"\displaystyle " * is_displayed + html.escape(" ".join(latex.split()), quote=False) + r"\)"
     return f'<span style="display: block; margin: 1em 2em">{inline}</span>' if is_displayed else inline
 
@@ -85,9 +90,12 @@ def _latex(node: SyntaxTreeNode) -> str:
             lines = (written(line, "latex").replace(" ", r"\ ") for line in node.content.expandtabs(4).splitlines())
             return "\\newline\n".join(rf"\mbox{{\ttfamily {line}}}" for line in lines) + "\n\n"
         case "math_inline":
-            return f"${node.content}$"
+            return f"${_without_comments(node.content)}$"
         case "math_block" | "math_inline_double":
-            return f"\\[\n{node.content.strip()}\n\\]\n"
+            return f"\\[\n{_without_comments(node.content.strip())}\n\\]\n"
+        case "list_item" if node.parent and node.parent.type == "ordered_list":
+            number = int(node.parent.attrs.get("start", 1)) + node.parent.children.index(node)
+            return rf"\item[{number}.] {''.join(parts)}"
         case "link":
             return rf"{''.join(parts)} (\texttt{{{written(str(node.attrs['href']), 'latex')}}})"
         case "image":

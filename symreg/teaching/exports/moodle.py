@@ -11,8 +11,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from symreg.errors import printable
 from symreg.teaching.exercises.sheets import Problem, Sheet
-from symreg.teaching.exports.boxes import Exam, Range, alone, boxes, decimal, instruction, is_by_hand, solution
+from symreg.teaching.exports.boxes import Exam, alone, boxes, decimal, instruction, is_by_hand, labels, solution
 from symreg.teaching.exports.setting import Setter
+from symreg.teaching.exports.tolerances import Range
 
 _FILES = "@@PLUGINFILE@@/"
 
@@ -35,7 +36,7 @@ def _around(ends: Range) -> str:
 
 def _shares(problem: Problem) -> Fraction:
     """The points of each of a problem's fields."""
-    return problem.points / (len(boxes(problem)) or 1)
+    return problem.points / (len(labels(problem)) or 1)
 
 
 def _fields(problem: Problem, weight: int, setter: Setter) -> str:
@@ -47,12 +48,13 @@ def _fields(problem: Problem, weight: int, setter: Setter) -> str:
             for each in problem.choices
         )
         return f"<div>{{{weight}:MULTICHOICE_V:{'~'.join(options)}}}</div>"
-    lines = []
-    for box in boxes(problem):
+    lines, own = [], boxes(problem)
+    for box in own:
+        right = (f"={_around(ends)}" for ends in box.accepted)
         wrong = (f"%0%{_around(ends)}#{_embedded(setter.words(advice))}" for ends, advice in box.mistakes)
-        field = f"{{{weight}:NUMERICAL:{'~'.join([f'={box.shown}:0', f'={_around(box.accepted)}', *wrong])}}}"
+        field = f"{{{weight}:NUMERICAL:{'~'.join([f'={box.shown}:0', *right, *wrong])}}}"
         lines.append(f"<p>{box.label}: {field}</p>")
-    return f"<p>{_inert(instruction(boxes(problem)[0], setter))}</p>{''.join(lines)}"
+    return f"<p>{_inert(instruction(own[0], setter))}</p>{''.join(lines)}"
 
 
 def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
@@ -94,7 +96,7 @@ def _cloze(quiz: Element, sheet: Sheet, setter: Setter) -> None:
 
 def _essay(quiz: Element, sheet: Sheet, number: int, setter: Setter) -> None:
     problem = sheet.problems[number - 1]
-    asked = f"{alone(sheet, number, setter)}<p>{setter.words(problem.expected)}</p>"
+    asked = f"{alone(sheet, setter)[number - 1]}<p>{setter.words(problem.expected)}</p>"
     worked = solution(problem, setter)
     texts = {"questiontext": asked, "generalfeedback": worked, "graderinfo": worked}
     question = _question(quiz, "essay", f"{sheet.title}, question {number}, variant {sheet.number}", texts, setter)

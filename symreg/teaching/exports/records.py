@@ -19,7 +19,7 @@ def _blocks(blocks: Iterable[Block], variant: int) -> list[dict[str, object]]:
         if isinstance(block, Plot):
             return {"plot": asdict(block)}
         if isinstance(block, DataFile):
-            return {"csv": block.csv()}
+            return {"data_file": block.header}
         return {"markdown": Setter("markdown", variant).blocks([block])}
 
     return list(map(entry, blocks))

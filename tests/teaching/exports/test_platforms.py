@@ -5,15 +5,17 @@ import html
 import io
 import re
 import zipfile
+from dataclasses import replace
 from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
 
-from symreg import Exercise
+from symreg import Exercise, grade
 from symreg.teaching.exports.canvas import canvas
-from symreg.teaching.exports.markup import html_of
+from symreg.teaching.exports.markup import html_of, latex_of
 from symreg.teaching.exports.moodle import moodle
+from symreg.teaching.grading.key import Key, Slip, Value
 
 WORDS = r"<b>1 & 2</b> ]]> $$5$$ \(x\) {1:NM:=2} {#1} ~ @@PLUGINFILE@@"
 QUEUE = f"""
@@ -53,25 +55,43 @@ def alternatives(field):
         yield mark == "=", Fraction(middle) - Fraction(margin), Fraction(middle) + Fraction(margin), feedback
 
 
-def moodle_range(variant):
+def moodle_ranges(variant):
     field = FIELD.search(questions([variant], "cloze")[0].findtext("questiontext/text"))[3]
-    ends = [end for is_right, *ends, _ in alternatives(field) if is_right for end in ends]
-    return min(ends), max(ends)
+    return [(low, high) for is_right, low, high, _ in alternatives(field) if is_right]
 
 
-def canvas_range(variant):
+def canvas_ranges(variant):
     [quiz], _ = package([variant])
-    return Fraction(quiz.findtext(".//vargte")), Fraction(quiz.findtext(".//varlte"))
+    rules = quiz.find(".//item").findall(".//respcondition[setvar]")
+    return [(Fraction(rule.findtext(".//vargte")), Fraction(rule.findtext(".//varlte"))) for rule in rules]
+
+
+def with_key(variant, key):
+    problem = replace(variant.problems[0])
+    vars(problem)["key"] = key
+    return replace(variant, problems=(problem,))
 
 
 def shown(markup):
     return html.unescape(re.sub("<[^>]*>", "", markup))
 
 
-@pytest.mark.parametrize("accepted", [moodle_range, canvas_range])
+@pytest.mark.parametrize("accepted", [moodle_ranges, canvas_ranges])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_platform_takes_no_wrong_number_between_two_right_ones(variants, accepted, sign):
+    exact, mistaken, *carried = (sign * Fraction(own) for own in ("3.65596", "3.6581", "3.6249", "3.645", "3.71"))
+    slip = Slip("other_value", "No.", (mistaken,))
+    key = Key("number", "3.65596", (Value(exact, tuple(carried)),), mistakes=(slip,))
+    ranges = accepted(with_key(variants[0], key))
+    for text in [*(f"{n / 100:.2f}" for n in range(358, 375)), "3.656", "3.6560", "3.625", "3.658", "3.6581"]:
+        typed = "-" * (sign < 0) + text
+        assert any(low <= Fraction(typed) <= high for low, high in ranges) == grade(typed, key).correct, typed
+
+
+@pytest.mark.parametrize("accepted", [moodle_ranges, canvas_ranges])
 def test_a_range_ends_where_grade_stops_accepting(variants, accepted):
     for variant in variants:
-        low, high = accepted(variant)
+        low, high = min(ranges := accepted(variant))[0], max(high for _, high in ranges)
         for step in (Fraction(1, 10), Fraction(1, 100), Fraction(1, 1000)):
             beyond = [low // step * step - step * (low % step == 0), high // step * step + step]
             assert not any(variant.problems[0].grade(f"{float(each)} minutes") for each in beyond)
@@ -128,7 +148,7 @@ def test_together_keeps_each_variant_whole(variants):
 def test_canvas_asks_for_a_small_number_in_units_that_survive_four_places():
     source = 'model = "y = 0.0000617 x"\ninputs = {x = 2}\nquestions = [{ask = "fitted_value"}]'
     [variant] = Exercise.from_toml(source).variants()
-    assert canvas_range(variant) == (Fraction("0.0123"), Fraction("0.01234"))
+    assert canvas_ranges(variant) == [(Fraction("0.0123"), Fraction("0.01234"))]
     assert "in units of 0.01," in package([variant])[0][0].findtext(".//mattext")
 
 
@@ -166,6 +186,15 @@ def test_a_line_is_asked_for_as_its_intercept_and_slope():
         assert any(is_right and low <= Fraction(typed) <= high for is_right, low, high, _ in alternatives(field))
     [quiz], _ = package(variants)
     assert [each.text for each in quiz.iter("fieldentry")] == ["numerical_question", "1.5"] * 2
+
+
+def test_a_percent_sign_in_maths_hides_nothing():
+    assert latex_of(r"$5% + \% #1$ each") == r"$5\% + \% \#1$ each"
+    assert html_of("$5%$", is_inline=True) == r"\(5\%\)"
+
+
+def test_a_list_keeps_its_numbers_in_latex():
+    assert re.findall(r"\\item\[(.*?)\]", latex_of("3. a\n4. a")) == ["3.", "4."]
 
 
 def test_maths_within_the_words_of_maths_does_not_close_it():
