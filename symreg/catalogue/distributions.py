@@ -1,12 +1,12 @@
-"""The tables that formulas look values up in, and how a p value is printed."""
+"""Values that formulas look up in tables, and how a p value is printed."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from fractions import Fraction
 
 from symreg.algebra.numeric.tails import ChiSquared, FisherF, Normal, StudentT
+from symreg.catalogue.tables import from_table
 from symreg.errors import ModelError
 from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import numeral
@@ -15,37 +15,6 @@ from symreg.working import display, options
 
 SMALLEST = 1e-300  # a float cannot hold the tails beyond, which are not zero
 _IN_A_TABLE = 1e-4  # the smallest p value that a table gives in figures
-_MOST_MEANS = 100
-
-
-def _studentized_range(share: Fraction, groups: Fraction, df: Fraction) -> float:
-    if groups > _MOST_MEANS or df < 2 or not Fraction("0.5") <= share <= Fraction("0.999"):
-        raise ModelError(
-            f"the studentized range takes up to {_MOST_MEANS} groups, 2 df or more, and levels from 50 to 99.9 %"
-        )
-    from scipy.stats import studentized_range  # which is slow to load
-
-    return float(studentized_range.ppf(float(share), float(groups), float(min(df, Fraction(10**300)))))
-
-
-# Each takes the arguments that it has in a formula.
-_TABLES: dict[str, Callable[..., float]] = {
-    "t_tail": lambda x, df: StudentT(df).above(x),
-    "z_tail": Normal().above,
-    "f_tail": lambda x, first, second: FisherF(first, second).above(x),
-    "chi_squared_tail": lambda x, df: ChiSquared(df).above(x),
-    "f_below": lambda x, first, second: FisherF(first, second).below(x),
-    "chi_squared_below": lambda x, df: ChiSquared(df).below(x),
-    "chi_squared_beyond": lambda tail, df: ChiSquared(df).beyond(tail),
-    "t_beyond": lambda tail, df: StudentT(df).beyond(tail),
-    "z_beyond": Normal().beyond,
-    "f_quantile": lambda share, first, second: FisherF(first, second).beyond(1 - share),
-    "range_quantile": _studentized_range,
-}
-
-
-def from_table(name: str, *arguments: Fraction | int) -> float:
-    return _TABLES[name](*arguments)
 
 
 def looked_up(node: Node) -> Node:

@@ -17,7 +17,7 @@ import pytest
 import sympy
 
 from symreg import ModelError, formulas
-from symreg.catalogue import distributions, search, settings, sheet
+from symreg.catalogue import search, settings, sheet, tables
 from symreg.catalogue.entries import ENTRIES, FUNCTIONS
 from symreg.catalogue.givens import Given
 from symreg.catalogue.problems import Problem
@@ -26,7 +26,7 @@ from symreg.notation.to_sympy import to_sympy
 
 FROM_R = tomllib.loads((Path(__file__).parent.parent / "reference" / "catalogue.toml").read_text(encoding="utf-8"))
 IN_WORLDS = tomllib.loads((Path(__file__).parent.parent / "reference" / "worlds.toml").read_text(encoding="utf-8"))
-TABLES = {name: partial(distributions.from_table, name) for name in FUNCTIONS} | {"ceiling": math.ceil}
+TABLES = {name: partial(tables.from_table, name) for name in FUNCTIONS} | {"ceiling": math.ceil}
 IN_QUANTITIES = [name for name, entry in ENTRIES.items() if not entry.in_own_symbols]
 # test_worlds.py holds the other entries in their own symbols to R's values.
 IN_ROWS = [name for name, entry in ENTRIES.items() if entry.in_own_symbols and name not in IN_WORLDS]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.catalogue import distributions
+from symreg.catalogue import distributions, tables
 from symreg.catalogue.plans import Plan
 from symreg.derive.results.result import Result
 from symreg.errors import ModelError
@@ -31,5 +31,5 @@ def by_f(ratio: Result, df: int, residual_df: int | None) -> Test:
 
 
 def by_chi_squared(result: Result, df: int) -> Test:
-    p = distributions.from_table("chi_squared_tail", display.value_of(result.answer), df)
+    p = tables.from_table("chi_squared_tail", display.value_of(result.answer), df)
     return Test(result, p, "p_of_chi_squared", df)
