@@ -42,14 +42,14 @@ def accepted(key: Key, part: int) -> tuple[Range, ...]:
     """Right numbers share a range, unless a named mistake or a wrong number of the key's digits lies between them.
 
     >>> from symreg.teaching.grading.key import Value
-    >>> key = Key("number", "3.656", (Value(Fraction("3.656"), carried=(Fraction("3.28"),)),))
+    >>> key = Key("number", "3.656", (Value(Fraction("3.656"), carried=(Fraction("3.48"),)),))
     >>> [(float(low), float(high)) for low, high in accepted(key, 0)]
-    [(3.28, 3.28), (3.656, 3.66)]
+    [(3.48, 3.48), (3.656, 3.66)]
     """
     value, (least, greatest) = key.values[part], key.range(part)
-    right = {each for own in (value.exact, *value.carried) for each in _roundings(own, key)}
+    right = {each for own in (value.exact, *key.excused[part]) for each in _roundings(own, key)}
     spans = [(each, each) for each in {least, greatest, *right} if least <= each <= greatest]
-    margin = abs(value.exact) * key.tolerance
+    margin = key.tolerated(part)
     spans.append((value.exact - margin, value.exact + margin))
     mistakes = [slip.values[part] for slip in key.mistakes if len(slip.values) == len(key.values)]
     ranges: list[Range] = []

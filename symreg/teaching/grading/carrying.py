@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from symreg.catalogue.tables import TABLES
 from symreg.derive.results.from_estimates import in_estimates
 from symreg.derive.results.result import Result
 from symreg.derive.results.subjects import Kind
@@ -127,22 +128,33 @@ class Route:
         last = self.formulas[-1].name
         return set(options[last][1:]) - {rounded(exact[last], digits + _SPARE_DIGITS)}
 
-    def in_terms_of(self, names: Mapping[str, str]) -> Node | None:
-        """The result as a formula in some of its values, which take new names. None if a table stands in the way."""
+    def in_terms_of(self, names: Mapping[str, str]) -> tuple[Node, dict[str, tree.Call]] | None:
+        """The result as a formula in some of its values, which take new names, and in what must be looked up."""
         known: dict[str, Node] = {name: tree.number(value) for name, value in self.values.items()}
         known |= {name: tree.Name(new) for name, new in names.items()}
+        look_ups: dict[str, tree.Call] = {}
         for formula in (each for each in self.formulas if each.name not in names):
             node = tree.substitute(formula.right, tree.bracketed(known))
-            if tree.names(node) and formula.look_up:
-                return None
-            known[formula.name] = node if tree.names(node) else tree.number(rounded(self.values[formula.name], 20))
-        return known[self.formulas[-1].name]
+            if not tree.names(node):
+                node = tree.number(rounded(self.values[formula.name], 20))
+            known[formula.name] = _with_look_ups_apart(node, look_ups)
+        last = known[self.formulas[-1].name]
+        return None if tree.contains(last, tree.Call) else (last, look_ups)
 
     def name_of(self, value: Fraction) -> str | None:
         """The name of the one value on the way that an earlier answer gives."""
         used = set(tree.names(*(formula.right for formula in self.formulas))) - set(_GIVEN)
         found = [name for name in used if abs(self.values[name] - value) <= abs(value) / 10**12]
         return found[0] if len(found) == 1 else None
+
+
+def _with_look_ups_apart(node: Node, look_ups: dict[str, tree.Call]) -> Node:
+    node = node.map(lambda child: _with_look_ups_apart(child, look_ups))
+    if not (isinstance(node, tree.Call) and node.head in TABLES):
+        return node
+    name = f"c_{len(look_ups)}"
+    look_ups[name] = node
+    return tree.Name(name)
 
 
 def _with_exponentials_apart(node: Node, before: list[Formula]) -> Node:

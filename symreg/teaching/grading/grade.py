@@ -78,12 +78,12 @@ def _of_text(text: str, marker: Marker) -> Grade:
     def marked(own: str) -> Grade:
         return Marking(marker, parsed(question.scanner.items(own))).grade()
 
-    usual = typed.with_points(text)
-    found = marked(usual)
+    found = marked(typed.with_points(text))
     if found:
         return found
     if key.kind == "limits" and re.search(r"\d,\d", text) and (listed := marked(text.replace(",", ", "))):
         return listed
-    if (other := typed.with_points(text, prefers_comma=True)) != usual and marked(other):
-        return replace(review("its comma or point could mark either thousands or decimals"), values=found.values)
+    for reading, reason in typed.other_readings(text).items():
+        if marked(reading):
+            return replace(review(reason), values=found.values)
     return found

@@ -27,6 +27,7 @@ class Grade:
     feedback: str
     needs_review: bool = False
     values: tuple[Fraction, ...] = field(default=(), compare=False)
+    is_possible: bool = field(default=True, compare=False)  # false of such values as a negative standard error
 
     def __bool__(self) -> bool:
         return self.correct

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 from symreg.errors import DataError, ModelError
@@ -12,6 +14,8 @@ from symreg.notation import numbers
 
 FORMAT = 1
 MOST_DIGITS = 30
+EXCUSED = Fraction(1, 20)  # how far rounded earlier results may move an answer, as a share of its size
+ASTRAY = Fraction(1, 4)  # a limit that is further off, as a share of the width, belongs to another interval
 
 Kind = Literal["number", "limits", "formula", "unit", "restriction"]
 Pairs = tuple[tuple[str, str], ...]
@@ -23,7 +27,8 @@ class Value:
 
     exact: Fraction
     carried: tuple[Fraction, ...] = ()
-    follows: str = ""  # its formula in the names of ``Key.earlier``
+    follows: str = ""  # its formula in the names of ``Key.earlier`` and ``look_ups``
+    look_ups: tuple[tuple[str, ...], ...] = ()  # each is a name, a distribution's table, and formulas for its arguments
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class Topic:
     others: tuple[tuple[str, Fraction], ...] = ()  # quantities that may stand beside the answer, such as p and df
     is_switch: bool = False  # it compares two groups
     extreme: str = ""  # 'maximum' or 'minimum', for a turning point
+    is_iterated: bool = False  # programs stop at slightly different estimates, and have several methods for limits
 
 
 @dataclass(frozen=True)
@@ -84,22 +90,56 @@ class Key:
     def __hash__(self) -> int:
         return hash((self.kind, self.answer, self.topic.given))  # hashing each Fraction would cost more than marking
 
+    def size(self, part: int = 0) -> Fraction:
+        """What an error is measured against: a number's own size, or the width between limits."""
+        width = self.values[1].exact - self.values[0].exact if self.kind == "limits" else Fraction(0)
+        return abs(width or self.values[part].exact)
+
+    @cached_property
+    def excused(self) -> list[list[Fraction]]:
+        """For each value, in order, the carried values that are near enough to be right."""
+        found = []
+        for part, value in enumerate(self.values):
+            own, reach = sorted(value.carried), self.size(part) * EXCUSED
+            found.append(own[bisect_left(own, value.exact - reach) : bisect_right(own, value.exact + reach)])
+        return found
+
+    def tolerated(self, part: int = 0) -> Fraction:
+        """The distance from a value within which any number is right."""
+        share = max(self.tolerance, Fraction(5, 10 ** (self.digits + 1)) if self.topic.is_iterated else Fraction(0))
+        distance = abs(self.values[part].exact) * share
+        return min(distance, self.size(part) * ASTRAY) if self.kind == "limits" else distance
+
+    def keeps_width(self, part: int, number: Fraction) -> bool:
+        """False of a limit whose rounding distorts its interval, as 1000 does for 1002.2 to 1004.5."""
+        return self.kind != "limits" or abs(number - self.values[part].exact) <= self.size(part) * EXCUSED
+
+    @property
+    def digits_to_ask(self) -> int:
+        """The significant digits at which a rounding is sure to be right. Narrow limits need more than ``digits``."""
+        if self.kind != "limits":
+            return self.digits
+        return digits_for_limits(self.values[0].exact, self.values[1].exact, self.digits)
+
     def range(self, part: int = 0) -> tuple[Fraction, Fraction]:
         """The least and the greatest number that is right. For limits, part 0 is the lower and part 1 the upper.
 
         >>> [float(end) for end in Key("number", "24.32", (Value(Fraction("24.32")),)).range()]
         [24.3, 24.32]
         """
-        value = self.values[part]
-        ends = [value.exact * (1 + side * self.tolerance) for side in (-1, 1)]
-        for own in (value.exact, *value.carried):
+        exact = self.values[part].exact
+        ends = [exact - self.tolerated(part), exact + self.tolerated(part)]
+        if self.places is not None:
+            ends.append(numbers.round_half_away(exact, self.places))
+        for own in (exact, *self.excused[part]):
             first = numbers.significant_places(own or Fraction(1), self.digits)
             last = numbers.terminating_places(own)
-            for place in {*range(first, first + MOST_DIGITS // 3), first if self.places is None else self.places}:
+            for place in range(first, first + MOST_DIGITS // 3):
                 if last is None or place < last:
                     half = numbers.unit_in_place(place) / 2
                     down = own // (2 * half) * 2 * half
-                    ends += [each for each in (down, down + 2 * half) if abs(each - own) <= half]
+                    roundings = (each for each in (down, down + 2 * half) if abs(each - own) <= half)
+                    ends += [each for each in roundings if self.keeps_width(part, each)]
             ends.append(own)
         return min(ends), max(ends)
 
@@ -117,7 +157,12 @@ class Key:
             topic = {name: _frozen(own) for name, own in fields.pop("topic").items()}
             topic["others"] = tuple((name, _number(own)) for name, own in topic["others"])
             fields["values"] = [
-                Value(_number(own["exact"]), tuple(map(_number, own["carried"])), own["follows"])
+                Value(
+                    _number(own["exact"]),
+                    tuple(map(_number, own["carried"])),
+                    own["follows"],
+                    _frozen(own.get("look_ups", [])),
+                )
                 for own in fields["values"]
             ]
             fields["mistakes"] = [
@@ -133,6 +178,19 @@ class Key:
         except (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError):
             raise DataError("this is not a key that symreg wrote", hint="Use the JSON key unchanged.") from None
         return key
+
+
+def digits_for_limits(low: Fraction, high: Fraction, digits: int) -> int:
+    """At least ``digits``, and enough that rounding moves neither end by more than is excused.
+
+    >>> digits_for_limits(Fraction("1002.23"), Fraction("1004.46"), 3)
+    5
+    """
+    if low == high:
+        return digits
+    first = numbers.leading_place(max(abs(low), abs(high)))
+    last = numbers.leading_place(2 * EXCUSED * abs(high - low))
+    return min(max(digits, first - last + 1), MOST_DIGITS)
 
 
 def _number(text: str) -> Fraction:

@@ -30,7 +30,7 @@ from symreg.teaching.grading.carrying import Route
 from symreg.teaching.grading.key import Key, Slip, Topic, Value
 from symreg.teaching.grading.mistakes import ADVICE, mistakes_of
 from symreg.teaching.grading.reading import words
-from symreg.teaching.grading.rounding import value_of
+from symreg.teaching.grading.rounding import line_of, value_of
 from symreg.units import Unit
 from symreg.working.formulas import Chain
 
@@ -83,7 +83,8 @@ def key_of(
     if isinstance(result, Test):
         counts = zip(("df", "df_2"), result.df if isinstance(result.df, tuple) else (result.df,), strict=False)
         others = {name: Fraction(df) for name, df in counts if df} | {"p_value": Fraction(repr(result.p_value))}
-        topic = replace(topic, others=tuple((dict(topic.others) | others).items()))
+        stated = {name: value for name, value in topic.others if name != "one_sided_p"}
+        topic = replace(topic, others=tuple((stated | others).items()))
     if quantity and topic.quantity in ("", "p_value", "df") and key.kind != "limits":
         topic = replace(topic, quantity=quantity)
     return replace(key, topic=topic, mistakes=key.mistakes if mistakes is None else tuple(mistakes))
@@ -135,10 +136,11 @@ def _of_results(key: Key, ends: Sequence[Result], follows: Mapping[str, object])
     earlier = [(f"a_{at}", *each) for at, each in enumerate(_earlier_values(follows))]
     values, used = [], set()
     for value, own in zip(exact, routes, strict=True):
-        formula = _following(own, {name: right for name, _, _, right in earlier})
-        used |= set(tree.names(formula or tree.ZERO))
+        formula, calls = _following(own, {name: right for name, _, _, right in earlier})
+        used |= set(tree.names(formula or tree.ZERO, *calls.values()))
+        look_ups = tuple((name, call.head, *map(printing.text, call.arguments)) for name, call in calls.items())
         carried = sorted({each for route in own for each in route.carried(key.digits)})
-        values.append(Value(_kept(value), tuple(carried), printing.text(formula) if formula else ""))
+        values.append(Value(_kept(value), tuple(carried), printing.text(formula) if formula else "", look_ups))
     kept = tuple(each for each in earlier if each[0] in used)
     return replace(key, kind="number" if len(ends) == 1 else "limits", values=tuple(values), earlier=kept)
 
@@ -168,20 +170,19 @@ def _earlier_values(follows: Mapping[str, object]) -> list[tuple[str, int, Fract
         parts = list(own) if isinstance(own, Limits) else [own]
         nodes = [each._worked.answer for each in parts if isinstance(each, Derivation)]
         if len(names := tree.names(*nodes)) == 1:
-            start, end = (tree.Group(tree.substitute(nodes[0], {names[0]: at})) for at in (tree.ZERO, tree.ONE))
-            nodes = [start, tree.difference(end, start)]
-        found += [
-            (str(question), at, _kept(value)) for at, node in enumerate(nodes) if (value := value_of(node)) is not None
-        ]
+            values: Sequence[Fraction | None] = line_of(nodes[0], names[0])
+        else:
+            values = [value_of(node) for node in nodes]
+        found += [(str(question), at, _kept(value)) for at, value in enumerate(values) if value is not None]
     return found
 
 
-def _following(routes: Sequence[Route], earlier: Mapping[str, Fraction]) -> Node | None:
+def _following(routes: Sequence[Route], earlier: Mapping[str, Fraction]) -> tuple[Node | None, dict[str, tree.Call]]:
     for route in routes:
         names = {own: name for name, value in earlier.items() if (own := route.name_of(value))}
-        if names and (formula := route.in_terms_of(names)) is not None:
-            return formula
-    return None
+        if names and (found := route.in_terms_of(names)) is not None:
+            return found
+    return None, {}
 
 
 def _quantity(result: Result, symbol: str, *, is_limit: bool) -> str:
@@ -235,6 +236,7 @@ def _on_the_way(result: Result, routes: Sequence[Route]) -> dict[str, Fraction]:
     if routes and routes[0].formulas[-1].name == "t" and (df := found.get("df")):
         t = abs(routes[0].values["t"])
         found["p_value"] = Fraction(repr(2 * distributions.upper_tail_of_t(t, int(df))))
+        found["one_sided_p"] = found["p_value"] / 2  # a bare statistic does not say which test it is for
     if "level" in found:
         found |= {"alpha": 1 - found["level"], "tail": (1 - found["level"]) / 2}
     return found
@@ -266,4 +268,5 @@ def _topic(result: Result, routes: Sequence[Route], *, is_limit: bool) -> Topic:
         given=tuple((name, _text(value)) for name, value in given.items()),
         is_switch=subject is not None and (subject.is_switch or any(map(form.is_indicator, changed))),
         extreme=(result.kind or "") if isinstance(result, Zero) else "",
+        is_iterated=form.estimates is not None and form.family is not None and not form.family.is_least_squares,
     )

@@ -16,8 +16,8 @@ from symreg.teaching.grading.reading import words
 from symreg.teaching.grading.reading.scanning import Amount
 from symreg.teaching.grading.reading.statements import Statement
 from symreg.teaching.grading.reading.unit_words import conversion
-from symreg.teaching.grading.rounding import value_of
-from symreg.teaching.grading.student_working import follows, runs_on, wrong_start, wrong_step
+from symreg.teaching.grading.rounding import printed_places, value_of
+from symreg.teaching.grading.student_working import follows, may_be_rounded, runs_on, wrong_start, wrong_step
 from symreg.teaching.grading.values import significant
 from symreg.units import Unit
 
@@ -46,6 +46,9 @@ class Marking(Offers):
         if not self.answer.statements:
             return unreadable("it gives no value.", needs_review=bool(self.answer.remarks))
         if self.question.key.kind == "limits" and len(self.answer.statements) == 1:
+            only = self.answer.statements[0].last
+            if only.value is None or printed_places(only.value) is None:
+                return unreadable("we cannot find its two ends.")
             return wrong("An interval has two ends. Give both.")
         for statement, meaning in self.meanings.items():
             offer = self._of_value(statement) if self.question.key.kind != "limits" else Offer((), WRONG)
@@ -71,16 +74,9 @@ class Marking(Offers):
             self._is_step(statement) and asked in (*CHANGES, *RATIOS) and not self._is_point(statement)
         ):
             is_first = statement is self.answer.statements[0]
-            is_down = not words.DOWN.isdisjoint(
-                [
-                    *(statement.before if is_first and not last.is_step else statement.before[-2:]),
-                    *(
-                        word.text
-                        for word in statement.trail[:1]
-                        if word.text in ("decrease", "less", "fewer", "drop", "fall", "reduction")
-                    ),
-                ]
-            )
+            before = [] if last.is_step else statement.before if is_first else statement.before[-2:]
+            after = [word.text for word in statement.trail[:1]]
+            is_down = not (words.DOWN.isdisjoint(before) and words.STEP_DOWN.isdisjoint(after))
             sizes = [size for _, size in question.inputs(last)]
             is_size = (asked in SLOPES and self._per_step(final.statements[0].last)) or question.values.get(
                 "step", 1
@@ -245,7 +241,8 @@ class Marking(Offers):
         question, grade, step = self.question, final.grade, None
         for statement in self.answer.statements:
             is_final = statement in final.statements
-            if is_final and question.key.kind == "number" and not self.meanings[statement].bound:
+            is_chain = is_final and len(statement.sides) > 1
+            if is_chain and question.key.kind == "number" and not self.meanings[statement].bound:
                 value = question.key.values[0]
                 right = [value.exact, *value.carried, *self.marker.followed]
                 if start := wrong_start(statement, question, final.scale, right):
@@ -290,9 +287,12 @@ class Marking(Offers):
 
         def merit(offer: Offer) -> tuple[bool, ...]:
             own, grade = offer.statements[0], offer.grade
-            is_input = (own.is_condition and self.question.quantity not in POINTS) or self._is_step(own)
+            is_mentioned = self.question.mentions(own.last)
+            is_condition = own.is_condition and self.question.quantity not in POINTS
+            is_subject = grade.correct and own.is_labelled and not is_mentioned  # as in '2 km from the centre is $900'
+            is_input = (is_condition and not is_subject) or self._is_step(own)
             is_near = grade.mistake in _ABOUT_FORM or self._could_be_right(offer)
-            return not is_input, grade.correct, grade.needs_review, is_near, not self.question.mentions(own.last)
+            return not is_input, grade.correct, grade.needs_review, is_near, not is_mentioned
 
         final = offers[0] if len(offers) == 1 else max(reversed(offers), key=merit)
         own = final.statements[0]
@@ -301,7 +301,39 @@ class Marking(Offers):
             return self._with_no_offer()
         if not final.grade and self._is_in_parts(offers):
             return review("its value is given in several parts")
-        return replace(self._checked(final, offers), values=final.grade.values)
+        grade = self._checked(final, offers)
+        if not grade and not grade.needs_review and not final.grade and (gap := next(self._unread(final), None)):
+            grade = review(gap)
+        return replace(grade, values=final.grade.values, is_possible=final.grade.is_possible)
+
+    def _unread(self, final: Offer) -> Iterator[str]:
+        """Each reason why an answer that seems wrong may have been misread."""
+        question, statement = self.question, final.statements[-1]
+        if word := self.meanings[statement].unread_unit:
+            yield f"we cannot tell whether '{word}' belongs to its unit"
+        unit = statement.last.unit
+        is_of_predictor = unit and any(own and conversion(unit, own) for own in question.predictors.values())
+        if question.key.kind == "formula" and final.grade.mistake == "wrong_unit" and is_of_predictor:
+            yield f"we cannot tell which part of it is in {unit}"
+        in_full = unit and final.grade.mistake == "wrong_unit" and question.scanner.unit_words.written_out(unit)
+        if in_full and question.scale(in_full) is not None:
+            yield f"{unit} may stand for {in_full}"
+        others = [each for each in self.answer.statements if each not in final.statements]
+        is_given = bool(others) and question.mentions(statement.last)
+        for other in others:
+            if other.last.value is None and other.last.text:
+                yield f"we cannot read {other.last.text}"
+            if self.meanings[other].is_plainly_aside or other.last.is_step or question.mentions(other.last):
+                continue
+            is_right = question.key.kind != "limits" and self._of_value(other).grade.correct
+            if is_right or (is_given and self.meanings[other].is_aside):
+                yield f"we cannot tell whether {other.last.text} is meant as the answer"
+            is_bare = len(other.sides) == 1 and not other.is_labelled and not other.is_condition
+            if is_bare and not self.answer.has_alternatives and not question.mentions(statement.last):
+                yield f"we cannot tell how {other.last.text} belongs to it"
+        is_unexplained = final.grade.mistake in (None, "too_few_digits")
+        if is_unexplained and question.key.kind == "number" and may_be_rounded(statement, question, final.scale):
+            yield "it is close, and may come from values that were rounded in another way"
 
     def _is_in_parts(self, offers: Sequence[Offer]) -> bool:
         """True of '24 minutes 19 seconds', and of 'y = 24.32, so about 24 minutes'."""

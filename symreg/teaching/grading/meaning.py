@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -36,7 +37,7 @@ _ALSO = {
     "odds": ("fitted",),
     "log_fitted": ("fitted",),
     "log_odds": ("fitted",),
-    "slope": ("change", "coefficient"),
+    "slope": ("change", "coefficient", "slope_at", "marginal_effect"),
     "coefficient": ("change", "slope"),
     "intercept": ("coefficient",),
     "percent_change": ("change",),
@@ -49,7 +50,7 @@ _ALSO = {
     **dict.fromkeys(("lower", "upper"), ("limit", "confidence_limits", "prediction_limits")),
     **dict.fromkeys(("se_slope", "se_intercept", "se_fit", "se_prediction", "se_xbar"), ("standard_error",)),
 }
-_OF_A_STEP = ("increase", "rise", "more", "extra", "additional")
+_LONGEST_SYMBOL = 3  # letters of a label that could also be a unit
 _USUAL_LEVEL = Fraction(1, 20)
 
 
@@ -123,7 +124,7 @@ class Meaning:
                 texts = texts[: next((at for at, text in enumerate(texts) if not _way(text)), len(texts))]
         if left is not None and left is not self.statement:  # a $1 price increase
             reach = 1 + (bool(texts) and self.question.scanner.name(texts[0]) in self.question.predictors)
-            return [text for at, text in enumerate(texts) if at >= reach or text not in _OF_A_STEP]
+            return [text for at, text in enumerate(texts) if at >= reach or text not in words.STEP_UP]
         return texts
 
     @cached_property
@@ -314,25 +315,19 @@ class Meaning:
     def _unknown(self, part: Sequence[tuple[str, str | None]]) -> list[str]:
         """The words that we do not know, but for those after a preposition, which only say what it is all about."""
         found, is_governed = [], False
-        for at, (word, tag) in enumerate(part):
+        for word, tag in part:
             is_comparative = part is self._after and word in (
                 "higher",
                 "lower",
                 "more",
                 "less",
             )  # higher blood pressure
-            is_governed = is_comparative or word in words.PREPOSITIONS or (is_governed and word not in words.COPULAS)
-            is_participle = part is self._after and not at and word.endswith(("ed", "ing")) and self._has_step
-            is_word = word[:1].isalpha()
-            if tag is None and not self._is_known(word) and not (is_word and (is_governed or is_participle)):
+            is_event = word == "that" and self.head == "probability"  # the chance that a patient recovers
+            governs = is_comparative or is_event or word in words.PREPOSITIONS
+            is_governed = governs or (is_governed and word not in words.COPULAS)
+            if tag is None and not self._is_known(word) and not (word[:1].isalpha() and is_governed):
                 found.append(word)
         return found
-
-    @property
-    def _has_step(self) -> bool:
-        return any(
-            each.last.is_step or " per " in f" {each.last.unit or ''}".replace("/", " per ") for each in self._clause
-        )
 
     def doubts(self) -> Iterator[str]:
         """Each word that could change the meaning in a way that we cannot follow."""
@@ -353,6 +348,10 @@ class Meaning:
             yield from (word for remark in self._remarks for word, _ in remark if _way(word))
         said = self._words[: self._words.index("than")] if "than" in self._words else self._words
         yield from (word for word in said if word.startswith("non") and "compared" not in said)
+        if self.statement.before[-1:] == ["than"] and not self.bound and not self.way:
+            yield "than"
+        if asked in CHANGES and not self.way and self._is_paid_in_kind():
+            yield self.statement.before[-1]
         if self.is_factor and asked not in RATIOS:
             yield "times"
         if (
@@ -391,6 +390,11 @@ class Meaning:
             if len(own) > 20 or "e" in own.lower() or Fraction(own) not in known
         )
 
+    def _is_paid_in_kind(self) -> bool:
+        """True of 'each hour costs 3 points', which is a loss, and false of 'each km costs $3'."""
+        is_money = re.search(r"dollar|euro|sterling|cent\b|[$€£¥]", self.question.key.unit or "")
+        return self.statement.before[-1:] in (["cost"], ["costs"]) and not is_money
+
     def _doubts_of_subject(self) -> Iterator[str]:
         """A word that we do not know may name the response, as in 'the wait is'. It may not stand next to the value."""
         asked, topic = self.question.quantity, self.question.key.topic
@@ -405,15 +409,18 @@ class Meaning:
         )
         if not is_named and (asked not in _LEVELS or "by" in self.lead):
             yield from self._unknown(self._label)
+        if self.statement.before[-1:] == ["by"] and not (self.way or self.is_factor):  # its verb may give a direction
+            yield from (word for word in self.statement.before[-2:-1] if word in unknown)
         everything = [*self._label, *self._after]
         if topic.is_switch and self.way:  # 'men earn more' says the opposite of 'women earn more'
+            of_a_group = {word for (word, _), (after, _) in itertools.pairwise(everything) if after == "of"}
             order = [
                 word
                 for word, tag in everything
                 if self._is_group(word)
                 or word in ("than", "compared")
                 or word in words.SAME_GROUP
-                or (tag is None and not self._is_known(word))
+                or (tag is None and not self._is_known(word) and word not in of_a_group)
             ]
             yield from (word for word in order[:1] if not self._is_group(word) and order != ["than"])
         named = {self.question.scanner.name(word) for word, tag in self._label if tag == "predictor"} - {None}
@@ -439,6 +446,19 @@ class Meaning:
         own = (*self.question.scanner.unit_words.own, "each", "every", "per")
         return any(nouns.singular(word) in own for word in self._words)
 
+    @property
+    def unread_unit(self) -> str | None:
+        """What follows the value and could be its unit, or the rest of it, but is none that we know."""
+        own, unit = [word.text for word in self.statement.trail], self.statement.last.unit
+        if own[:1] in (["per"], ["/"]) or (own[:1] == ["in"] and unit is None and self.question.key.unit):
+            own = own[1:]
+        elif unit is not None and self.question.scale(unit) is not None:
+            return None
+        if not own or own[0] in (":", *EQUALS, *BOUNDS) or words.is_listed(own[0]):
+            return None
+        is_label = len(own[0]) > _LONGEST_SYMBOL and _tag(own[0], self.question) is not None
+        return None if is_label else own[0] or "the rest"
+
     def _names_extreme(self) -> bool:
         return any(word in own for word in self._words for own in words.EXTREMES.values())
 
@@ -452,7 +472,9 @@ class Meaning:
         key = self.question.key
         p = key.values[0].exact if self.question.quantity == "p_value" else self.question.values.get("p_value")
         denies = any(word in ("not", "no", "cannot", "dont") or word.startswith("fail") for word in self._words)
-        return p is not None and (p < _USUAL_LEVEL) != denies
+        return p is not None and all(
+            (own < _USUAL_LEVEL) != denies for own in (p, self.question.values.get("one_sided_p", p))
+        )
 
 
 def _is_miss(word: str) -> bool:

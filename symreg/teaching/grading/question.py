@@ -100,7 +100,7 @@ class Question:
 
     def mentions(self, amount: Amount) -> bool:
         """Whether an amount is, or rounds, a value of the question: an input, a coefficient, or one on the way."""
-        if amount.value is None or self.number(amount) is None:
+        if amount.value is None or (own := self.number(amount)) is None:
             return False
         if any(value in self.values.values() for _, value in self.inputs(amount)):
             return True
@@ -109,8 +109,6 @@ class Question:
             if amount.unit is None
             else [Conversion(1 / amount.unit.scale), self.scale(amount.unit) or Conversion()]
         )
-        return any(
-            agreement(amount.value, tree.number(scale.of_number(value))) >= 2
-            for value in self.values.values()
-            for scale in scales
-        )
+        values = (scale.of_number(value) for value in self.values.values() for scale in scales)
+        near = (value for value in values if abs(own - value) * 10 <= abs(own))  # most are not, and this is quick
+        return any(agreement(amount.value, tree.number(value)) >= 2 for value in near)

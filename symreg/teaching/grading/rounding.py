@@ -31,6 +31,15 @@ def value_of(node: Node) -> Fraction | None:
         return None
 
 
+def line_of(node: Node, x: str) -> tuple[Fraction, ...]:
+    """The intercept and the slope of a formula in x, or nothing if it is no straight line."""
+    start, middle, end = (value_of(tree.substitute(node, {x: tree.number(at)})) for at in range(3))
+    if start is None or middle is None or end is None:
+        return ()
+    is_straight = abs(start - 2 * middle + end) <= abs(middle) / 10**40
+    return (start, middle - start) if is_straight else ()
+
+
 def is_same(first: Node, second: Node) -> bool:
     if not tree.names(first, second):
         one, other = value_of(first), value_of(second)

@@ -9,10 +9,12 @@ from fractions import Fraction
 from symreg.notation import numbers, tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.tree import Node
+from symreg.teaching.grading.key import EXCUSED
 from symreg.teaching.grading.question import Question
 from symreg.teaching.grading.reading.scanning import Amount
 from symreg.teaching.grading.reading.statements import Statement
 from symreg.teaching.grading.rounding import agreement, printed_places, value_of
+from symreg.teaching.grading.values import significant
 from symreg.units import Unit
 
 _MOST_ROUNDED = 12  # numbers in one side
@@ -90,6 +92,19 @@ def runs_on(statement: Statement) -> bool:
         ):
             return True
     return False
+
+
+def may_be_rounded(statement: Statement, question: Question, final: Conversion) -> bool:
+    """True of '6.36 - 5.92 = 0.440' for 0.435: the steps hold, and rounding their numbers explains the gap."""
+    worked, key = _worked(statement, question), question.key
+    if len(worked) < 2 or wrong_step(statement, question, final):
+        return False
+    (_, start), (_, end) = worked[0], worked[-1]
+    first, last, right = value_of(start), value_of(end), final.of_number(key.values[0].exact)
+    if first is None or last is None or printed_places(start) is not None:
+        return False
+    is_rounded_too_far = abs(first - right) < abs(last - right) and significant(end) < key.digits
+    return not is_rounded_too_far and abs(first - right) <= min(_play(start, first), abs(right) * EXCUSED)
 
 
 def wrong_start(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -11,23 +12,36 @@ from math import inf
 from symreg.notation import numbers, tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.tree import Node
+from symreg.teaching.grading import following
 from symreg.teaching.grading.grades import CORRECT, FOLLOWED_THROUGH, WRONG, Grade, named, review, wrong
-from symreg.teaching.grading.key import Slip, Value
+from symreg.teaching.grading.key import ASTRAY, Slip
 from symreg.teaching.grading.question import Question
-from symreg.teaching.grading.reading.scanning import read
 from symreg.teaching.grading.reading.unit_words import conversion
-from symreg.teaching.grading.rounding import agreement, is_same_off_knots, padded_digits, printed_places, value_of
+from symreg.teaching.grading.rounding import (
+    agreement,
+    is_same_off_knots,
+    line_of,
+    padded_digits,
+    printed_places,
+    value_of,
+)
 from symreg.units import Unit
 
 _SMALL_P = Fraction(1, 1000)  # below it, a p value is reported as a bound
+_TABLE_ERROR = Fraction(1, 30)  # the share by which rounding a statistic may move its p value
+
+
+def _in_key_unit(value: Fraction, scale: Conversion) -> Fraction:
+    return value if scale.changes_nothing else (value - scale.offset) / scale.factor
 
 
 def _digits(given: Node, right: Sequence[Fraction], scale: Conversion) -> float:
-    """The most digits to which a number agrees with any of some values."""
-    own, places = value_of(given), printed_places(given)
-    if own is None or not right:
+    """The most digits to which a number agrees with any of some values, which are in order."""
+    if not right or (own := value_of(given)) is None:
         return 0
-    nearest = scale.of_number(min(right, key=lambda each: abs(each - (own - scale.offset) / scale.factor)))
+    places, target = printed_places(given), _in_key_unit(own, scale)
+    at = bisect_left(right, target)
+    nearest = scale.of_number(min(right[max(at - 1, 0) : at + 1], key=lambda each: abs(each - target)))
     if abs(own - nearest) <= abs(nearest) / 10**14:
         return inf
     return 0 if places is None else padded_digits(own, nearest, places)
@@ -49,33 +63,27 @@ class Marker:
     @cached_property
     def followed(self) -> list[Fraction]:
         """The values that the student's own earlier answers lead to, if there are any."""
-        key = self.question.key
-        grades = ((name, self.earlier.get(asked), at) for name, asked, at, _ in key.earlier)
-        own = {name: grade.values[at] for name, grade, at in grades if grade is not None and at < len(grade.values)}
-        if not own:
-            return []
-        point = {name: tree.Group(tree.number(own.get(name, exact))) for name, _, _, exact in key.earlier}
-        formulas = (
-            read(each.follows, frozenset(point)) if each.follows else tree.number(each.exact) for each in key.values
-        )
-        found = [value_of(tree.substitute(formula, point)) for formula in formulas]
-        return [] if None in found else [value for value in found if value is not None]
+        return following.followed(self.question.key, self.earlier)
 
-    def _right_digits(self, given: Node, right: Value, scale: Conversion) -> float:
+    def _right_digits(self, given: Node, part: int, scale: Conversion) -> float:
         """How many digits are right. A value within the tolerance, or rounded as was asked, has enough."""
         key, own = self.question.key, value_of(given)
-        if own is not None and key.tolerance:
-            low, high = sorted(scale.of_number(right.exact * (1 + side * key.tolerance)) for side in (-1, 1))
-            if low <= own <= high:
-                return inf
-        if key.places is not None and own == scale.of_number(numbers.round_half_away(right.exact, key.places)):
+        if own is None:
+            return 0
+        exact, own = key.values[part].exact, _in_key_unit(own, scale)
+        if abs(own - exact) <= key.tolerated(part):
             return inf
-        return max(_digits(given, [right.exact], scale), min(_digits(given, right.carried, scale), significant(given)))
+        if key.places is not None and own == numbers.round_half_away(exact, key.places):
+            return inf
+        digits = _digits(given, [exact], scale)
+        if digits < key.digits:
+            digits = max(digits, min(_digits(given, key.excused[part], scale), significant(given)))
+        return digits if key.keeps_width(part, own) else 0
 
     def _agreement(self, given: Sequence[Node], scale: Conversion) -> float:
         key = self.question.key
         if key.kind != "formula":
-            return min(self._right_digits(*pair, scale) for pair in zip(given, key.values, strict=True))
+            return min(self._right_digits(own, part, scale) for part, own in enumerate(given))
         exact, *rounded = (scale.of_tree(self.question.formula(each)) for each in (key.formula, *key.rounded))
         digits = agreement(given[0], exact, tolerance=key.tolerance, pads=True)
         if not digits and self.question.quantity == "slope" and is_same_off_knots(given[0], exact):
@@ -110,28 +118,32 @@ class Marker:
             return self._in_another_unit(given, unit or Unit())
         key, lacks_unit = self.question.key, self._lacks_unit(unit)
         digits = self._agreement(given, scale)
-        is_short = key.kind != "formula" and all(
-            _digits(own, value.carried, scale) == inf for own, value in zip(given, key.values, strict=True)
+        is_short = (
+            digits < key.digits
+            and key.kind != "formula"
+            and all(_digits(own, excused, scale) == inf for own, excused in zip(given, key.excused, strict=True))
         )
+        values = self._values(given, scale)
+        is_possible = following.are_possible(key, values)
         if digits >= key.digits or (is_short and is_worked):
             grade = named("missing_unit") if lacks_unit else CORRECT
         elif self._gives(given, self.followed, scale):
+            is_possible &= following.has_sound_start(key, self.earlier)
             grade = named("missing_unit") if lacks_unit else FOLLOWED_THROUGH
+            if not is_possible:
+                grade = review("it follows from your earlier answer, but that one is impossible or leaves no work")
         elif is_short and not lacks_unit:
             grade = review("it may be rounded too far, or follow from rounded values")
         else:
             grade = self._wrong_in_value(given, unit, scale, digits)
-        return replace(grade, values=self._values(given, scale))
+        return replace(grade, values=values, is_possible=is_possible)
 
     def _values(self, given: Sequence[Node], scale: Conversion) -> tuple[Fraction, ...]:
         """Those of a straight line are its intercept and its slope."""
         if len(names := tree.names(*given)) == 1 and self.question.key.kind == "formula":
-            at = [value_of(tree.substitute(given[0], {names[0]: tree.number(x)})) for x in range(3)]
-            start, middle, end = (None if own is None else (own - scale.offset) / scale.factor for own in at)
-            if start is None or middle is None or end != 2 * middle - start:
-                return ()
-            return start, middle - start
-        return tuple((own - scale.offset) / scale.factor for node in given if (own := value_of(node)) is not None)
+            line = line_of(given[0], names[0])
+            return (_in_key_unit(line[0], scale), line[1] / scale.factor) if line else ()
+        return tuple(_in_key_unit(own, scale) for node in given if (own := value_of(node)) is not None)
 
     def _wrong_in_value(self, given: Sequence[Node], unit: Unit | None, scale: Conversion, digits: float) -> Grade:
         """Name the mistake if exactly one explains the value. If none does, it may be rounded too far."""
@@ -145,6 +157,8 @@ class Marker:
             return WRONG
         if self.question.quantity == "p_value" and (doubt := self._doubtful_p(given[0], scale, digits)) is not None:
             return doubt
+        if not digits and key.kind != "formula" and (rough := self._too_rough(given, scale)) is not None:
+            return rough
         if (
             key.kind == "limits"
             and digits
@@ -156,26 +170,43 @@ class Marker:
             )
         if digits and not (digits == 1 and (value_of(given[0]) or 1) % 10 == 0):  # 20 is hardly a rounding of 24
             return named(
-                "too_few_digits", f"Give at least {key.digits} significant digits{', and the unit' * lacks_unit}."
+                "too_few_digits",
+                f"Give at least {key.digits_to_ask} significant digits{', and the unit' * lacks_unit}.",
             )
         if key.kind == "number" and self._agreement(given, Conversion(-scale.factor, -scale.offset)) >= key.digits:
             return wrong("The size is right, but not the sign or the direction.")
         if key.kind != "formula" and self._is_close(given, scale):
             return review("it is close, and may come from values that were rounded in another way")
+        if key.kind == "limits" and key.topic.is_iterated and self._is_same_interval(given, scale):
+            return review("it is close, and may come from another method for limits")
         bare = self.question.scale(Unit()) if unit is None and key.unit else None
         if bare and not bare.changes_nothing and self._agreement(given, bare) >= key.digits:
             return review(f"it is right as a proportion, but {key.unit} was asked for")
         return WRONG
 
+    def _too_rough(self, given: Sequence[Node], scale: Conversion) -> Grade | None:
+        """The grade of an answer that was rounded as far as is allowed, but that this has taken far off."""
+        key = self.question.key
+        for own, value in zip(given, key.values, strict=True):
+            carried = _digits(own, sorted(value.carried), scale)
+            if max(_digits(own, [value.exact], scale), carried) < key.digits:
+                return None
+        if key.kind == "limits" and not self._is_same_interval(given, scale):
+            return named("too_few_digits", f"Keep at least {key.digits_to_ask} significant digits at each step.")
+        return review("it may follow from rounded values, but they have taken it far off")
+
+    def _is_same_interval(self, given: Sequence[Node], scale: Conversion) -> bool:
+        key, ends = self.question.key, self._values(given, scale)
+        pairs = zip(ends, key.values, strict=False)
+        return len(ends) == 2 and all(abs(end - value.exact) <= key.size() * ASTRAY for end, value in pairs)
+
     def _is_close(self, given: Sequence[Node], scale: Conversion) -> bool:
         """Whether each number lies among those that rounded values give, or within half a digit of them."""
         key = self.question.key
-        for own, right in zip(self._values(given, scale), key.values, strict=False):
-            half = numbers.unit_in_place(numbers.significant_places(right.exact or Fraction(1), key.digits)) / 2
-            if (
-                not right.carried
-                or not min(right.exact, *right.carried) - half <= own <= max(right.exact, *right.carried) + half
-            ):
+        for own, right, excused in zip(self._values(given, scale), key.values, key.excused, strict=False):
+            half = numbers.unit_in_place(numbers.significant_places(right.exact or Fraction(1), key.digits_to_ask)) / 2
+            span = [right.exact, *excused[:1], *excused[-1:]]
+            if not right.carried or not min(span) - half <= own <= max(span) + half:
                 return False
         return not tree.names(*given) and all(value_of(each) is not None for each in given)
 
@@ -188,7 +219,7 @@ class Marker:
             return review(
                 f"p is right as far as it goes, but has fewer than {self.question.key.digits} significant digits"
             )
-        if not right.carried and not digits and abs(own / scale.factor - right.exact) < right.exact / 30:
+        if not right.carried and not digits and abs(own / scale.factor - right.exact) < right.exact * _TABLE_ERROR:
             return review("p is close, and may come from a rounded statistic")
         return None
 

@@ -1,6 +1,7 @@
 """Keys: what they allow, and that they can be stored. R's figures for this fit are in test_sentences.py."""
 
 import json
+import math
 import random
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from symreg import DataError, Grade, Model, ModelError, Unit, fit, grade, work_o
 from symreg.teaching.grading.key import Key
 from symreg.teaching.grading.keying import key_of
 from symreg.teaching.grading.reading.unit_words import EVERYDAY, conversion
+from symreg.units import vocabulary
 
 SCORES = {"x": [2, 3, 5, 6, 8, 12, 9, 4], "y": [55, 58, 71, 69, 78, 91, 85, 60]}
 LINE = fit("y ~ x", SCORES, units={"y": "points", "x": "hours"})
@@ -110,11 +112,75 @@ def test_limits_may_follow_from_the_students_own_standard_error():
     assert not grade("2.59 to 5.14", key, earlier=earlier)
 
 
-@pytest.mark.parametrize("base", EVERYDAY)
-def test_the_everyday_units_convert_as_in_pint(base):
-    for name in EVERYDAY[base]:
-        own, other = Unit(f"dollars per square {name}"), Unit(f"cents per square {base}")
-        assert conversion(own, other).factor == own.factor_to(other)
+def test_a_p_value_may_follow_from_the_students_own_t():
+    t = work_out("t", estimate=-1.2, standard_error=0.5)
+    p = work_out("p_value", estimate=-1.2, standard_error=0.5, df=18, alternative="less")
+    key, earlier = stored(key_of(p, follows={"1": t})), {"1": grade("1.5", t)}
+    assert grade("0.925", key, earlier=earlier)  # R: pt(1.5, 18) = 0.92452
+    assert not grade("0.0755", key, earlier=earlier)
+    assert not grade("0.925", key)
+
+
+def test_nothing_follows_from_an_impossible_value():
+    key = key_of(SLOPE.t_value, follows={"1": SLOPE.standard_error})
+    assert grade("-7.64", key, earlier={"1": grade("-0.5 points per hour", SLOPE.standard_error)}).needs_review
+
+
+def test_nothing_follows_from_a_zero_that_leaves_no_work():
+    limits = key_of(SLOPE.confidence_limits(), follows={"1": SLOPE.standard_error})
+    assert grade("3.82 to 3.82", limits, earlier={"1": grade("0 points per hour", SLOPE.standard_error)}).needs_review
+    prediction = key_of(LINE.predict(x=7), follows={"1": LINE})
+    assert grade("0 points", prediction, earlier={"1": grade("y = 0 + 0x", LINE)}).needs_review
+
+
+# The fit at x = 4 is 1004.05, and its confidence limits are 1003.82 to 1004.29 (statsmodels).
+HIGH = fit("y ~ x", {"x": [1, 2, 3, 4, 5, 6], "y": [1001.2, 1002.1, 1002.9, 1004.3, 1004.8, 1006.1]})
+
+
+@pytest.mark.parametrize("tolerance", [0, 0.01])
+@pytest.mark.parametrize("answer", ["1000 to 1000", "1004 to 1004", "999 to 1000", "1000 ± 0.236", "1003 to 1005"])
+def test_rounding_may_not_lose_an_interval(answer, tolerance):
+    found = grade(answer, HIGH.predict(x=4).confidence_limits(), tolerance=tolerance)
+    assert not found.correct and not found.needs_review
+
+
+def test_narrow_limits_ask_for_more_digits():
+    key = key_of(HIGH.predict(x=4).confidence_limits())
+    assert key.digits_to_ask == 6
+    assert grade("1003.82 to 1004.29", key)
+    assert Fraction("1003.79") < key.range(0)[0] < key.range(1)[1] < Fraction("1004.32")
+
+
+def test_rounded_values_excuse_no_more_than_five_percent():
+    key = key_of(HIGH.residual(x=4, y=1007))  # 2.946
+    low, high = key.range()
+    assert Fraction("2.79") <= low and high <= Fraction("3.1")
+    assert grade("1007 - 1000 = 7", key).needs_review
+    assert not grade("5", key).needs_review
+
+
+def test_an_iterated_fit_allows_for_where_another_program_stops():
+    rows = {"x": [1, 2, 3, 4, 5, 6, 7, 8], "y": [0, 0, 1, 0, 1, 0, 1, 1]}
+    slope = fit("y ~ x", rows, family="binomial").coefficient("x")
+    assert grade(f"{float(slope) * 1.0001:.7f}", slope)
+    assert not grade(f"{float(slope) * 1.01:.7f}", slope)
+    assert not grade(f"{float(SLOPE) * 1.0001:.7f} points per hour", SLOPE)
+
+
+def test_a_conclusion_beside_a_bare_t_must_hold_for_either_number_of_tails():
+    test = SLOPE.test(against=3.15, alternative="greater")  # t = 2.16, and pt(-2.16, 6) = 0.037
+    assert grade("t = 2.16, do not reject H0", test.statistic).needs_review
+    assert grade("t = 2.16, so reject H0", test)
+
+
+@pytest.mark.parametrize(("base", "name"), [(base, name) for base, own in EVERYDAY.items() for name in own])
+def test_the_everyday_units_convert_as_in_pint(base, name):
+    def written(atom):
+        return Unit(vocabulary.PHYSICAL[atom][0].split(",")[0])
+
+    own = Unit("dollars") / written(name)
+    other = math.prod((written(atom) ** -power for atom, power in base), start=Unit("cents"))
+    assert conversion(own, other).factor == own.factor_to(other)
 
 
 def test_marking_a_number_against_a_key_loads_neither_sympy_nor_pint():

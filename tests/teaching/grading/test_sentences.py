@@ -21,6 +21,8 @@ CROP = Model("y = 40 + 10x - 0.4x^2", units={"y": "bushels", "x": "kilograms"})
 PAY = Model("pay = 30 + 2.7 exper - 5.6 female", units={"pay": "thousands of dollars"}, indicators=["female"])
 WAGE = Model("log(wage) = 0.9 + 0.083 educ", units={"wage": "dollars", "educ": "years"})
 PASS = Model("logit(p) = -4 + 0.75 x", units={"x": "hours"})
+FIELD = Model("y = 2.35 + 0.0586x - 0.00021x²", units={"y": "tonnes", "x": "kilograms"})
+RENT = Model("rent = 412 + 13.65 size - 27.4 dist", units={"rent": "euros", "size": "m^2", "dist": "km"})
 HEAT = Model("T = 90 - 2.35 t", units={"T": "degrees Celsius", "t": "minutes"})
 
 # For each result: answers that are right, that are wrong, and that must go to a teacher. They are parted by ' | '.
@@ -42,6 +44,7 @@ CASES = {
         """24.32 minutes too long | half of 24.32 minutes | 24.32 minutes for 40 customers | 24 minutes 19 seconds
         The wait increases by 24.32 minutes | 24.32 minutes is wrong | 24.32 ± 3 minutes | up to 24.32 minutes
         24.32 minutes for each customer | 24.32 minutes, doubled | 24.32 minutes or more
+        anything other than 24.32 minutes | 0.405 hrz | 24.32 m | 24·32 minutes | 24. 32 minutes | 24:19
         24,320 minutes | between 20 and 24.32 minutes""",
     ),
     "money": (
@@ -66,6 +69,24 @@ CASES = {
         """The price moves by $1,850 per year | When age decreases by 1 year, price falls by $1,850
         The price decreases by -$1,850 per year | The price does not fall by $1,850 per year
         It falls to $1,850 per year""",
+    ),
+    "rising slope": (
+        lambda: SLOPE,
+        "3.82 points per hour studied | Q1: 3.82 points per hour",
+        "3.28 points per hour",
+        "the slope worsens by 3.82 points per hour | 3.82 points per hour forfeited | each hour costs 3.82 points",
+    ),
+    "tonnes": (
+        lambda: FIELD.predict(x=120) - FIELD.predict(x=90),  # 6.358 - 5.923
+        "0.435 t",
+        "0.440 tonnes | 6.36 - 5.92 = 0.540 tonnes",
+        "6.36 - 5.92 = 0.440 tonnes | 4.35 quintals",
+    ),
+    "rent": (
+        lambda: RENT.predict(size=62, dist=4.5),  # 412 + 846.3 - 123.3
+        "The rent for a 62 m² flat 4.5 km from the centre is 1135 EUR.",
+        "The rent for a 62 m² flat 4.5 km from the centre is 1258 EUR.",
+        "1.135 kEUR",
     ),
     "residual": (
         lambda: CAR.residual(age=5, price=13),  # 13 - 15.25
@@ -158,9 +179,9 @@ CASES = {
     "small p": (
         lambda: SLOPE.p_value,
         """p < 0.001 | <.0001 | p-value = 1.72 × 10⁻⁵ | 0.0000172 | P is less than 0.001 | p &lt; 0.001 | 1.72E-5
-        p = 0.0000172 < 0.05, so it is significant | t = 12.35, p = 0.0000172""",
+        p = 0.0000172 < 0.05, so it is significant | t = 12.35, p = 0.0000172 | 1.72e-05 ***""",
         "p > 0.001 | p < 0.00001 | p = 0.001 | 8.62e-06 | 1.72",
-        "p < 0.05 | p = 0.000",
+        "p < 0.05 | p = 0.000 | 1.72 x 10-5",
     ),
     "p": (
         lambda: work_out("p_value", t=2.1, df=9),  # R: 2 * pt(-2.1, 9) = 0.06511828
@@ -182,9 +203,11 @@ CASES = {
         95% CI: [3.061, 4.574] | 3.06 < β1 < 4.57 | lower = 3.06, upper = 4.57 | 3.818 +/- 0.757 | (3,06; 4,57)
         3.82 ± 2.447(0.309) = (3.06, 4.58) | 3.82 ± 2.447 × 0.309 | 95% CI (3.06, 4.57) | upper 4.57, lower 3.06
         We are 95% confident that the true slope is between 3.06 and 4.57 points per hour | b1 ∈ [3.06, 4.57]
-        3.82 - 0.757 = 3.063 and 3.82 + 0.757 = 4.577 | t* = 2.447, so the interval is (3.06, 4.57)""",
+        3.82 - 0.757 = 3.063 and 3.82 + 0.757 = 4.577 | t* = 2.447, so the interval is (3.06, 4.57)
+        lwr 3.06 upr 4.57 | 3.82 plus or minus 0.757""",
         "(3.21, 4.42) | 3.82 ± 0.309 | 3.06 | (3.06, 4.57) hours | (-4.57, -3.06) | (3.1, 4.6) | PI: (3.06, 4.57)",
-        "3.06 or 4.57 | (4.57, 3.06) | 90% CI: (3.06, 4.57) | outside 3.06 to 4.57 | lower = 4.57, upper = 3.06",
+        """3.06 or 4.57 | (4.57, 3.06) | 90% CI: (3.06, 4.57) | outside 3.06 to 4.57 | lower = 4.57, upper = 3.06
+        CI for the intercept (3.06, 4.57) | prediction interval (3.06, 4.57) | 3.06 / 4.57""",
     ),
     "prediction limits": (
         lambda: LINE.predict(x=7).prediction_limits(),

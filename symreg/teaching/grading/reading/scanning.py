@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from symreg.errors import NotationError, SymregError
 from symreg.notation import tree
@@ -72,8 +72,12 @@ class Scanner:
     unit_words: UnitWords
     expects: str
 
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return dict(self.names)
+
     def name(self, word: str) -> str | None:
-        return next((name for spelling, name in self.names if word == name), dict(self.names).get(words.folded(word)))
+        return word if word in self._spellings.values() else self._spellings.get(words.folded(word))
 
     def _is_maths(self, token: _Token) -> bool:
         if token.kind != "word":

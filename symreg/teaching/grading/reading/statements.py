@@ -63,19 +63,21 @@ class Answer:
 def _clauses(items: list[Item]) -> list[list[Amount | Word]]:
     """A bracket that holds an amount is a clause of its own, and the clause around it goes on afterwards."""
     clauses: list[list[Amount | Word]] = [[]]
-    current, outer = clauses[0], []
+    current = clauses[0]
+    brackets = []  # for each that is open, the clause around it and the first clause in it
     for at, item in enumerate(items):
         text = item.text if isinstance(item, Word) else item if isinstance(item, str) else None
         if text in _BRACKETS[::2]:
-            outer.append(current)
+            outer = current
             end = next((end for end in range(at, len(items)) if items[end] in _BRACKETS[1::2]), len(items))
             is_value = not current or (
                 isinstance(current[-1], Word) and current[-1].text in (*EQUALS, ":", *words.COPULAS)
             )
             if any(isinstance(each, Amount) for each in items[at:end]) and not is_value:
                 clauses.append(current := [])
+            brackets.append((outer, current))
         elif text in _BRACKETS:
-            inner, current = current, outer.pop() if outer else current
+            current, inner = brackets.pop() if brackets else (current, current)
             if inner is not current and not any(isinstance(each, Amount) for each in current):
                 inner[:0], current[:] = list(current), []  # as in '95% CI (3.06, 4.57)'
         elif text in _STOPS or text in words.CONJUNCTIONS:

@@ -44,8 +44,9 @@ _IN_ORDER = [
         (r"\\([%$])|\{(,)\}", r"\1\2"),
         (r"_\{\s*(\w+)\}", r"_\1"),
         (r"\^[({](\d+)[)}]", r"^\1"),
+        (r"(?<=\d) ?\*{1,3}$", ""),  # stars of significance
         (r"\*\*", "^"),
-        (r"\+\s?/\s?-|\+-(?= )", "±"),
+        (r"(?i)\+\s?/\s?-|\+-(?= )|∓|\bplus (?:or )?minus\b", "±"),
         (r"[-=]+>|[→⇒⟹]", " so "),
         (r"<=", "≤"),
         (r">=", "≥"),
@@ -67,7 +68,7 @@ _IN_ORDER = [
         ("R\u0304", "adjusted R"),
         (r"\b([tF])_?\{?([1-9]\d*(?:, ?\d+)?)\}?(?= ?[=≈])", r"\1(\2)"),
         (r"(?<=\d)\.\.(?=-?\d)", " to "),
-        (r"^\s*\(?[a-d]\)\s+(?=\S)", ""),
+        (r"^\s*(?:\(?[a-d]\)|(?:Q|Question |Part )\d+[a-d]?[:.)])\s+(?=\S)", ""),
         # A remark on the rounding, such as 'to 3 s.f.'
         (r"(?i)(?<![\w.])(?:\d|one|two|three|four) ?(?:dp|sf|decimals?(?: places?)?|sig\w*\.? ?(?:fig|dig)\w*)\b", ""),
         (r"(?i)\bnearest (?:whole )?\w+", ""),
@@ -134,3 +135,14 @@ def with_points(text: str, *, prefers_comma: bool = False) -> str:
         return figure[0]
 
     return _FIGURE.sub(rewritten, text)
+
+
+def other_readings(text: str) -> dict[str, str]:
+    """What else a plain text could mean, each with the reason for the doubt."""
+    usual = with_points(text)
+    found = {
+        with_points(text, prefers_comma=True): "its comma or point could mark either thousands or decimals",
+        re.sub(r"(?<![\d.])(\d+)\*(?=\d)", r"\1.", usual): "its dot could be a decimal point",
+        re.sub(r"([*xX] ?10) ?(?=-\d)", r"\1^", usual): "an exponent may have lost its place",
+    }
+    return {reading: reason for reading, reason in found.items() if reading != usual}

@@ -15,12 +15,17 @@ from symreg.units import Unit, is_familiar, nouns, vocabulary
 from symreg.units.phrases import LOGARITHM, Meaning
 
 # Pint's registry takes longer to load than a class takes to mark, so the commonest units have their sizes here.
+_ENERGY = (("gram", 1), ("meter", 2), ("second", -2))
 EVERYDAY = {
-    "second": {"second": "1", "minute": "60", "hour": "3600", "day": "86400", "week": "604800"}
+    (("second", 1),): {"second": "1", "minute": "60", "hour": "3600", "day": "86400", "week": "604800"}
     | {"month": "2629800", "year": "31557600"},
-    "meter": {"meter": "1", "millimeter": "0.001", "centimeter": "0.01", "kilometer": "1000"}
+    (("meter", 1),): {"meter": "1", "millimeter": "0.001", "centimeter": "0.01", "kilometer": "1000"}
     | {"inch": "0.0254", "foot": "0.3048", "mile": "1609.344"},
-    "gram": {"gram": "1", "milligram": "0.001", "kilogram": "1000", "pound": "453.59237"},
+    (("meter", 2),): {"hectare": "1e4"},
+    (("meter", 3),): {"liter": "1e-3", "milliliter": "1e-6", "gallon": "0.003785411784"},
+    (("gram", 1),): {"gram": "1", "milligram": "0.001", "kilogram": "1000", "metric_ton": "1e6", "pound": "453.59237"},
+    (("degree_Celsius", 1),): {"degree_Celsius": "1"},
+    _ENERGY: {"joule": "1e3", "kilowatt_hour": "3.6e9"},
 }
 _SIZES = {atom: (base, size) for base, own in EVERYDAY.items() for atom, size in own.items()}
 _JOINING = ("of", "per", "in", "a")
@@ -49,7 +54,7 @@ def conversion(own: Unit, other: Unit, *, reading: bool = False) -> Conversion |
             return Conversion.between(own, other, reading=reading)
         for atom, power in ratio.atoms:
             base, size = _SIZES[atom]
-            ratio *= Meaning.of(Fraction(size), [(atom, -1), (base, 1)]) ** power
+            ratio *= Meaning.of(Fraction(size), [(atom, -1), *base]) ** power
         return None if ratio.atoms or not own._counts_the_same_as(other) else Conversion(ratio.scale)
     except UnitError:
         return None
@@ -87,6 +92,8 @@ class UnitWords:
             return word.upper()
         if lower in _SHORT_SCALES and "kelvin" not in self.own:
             return _SHORT_SCALES[lower]
+        if word == "t" and (ton := next((own for own in self.own if own in ("tonne", "ton")), None)):
+            return ton
         if one == "pound" and re.search("£|sterling|GBP", " ".join(self.units)):
             return "£"
         if one in self.own or one in _MODIFIERS or word == "s":
@@ -101,6 +108,12 @@ class UnitWords:
             return known
         close = difflib.get_close_matches(one, self.own, n=1, cutoff=0.8) if len(one) > 3 else []
         return next((own for own in self.own if own in close or _abbreviates(lower, own + "s")), None)
+
+    def written_out(self, unit: Unit) -> Unit | None:
+        """A unit with each lone letter taken for the question's own word that starts so: minutes for m."""
+        initials = {word[0]: word for word in self.own}
+        text = re.sub(r"\b[a-z]\b", lambda letter: initials.get(letter[0], letter[0]), str(unit))
+        return None if text == str(unit) else read_unit(text)
 
     def unit(self, parts: list[str]) -> Unit | None:
         """The unit that some spelled words make. Bare degrees are the question's own."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from symreg.catalogue.quantities import QUANTITIES
 
@@ -36,10 +36,13 @@ NEUTRAL = (
     average avg mean typical typically estimated est model line regression equation formula function unit units all
     else other others things same fixed constant ceteris paribus both correct statistic stat test amount number
     point level who whose someone out sample data best fit least_squares squares two_sided sided tailed approximate
-    respectively overall here thanks thank also again strong weak moderate linear relationship positive exact time""")
+    respectively overall here thanks thank also again strong weak moderate linear relationship positive exact time
+    old aged""")
+    | _set("studied studying applied slept driven flown run sold bought")
     | _inflected("""get give come work find calculate compute obtain round expect estimate associate correspond lead go
     earn wait cost score weigh take pay spend make sell yield produce use need reach occur happen lie fall_in measure
-    show indicate suggest imply mean substitute plug solve set apply last""")
+    show indicate suggest imply mean substitute plug solve set apply last
+    drive travel live walk train attend invest practise practice exercise""")
 )
 UP = _set("""more higher greater larger bigger longer heavier taller faster above up extra additional rose risen grew
     growth improvement premium""") | _inflected("increase rise raise grow gain add improve appreciate climb boost jump")
@@ -47,19 +50,23 @@ DOWN = _set("""less fewer lower smaller shorter lighter slower cheaper below ben
     reduction shortfall deficit penalty discount short""") | _inflected(
     "decrease fall drop decline reduce lower lose shrink depreciate cut diminish dip subtract"
 )
+STEP_UP = _set("increase rise more extra additional")  # after a predictor's step: 'a 1 kg increase'
+STEP_DOWN = _set("decrease less fewer drop fall reduction")
 NEGATIVE = _set("negative minus neg")
 FACTORS = _set("times factor fold multiplied multiplies multiply multiplier")
 # They deny a value, bound it, or compute another from it.
 QUALIFYING = _set("""not no never isnt arent cant cannot dont doesnt wont neither nor non without except unless wrong
     incorrect false instead rather least most over under within beyond outside exceeds exceed until plus twice half
     double doubled triple third quarter tenth divided squared cubed root inverse reciprocal opposite reverse complement
-    absolute abs magnitude unexplained off away before maybe perhaps either total cumulative negative minus neg""")
+    excess absolute abs magnitude unexplained off away before maybe perhaps either total cumulative
+    negative minus neg""")
 CONCLUSIONS = _inflected("reject") | _set("significant significantly")
 OF_CONCLUSIONS = _inflected("fail") | _set("h0 ho null hypothesis statistically highly very strong evidence not do")
 EXTREMES = {
     "maximum": _set("maximum max peak peaks highest top maximal") | _inflected("maximise maximize"),
     "minimum": _set("minimum min trough lowest bottom bottoms minimal") | _inflected("minimise minimize"),
 }
+_LISTED = NEUTRAL.union(UP, DOWN, FACTORS, QUALIFYING, CONCLUSIONS, *EXTREMES.values())
 SAME_GROUP = {"women": "female", "woman": "female", "men": "male", "man": "male"}
 
 # How students label quantities, beyond the catalogue's names. Of two labels, the later names the quantity, and the
@@ -80,7 +87,7 @@ _LABELS = {
     "slope": "slope, gradient, derivative, rate of change, marginal effect",
     "intercept": "intercept, y intercept, constant term",
     "elasticity": "elasticity",
-    "residual": "residual, resid, error, prediction error",
+    "residual": "residual, resid, discrepancy, error, prediction error",
     "turning_point": "turning point, vertex, optimum, optimal, turns, stationary point, critical point",
     "crossing_point": "crossing, cross, crosses, crossover, intersection, intersect",
     "odds_ratio": "odds ratio",
@@ -132,12 +139,14 @@ _IF_ASKED = {
     "t": "t0, t*",
     "F": "f0, f*, f obs",
 }
-_OF_LIMITS = "interval, limit, limits, bound, bounds, range, ranges, lower, upper, low, high, ll, ul, lcl, ucl, true"
+_OF_LIMITS = """interval, limit, limits, bound, bounds, range, ranges, lower, upper, low, high, ll, ul, lcl, ucl, lwr,
+    upr, true"""
 _IF_ASKED |= {"confidence_limits": _OF_LIMITS, "prediction_limits": f"{_OF_LIMITS}, confident, confidence"}
 _EVERYDAY = _set("level confidence low high step family groups factor against estimate proportion tolerance successes")
 LONGEST_LABEL = 5  # words
 
 
+@lru_cache(maxsize=4096)
 def folded(word: str) -> str:
     """Without case, accents, hats, spaces or the marks of an index: b1 for β̂_1, and r2 for R^2."""
     word = re.sub(r"[\u0300-\u036f\s_^{}\\]|(?<=n)'(?=t)|'s$", "", unicodedata.normalize("NFD", word.lower()))
@@ -164,6 +173,7 @@ def labels(asked: str) -> dict[str, str]:
     return found | {label: asked for label in own if label not in NEUTRAL}
 
 
+@cache
 def rank(quantity: str) -> int:
     """Higher for a quantity that is computed from others. One that only the catalogue names is above the estimates."""
     order = list(_LABELS)
@@ -171,5 +181,4 @@ def rank(quantity: str) -> int:
 
 
 def is_listed(word: str) -> bool:
-    classes = (NEUTRAL, UP, DOWN, FACTORS, QUALIFYING, CONCLUSIONS, *EXTREMES.values())
-    return any(word in each for each in classes)
+    return word in _LISTED
