@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
-from symreg.notation import numbers, tree
+from symreg.notation import numbers
 from symreg.teaching.exercises.sheets import Problem, Sheet
 from symreg.teaching.exports.setting import Setter
 from symreg.teaching.exports.tolerances import Range, accepted, as_floats
 from symreg.teaching.grading.key import Key, Value
 from symreg.teaching.grading.reading.scanning import read
-from symreg.teaching.grading.rounding import value_of
+from symreg.teaching.grading.rounding import line_of
 
 _LABELS = {"number": ("Answer",), "limits": ("Lower limit", "Upper limit"), "line": ("Intercept", "Slope")}
 
@@ -45,9 +45,7 @@ def decimal(value: Fraction) -> str:
 
 def _coefficients(line: str, x: str) -> tuple[Fraction, ...]:
     """The intercept and the slope of a straight line, or nothing if it has other names."""
-    node = read(line, frozenset([x]))
-    start, end = (value_of(tree.substitute(node, {x: at})) for at in (tree.ZERO, tree.ONE))
-    return () if start is None or end is None else (start, end - start)
+    return line_of(read(line, frozenset([x])), x) or ()
 
 
 def _in_coefficients(key: Key) -> Key:
@@ -79,7 +77,7 @@ def boxes(problem: Problem) -> list[Box]:
             for slip in key.mistakes
             if len(slip.values) == len(key.values) and slip.values[part] != key.values[part].exact
         )
-        found.append(Box(label, unit, key.digits, key.values[part].exact, accepted(key, part), mistakes))
+        found.append(Box(label, unit, key.digits_to_ask, key.values[part].exact, accepted(key, part), mistakes))
     return found
 
 

@@ -25,10 +25,10 @@ def as_floats(low: Fraction, high: Fraction) -> Range:
     return math.floor(low / step) * step, math.ceil(high / step) * step
 
 
-def _roundings(value: Fraction, key: Key) -> Iterator[Fraction]:
+def _roundings(value: Fraction, digits: int) -> Iterator[Fraction]:
     """The value, and each way to round it that has enough digits. A tie goes both ways."""
-    first = numbers.significant_places(value or Fraction(1), key.digits)
-    for place in {*range(first, first + _FLOAT_DIGITS - key.digits), first if key.places is None else key.places}:
+    first = numbers.significant_places(value or Fraction(1), digits)
+    for place in range(first, first + max(_FLOAT_DIGITS - digits, 1)):
         step = numbers.unit_in_place(place)
         steps, rest = divmod(value, step)
         if 0 < 2 * rest <= step:
@@ -39,24 +39,24 @@ def _roundings(value: Fraction, key: Key) -> Iterator[Fraction]:
 
 
 def accepted(key: Key, part: int) -> tuple[Range, ...]:
-    """Right numbers share a range, unless a named mistake or a wrong number of the key's digits lies between them.
+    """Right numbers share a range, unless a named mistake or a wrong number of the digits asked for lies between them.
 
     >>> from symreg.teaching.grading.key import Value
     >>> key = Key("number", "3.656", (Value(Fraction("3.656"), carried=(Fraction("3.48"),)),))
     >>> [(float(low), float(high)) for low, high in accepted(key, 0)]
     [(3.48, 3.48), (3.656, 3.66)]
     """
-    value, (least, greatest) = key.values[part], key.range(part)
-    right = {each for own in (value.exact, *key.excused[part]) for each in _roundings(own, key)}
-    spans = [(each, each) for each in {least, greatest, *right} if least <= each <= greatest]
-    margin = key.tolerated(part)
-    spans.append((value.exact - margin, value.exact + margin))
+    exact, margin = key.values[part].exact, key.tolerated(part)
+    right = {each for own in (exact, *key.excused[part]) for each in _roundings(own, key.digits)}
+    if key.places is not None:
+        right.add(numbers.round_half_away(exact, key.places))
+    spans = [(exact - margin, exact + margin), *((each, each) for each in right if key.keeps_width(part, each))]
     mistakes = [slip.values[part] for slip in key.mistakes if len(slip.values) == len(key.values)]
     ranges: list[Range] = []
     for low, high in sorted(spans):
         if ranges:
             start, end = ranges[-1]
-            step = _unit(min(abs(end), abs(low)) or low or end, key.digits)
+            step = _unit(min(abs(end), abs(low)) or low or end, key.digits_to_ask)
             next_number = (end // step + 1) * step
             if not any(end < wrong < low for wrong in (next_number, *mistakes)):
                 ranges[-1] = start, max(end, high)

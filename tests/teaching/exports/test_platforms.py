@@ -89,6 +89,16 @@ def test_a_platform_takes_no_wrong_number_between_two_right_ones(variants, accep
 
 
 @pytest.mark.parametrize("accepted", [moodle_ranges, canvas_ranges])
+def test_a_narrow_interval_is_asked_for_in_digits_that_keep_its_width(variants, accepted):
+    limits = Value(Fraction("1002.2324"), (Fraction("998.88"),)), Value(Fraction("1004.4612"))
+    variant = with_key(variants[0], Key("limits", "1002.23 to 1004.46", limits))
+    ranges = accepted(variant)
+    typed = ["998.88", "1000", "1001", "1002.2", "1002.23"]
+    assert [own for own in typed if any(low <= Fraction(own) <= high for low, high in ranges)] == typed[3:]
+    assert b"at least 5 significant digits" in moodle([[variant]], "Exam")
+
+
+@pytest.mark.parametrize("accepted", [moodle_ranges, canvas_ranges])
 def test_a_range_ends_where_grade_stops_accepting(variants, accepted):
     for variant in variants:
         low, high = min(ranges := accepted(variant))[0], max(high for _, high in ranges)
