@@ -15,6 +15,10 @@ from symreg.units import nouns, pint_units, vocabulary
 from symreg.units.phrases import LOGARITHM, Meaning, Phrase, read_phrase
 
 _Factor = tuple[Phrase, Fraction]
+_WRITTEN_POWERS = {
+    2: re.compile(r"\b(?:squared?|sq\.?) | squared\b|(?:\^|\*\*) ?2\b|²|(?<=[a-z])2\b", re.IGNORECASE),
+    3: re.compile(r"\b(?:cubic|cubed) | cubed\b|(?:\^|\*\*) ?3\b|³|(?<=[a-z])3\b", re.IGNORECASE),
+}
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -84,7 +88,8 @@ class Unit:
         return self * other**-1
 
     def __pow__(self, power: int | Fraction) -> Unit:
-        return Unit._of(tuple((phrase, own * power) for phrase, own in self._factors))
+        factors = self._factors if power.denominator == 1 else map(_without_written_power, self._factors)
+        return Unit._of(tuple((phrase, own * power) for phrase, own in factors))
 
     def cancelled(self) -> Unit:
         """The same unit, without the words that stand both above and below the line."""
@@ -305,6 +310,19 @@ def _bracketed(text: str) -> str:
 def _in_the_plural(word: str) -> Unit:
     own, many = Unit(word), Unit(nouns.plural(word))
     return many if many == own and many.is_familiar else own
+
+
+def _without_written_power(factor: _Factor) -> _Factor:
+    """'hours' to the power 2 for 'squared hours', so that a root can cancel the power."""
+    phrase, power = factor
+    for own, written in _WRITTEN_POWERS.items():
+        for count in (1, 0):  # once for 'squared square metres', and everywhere for 'm² per s²'
+            text = written.sub("", phrase.text, count=count).strip()
+            with suppress(UnitError):
+                base = read_phrase(text[1:-1] if re.fullmatch(r"\([^()]+\)", text) else text)
+                if text != phrase.text and base.meaning**own == phrase.meaning:
+                    return base, power * own
+    return factor
 
 
 def _is_ratio(phrase: Phrase) -> bool:

@@ -137,3 +137,7 @@ def test_any_givens_give_a_result_or_one_of_our_errors(entry, data):
         assert error.problem
     else:
         assert repr(answer) and answer.markdown()
+
+
+def test_a_root_of_givens_in_squared_units_has_the_plain_units():
+    assert str(work_out("se_slope", sxx="36 squared hours", mse="9 squared points")) == "0.5 points per hour"

@@ -98,3 +98,19 @@ def test_a_derived_unit_reads_back_equal(above, below):
 def test_a_malformed_unit_is_refused(text):
     with pytest.raises(UnitError):
         Unit(text)
+
+
+@pytest.mark.parametrize(
+    ("square", "root"),
+    [
+        ("squared hours", "hours"),
+        ("hours squared", "hours"),
+        ("m²", "m"),
+        ("squared square metres", "square metres"),
+        ("squared thousands of dollars", "thousands of dollars"),
+        ("squared points per squared hour", "points per hour"),
+        ("hours", "square root hours"),
+    ],
+)
+def test_a_root_cancels_a_written_power(square, root):
+    assert str(Unit(square) ** Fraction(1, 2)) == root
