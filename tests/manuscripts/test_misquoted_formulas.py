@@ -195,6 +195,11 @@ def test_the_right_form_is_one_that_the_author_can_read(read, text, form):
     assert any(form in placed.step.message for placed in read(text).entries)
 
 
+@pytest.mark.parametrize("exponent", ["-(-2.1 + 0.59 x)", "2.1 - 0.59 x", "-(-0.2 - 0.41 x)", "-(0.2 - 0.41 x)"])
+def test_a_fitted_equation_is_no_misquotation_whatever_its_numbers(findings, exponent):
+    assert findings(rf"The logistic model gives $p = \frac{{1}}{{1 + \exp({exponent})}}$.") == []
+
+
 def test_a_finding_shows_the_right_form_in_the_authors_symbols(read):
     (placed,) = read(r"$\hat\beta_1 = r \frac{s_X}{s_Y}$").entries
     assert "betahat_1 = r * (s_Y/s_X)" in placed.step.message

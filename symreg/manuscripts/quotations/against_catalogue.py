@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -110,9 +110,20 @@ def _without_roots(node: Node) -> Node:
 
 def misquotation(quote: Quote, allowed: Sequence[Reading]) -> Misquotation | None:
     """The one slip, or else the usual mistake, that parts a false quote from an entry."""
-    named = [reading for reading in allowed if _entries(quote, reading)]
+    named = [reading for reading in allowed if _entries(quote, reading) and not _has_own_decimals(quote, reading)]
     found = (own for search in (_slips, _mistakes) for reading in named for own in search(quote, reading))
     return next(found, None)
+
+
+def _has_own_decimals(quote: Quote, reading: Reading) -> bool:
+    """Whether it has a decimal that no entry has. -2.1 + 0.59x is fitted, and can match a world only by chance."""
+
+    def decimals(sides: Iterable[Node]) -> set[Node]:
+        parts = (part for side in sides for part in tree.walk(side))
+        return {part for part in parts if isinstance(part, tree.Number) and part.value.denominator > 2}
+
+    standard = decimals(side for entry in _entries(quote, reading) for side in entry.sides)
+    return not decimals(side for _, side in quote.pairs) <= standard
 
 
 def _slips(quote: Quote, reading: Reading) -> Iterator[Misquotation]:
