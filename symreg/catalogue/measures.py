@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from symreg.algebra.numeric.sweep import Sweep
@@ -79,14 +80,19 @@ class Measures:
             raise UnitError(f"{name} would be in {unit}", hint="Give the quantities in matching units.")
         return unit._reduced()
 
-    def _weights(self, powers: Powers) -> list[Fraction] | None:
-        """The exponents of the basis whose product has these powers, or None if no product has."""
-        count = len(self.basis)
-        if not count:
-            return None
-        swept = Sweep.of_columns([*(own for own, _ in self.basis), powers])
-        swept.eliminate_all(range(count))
-        return None if swept.whole(count, count) else [swept.coefficient(j, count) for j in range(count)]
+    def _weights(self, powers: Powers) -> tuple[Fraction, ...] | None:
+        return _weights(tuple(own for own, _ in self.basis), powers)
+
+
+@lru_cache(maxsize=1024)
+def _weights(basis: tuple[Powers, ...], powers: Powers) -> tuple[Fraction, ...] | None:
+    """The exponents of the basis whose product has these powers, or None if no product has."""
+    count = len(basis)
+    if not count:
+        return None
+    swept = Sweep.of_columns([*basis, powers])
+    swept.eliminate_all(range(count))
+    return None if swept.whole(count, count) else tuple(swept.coefficient(j, count) for j in range(count))
 
 
 def units_of_axes(units: Mapping[Any, object] | None) -> dict[str, Unit]:

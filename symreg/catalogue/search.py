@@ -79,14 +79,20 @@ class Search:
         for move in self.moves:
             for need in move.needs:
                 self.by_need[need].append(move)
+        self._remembered = lru_cache(maxsize=256)(self._chains)  # every variant of an exercise asks the same
 
     def chains(
         self, known: Iterable[str], wanted: str | None = None, banned: Set[Move] = frozenset(), most: int = 40
-    ) -> dict[str, tuple[Move, ...]]:
+    ) -> Mapping[str, tuple[Move, ...]]:
         """The shortest chain to each quantity that can be reached, nearest first, up to the one that is wanted.
 
         Of chains that are as long, it takes the one with the fewest moves backwards, and then the earliest entries.
         """
+        return self._remembered(frozenset(known), wanted, frozenset(banned), most)
+
+    def _chains(
+        self, known: frozenset[str], wanted: str | None, banned: frozenset[Move], most: int
+    ) -> Mapping[str, tuple[Move, ...]]:
         found: dict[str, tuple[Move, ...]] = {}
         queue = [_Candidate((0, 0, 0), name, 0, ()) for name in sorted(known)]
         arrivals = itertools.count(1)

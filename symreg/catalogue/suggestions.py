@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from symreg.catalogue.quantities import QUANTITIES
 from symreg.catalogue.search import Move, Search
@@ -27,7 +27,7 @@ def what_would_do(search: Search, given: Collection[str], wanted: str) -> str:
     return f"It would with {'; or with '.join(lacking[:_MOST_SUGGESTIONS])}."
 
 
-def _reachable(search: Search, known: Iterable[str], wanted: str | None = None) -> dict[str, tuple[Move, ...]]:
+def _reachable(search: Search, known: Iterable[str], wanted: str | None = None) -> Mapping[str, tuple[Move, ...]]:
     """As ``Search.chains``, without the moves whose equations cannot be solved."""
     banned: set[Move] = set()
     while True:
