@@ -19,11 +19,13 @@ from symreg.notation.tree import Node
 from symreg.teaching.exercises.asking.posed import Answer
 from symreg.teaching.exercises.samples import TIDY
 from symreg.teaching.exercises.wording import joined
+from symreg.teaching.grading.key import digits_for_limits
 from symreg.teaching.grading.mistakes import ADVICE, Mistake
 from symreg.teaching.grading.rounding import value_of
 from symreg.units import Unit
 from symreg.working import display
 from symreg.working.collecting import collected
+from symreg.working.formulas import Chain
 from symreg.working.grids import Cell, written
 
 MOST = 4
@@ -51,6 +53,18 @@ class Choice:
 
 def results_in(answer: Derivation | Limits[Derivation]) -> list[Result]:
     return [each._worked for each in (answer if isinstance(answer, Limits) else [answer])]
+
+
+def digits_to_ask(answer: Answer, digits: int) -> int:
+    """Narrow limits, and each of them alone, need more digits than other answers."""
+    if isinstance(answer, Limits):
+        low, high = (display.value_of(each.answer) for each in results_in(answer))
+        return digits_for_limits(low, high, digits)
+    chain = answer._worked.recipe if isinstance(answer, Derivation) else None
+    if isinstance(chain, Chain) and chain.formulas[-1].name in ("lower", "upper") and "margin" in chain.values:
+        end, margin = (display.value_of(chain.values[name]) for name in (chain.formulas[-1].name, "margin"))
+        return digits_for_limits(end - margin, end + margin, digits)
+    return digits
 
 
 def mistaken_values(of_each: Sequence[Sequence[Mistake]]) -> list[tuple[str, tuple[Fraction, ...]]]:

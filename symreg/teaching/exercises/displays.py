@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 
 from symreg.catalogue import distributions
+from symreg.catalogue.measures import Measures
 from symreg.catalogue.quantities import QUANTITIES
+from symreg.catalogue.settings import Choices, Posed
 from symreg.errors import DataError, ModelError
 from symreg.fronts.catalogue import work_out
 from symreg.fronts.fit import Fit
@@ -19,7 +21,7 @@ from symreg.fronts.model import Model
 from symreg.model import coefficient_units, terms
 from symreg.notation import numbers, tree
 from symreg.teaching.exercises.asking.of_catalogue import axes_of, in_words, statistics_of
-from symreg.teaching.exercises.asking.posed import Place
+from symreg.teaching.exercises.asking.posed import Place, is_same
 from symreg.teaching.exercises.blocks import Block, DataFile, Plot
 from symreg.teaching.exercises.samples import BY_HAND, Columns, as_text, observed
 from symreg.teaching.exercises.wording import Amount, joined
@@ -33,6 +35,14 @@ _ANOVA = (
     ("residual", "df", "sse", "mse", "", ""),
     ("total", "df_total", "sst", "", "", ""),
 )
+_A_FIT = Posed({"sse", "n"}, {"mse"}, Choices()).setting()
+_NAMES_IN_TABLES = {  # of quantities that the catalogue has under two names
+    "slope": "estimate",
+    "intercept": "estimate",
+    "se_slope": "standard_error",
+    "se_intercept": "standard_error",
+    "syy": "sst",
+}
 IN_A_ROW = ("estimate", "standard_error", "t", "z", "p_value")
 IN_ANOVA = tuple(name for row in _ANOVA for name in row[1:] if name)
 
@@ -42,6 +52,7 @@ class Display:
     """Sets one variant's displays, and records in ``shown`` each statistic as the student reads it.
 
     The cells that are ``asked`` for hold their ``labels``, and those of the quantities in ``blank`` a '?'.
+    ``printed`` has the unrounded value of every other cell.
     """
 
     general: Model | None  # with its coefficients free
@@ -55,6 +66,7 @@ class Display:
     digits: int
     axes: Mapping[str, Unit]  # the units of x and y, where there is no model
     shown: dict[Place, Amount] = field(default_factory=dict)
+    printed: dict[Place, Fraction] = field(default_factory=dict)
 
     @property
     def fit(self) -> Fit:
@@ -66,11 +78,24 @@ class Display:
             return self.labels[place]
         if place[0] in self.blank:
             return "?"
+        self.printed[place] = value
         if place[0] == "p_value":
             return distributions.p_in_a_table(float(value))
         places = max(0, numbers.significant_places(value, self.digits))
         self.shown[place] = Amount(rounded := numbers.round_half_away(value, places), unit)
         return tree.number(value) if rounded == value else display.rounded_number(value, places)
+
+    def cells_with(self, answers: Mapping[Place, Fraction]) -> list[Place]:
+        """The cells that print some answers under any name, as a line's two tables both print its p value."""
+
+        def kind(place: Place) -> str:
+            return _NAMES_IN_TABLES.get(place[0], place[0])
+
+        return [
+            cell
+            for cell, printed in self.printed.items()
+            if any(kind(cell) == kind(place) and is_same(printed, value) for place, value in answers.items())
+        ]
 
     def equation(self) -> Iterator[Block]:
         assert self.model is not None
@@ -104,10 +129,14 @@ class Display:
             self.shown[name, ""] = amount
             rows.append([QUANTITIES[name].node, in_words(name), amount.cell()])
         known = statistics_of(self.fit) if self.data else {}
+        measures = Measures.of(_A_FIT, {}, axes_of(self.fit)) if self.data else Measures(_A_FIT)
         for name in self.listed or [name for name in known if (name, "") not in self.asked]:
-            result = work_out(name, known, units=axes_of(self.fit))._worked
-            meaning = (in_words(name), in_brackets(result.unit))
-            rows.append([QUANTITIES[name].node, meaning, self._cell((name, ""), display.value_of(result.answer))])
+            if name in known:
+                value, unit = known[name], measures.unit(name)
+            else:
+                result = work_out(name, known, units=axes_of(self.fit))._worked
+                value, unit = display.value_of(result.answer), result.unit
+            rows.append([QUANTITIES[name].node, (in_words(name), in_brackets(unit)), self._cell((name, ""), value)])
         yield Grid(["statistic", "meaning", "value"], rows, "llr")
 
     def coefficients(self) -> Iterator[Block]:
@@ -204,11 +233,16 @@ def _points(xs: Iterable[Any], ys: Iterable[Any]) -> tuple[tuple[float, float], 
     return tuple((float(f"{float(x):.6g}"), float(f"{float(y):.6g}")) for x, y in zip(xs, ys, strict=True))
 
 
-def labels_of(asked: Sequence[Place], show: Collection[str], listed: Collection[str]) -> dict[Place, str]:
-    """A letter for each cell that is asked for, in the order of the questions."""
+def labels_of(asked: Sequence[Sequence[Place]], show: Collection[str], listed: Collection[str]) -> dict[Place, str]:
+    """A letter for the cells that each question asks for, in the order of the questions."""
     in_tables = [*(IN_ANOVA if "anova" in show else ()), *(listed if "statistics" in show else ())]
-    cells = [(name, of) for name, of in asked if ("coefficients" in show if of else name in in_tables)]
-    return {place: f"({string.ascii_letters.swapcase()[at]})" for at, place in enumerate(dict.fromkeys(cells))}
+    labels: dict[Place, str] = {}
+    for own in asked:
+        cells = [(name, of) for name, of in own if ("coefficients" in show if of else name in in_tables)]
+        new = f"({string.ascii_letters.swapcase()[len(set(labels.values()))]})"
+        label = next((labels[cell] for cell in cells if cell in labels), new)
+        labels = dict.fromkeys(cells, label) | labels
+    return labels
 
 
 DISPLAYS: dict[str, Callable[[Display], Iterator[Block]]] = {

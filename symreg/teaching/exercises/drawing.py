@@ -15,10 +15,11 @@ from symreg.catalogue.quantities import QUANTITIES
 from symreg.errors import DataError, ExtrapolationWarning, ModelError
 from symreg.fronts.derivation import Derivation
 from symreg.fronts.fit import fit
+from symreg.fronts.model import Model
 from symreg.notation import numbers, tree
 from symreg.teaching.exercises import choices
 from symreg.teaching.exercises.asking.kinds import CATALOGUE
-from symreg.teaching.exercises.asking.posed import Posed, Solution
+from symreg.teaching.exercises.asking.posed import Place, Posed, Solution
 from symreg.teaching.exercises.blocks import Markdown
 from symreg.teaching.exercises.confirming import Confirmer
 from symreg.teaching.exercises.displays import DISPLAYS, Display, labels_of
@@ -26,15 +27,17 @@ from symreg.teaching.exercises.distractors import format_1
 from symreg.teaching.exercises.distractors.balance import Tally
 from symreg.teaching.exercises.distractors.hiding import hidden_mistake
 from symreg.teaching.exercises.distractors.options import options
+from symreg.teaching.exercises.hints import Hints
 from symreg.teaching.exercises.questions import Question
 from symreg.teaching.exercises.ranges import Dice, Input, at_key, draw
 from symreg.teaching.exercises.samples import TIDY, Columns
-from symreg.teaching.exercises.sheets import Problem
+from symreg.teaching.exercises.sheets import Marking, Problem
 from symreg.teaching.exercises.specification import Specification
 from symreg.teaching.exercises.variants import Variant
 from symreg.teaching.exercises.wording import Amount, joined
 from symreg.teaching.grading.mistakes import Mistake, mistakes_of
 from symreg.units import Unit
+from symreg.working.display import value_of
 from symreg.working.grids import Cell, written
 from symreg.working.options import printoptions
 
@@ -104,9 +107,11 @@ def _draw(exercise: Specification, dice: Dice) -> _Draw:
 
 @dataclass(frozen=True)
 class _Solved:
-    """``mistakes`` is None where they were not needed to vet the numbers."""
+    """``values`` holds the numbers that are asked for. ``mistakes`` is None where they were not needed to vet those."""
 
     solution: Solution
+    posed: Posed
+    values: Mapping[Place, Fraction]
     mistakes: list[Mistake] | None = None
 
 
@@ -133,9 +138,19 @@ class _Drawer:
             return 0.1
         self.seen.add(identity)
         with _refusing("data" if drawn.data else "coefficients"):
-            display = self._display(drawn)
-            blocks = (*(block for name in exercise.show for block in DISPLAYS[name](display)), *display.notes())
-        solved = [self._solved(at, amounts, display) for at, amounts in enumerate(drawn.own, 1)]
+            model = exercise.model
+            if model is not None:
+                model = fit(model, drawn.data) if drawn.data else model.with_coefficients(drawn.coefficients)
+        cells = [[place] if place else [] for place in exercise.places]
+        while True:  # until no table prints an answer
+            display = self._display(drawn, model, cells)
+            with _refusing("data" if drawn.data else "coefficients"):
+                blocks = (*(block for name in exercise.show for block in DISPLAYS[name](display)), *display.notes())
+            solved = [self._solved(at, amounts, display) for at, amounts in enumerate(drawn.own, 1)]
+            twins = [display.cells_with(each.values) for each in solved]
+            if not any(twins):
+                break
+            cells = [[*own, *more] for own, more in zip(cells, twins, strict=True)]
         coefficients = {} if drawn.data else {name: Amount(value) for name, value in drawn.coefficients.items()}
         visible = {**drawn.shared, **coefficients, **drawn.statistics}
         with at_key("text"):
@@ -143,7 +158,7 @@ class _Drawer:
         problems, layouts = [], []
         for at, (amounts, each) in enumerate(zip(drawn.own, solved, strict=True), 1):
             with _in_question(at):
-                problems.append(self._problem(at, solved, amounts, visible, display))
+                problems.append(self._problem(at, solved, amounts, visible, display, cells[at - 1]))
                 layouts.append(self._layout(exercise.questions[at - 1], each, dice))
                 self._confirm(at, each, problems[-1])
         if (sheet := (identity[0], text, *(problem.wording for problem in problems))) in self.seen:
@@ -162,17 +177,23 @@ class _Drawer:
             exercise.title, number, self.seed, text, display.model, drawn.data, tuple(problems), blocks, shows_model
         )
 
-    def _display(self, drawn: _Draw) -> Display:
-        exercise, model = self.exercise, self.exercise.model
-        if model is not None:
-            model = fit(model, drawn.data) if drawn.data else model.with_coefficients(drawn.coefficients)
+    def _display(self, drawn: _Draw, model: Model | None, cells: list[list[Place]]) -> Display:
+        exercise = self.exercise
         digits = _SPARE_DIGITS + max(3, *(exercise.marking_of(each).digits for each in exercise.questions))
-        asked = [place for place in exercise.places if place]
-        labels = labels_of(asked, exercise.show, exercise.listed)
+        asked, labels = [place for own in cells for place in own], labels_of(cells, exercise.show, exercise.listed)
         listed, blank = exercise.listed, exercise.blank
         return Display(
             exercise.model, model, drawn.data, drawn.statistics, listed, asked, labels, blank, digits, exercise.axes
         )
+
+    @cached_property
+    def hidden(self) -> frozenset[str]:
+        """The coefficients that neither an equation nor the author's words can have shown."""
+        exercise = self.exercise
+        if exercise.model is None or "model" in exercise.show:
+            return frozenset()
+        drawn = {name for name, source in exercise.coefficients.items() if source.count > 1}
+        return frozenset(exercise.form.free if exercise.data else drawn - self.mentions)
 
     def _solved(self, number: int, amounts: Mapping[str, Amount], display: Display) -> _Solved:
         if number in self.constants:
@@ -182,13 +203,15 @@ class _Drawer:
         kind, shows_rows = exercise.kind_of(question), not {"data", "file"}.isdisjoint(exercise.show)
         shown = {(name, ""): each for name, each in display.drawn.items()} | display.shown
         with _in_question(number):
-            solution = kind.solve(Posed(question, display.model, amounts, shown, shows_rows, exercise.axes))
+            posed = Posed(question, display.model, amounts, shown, shows_rows, exercise.axes)
+            solution = kind.solve(posed)
+            found = _Solved(solution, posed, _values(solution, posed, exercise.places[number - 1]))
             is_simulated = data is not None and not (data.is_fixed or data.is_by_hand)
             if not kind.is_by_hand or is_simulated or not isinstance(solution.answer, Derivation):
-                return _Solved(solution)
+                return found
             sources = [*exercise.coefficients.values(), *exercise.inputs.values(), *question.at.values()]
             varies = data.is_by_hand if data else any(source.count > 1 for source in sources)
-            return _Solved(solution, _vetted(solution.answer, exercise.marking_of(question).digits, is_random=varies))
+            return replace(found, mistakes=_vetted(solution.answer, exercise.marking_of(question), is_random=varies))
 
     def _problem(
         self,
@@ -197,14 +220,22 @@ class _Drawer:
         amounts: Mapping[str, Amount],
         visible: Mapping[str, Amount],
         display: Display,
+        cells: list[Place],
     ) -> Problem:
         exercise, solution = self.exercise, solved[number - 1].solution
         question, answers = exercise.questions[number - 1], [each.solution.answer for each in solved]
         told = {name for name in exercise.wording.mentioned(exercise.text) if amounts.get(name) == visible[name]}
-        label = display.labels.get(exercise.places[number - 1] or ("", ""))
-        ending = (solution.terms, f" It is cell {label}." if label else "")
+        label = next((display.labels[cell] for cell in cells if cell in display.labels), None)
+        hint = Hints(self.hidden, [each.values for each in solved], display.digits).of(
+            number, solution, solved[number - 1].posed
+        )
+        ending = (solution.terms, hint, f" It is cell {label}." if label and question.ask != "line" else "")
         wording = _wording(exercise, question, replace(solution, terms=ending), {**visible, **amounts}, told)
         marking, unit = exercise.marking_of(question), getattr(solution.answer, "unit", None)
+        marking = replace(marking, digits=choices.digits_to_ask(solution.answer, marking.digits))
+        if marking.digits > display.digits and exercise.data and not solved[number - 1].posed.shows_rows:
+            hint = f"Set digits = {marking.digits}, so that the sheet shows more."
+            raise DataError("the limits are too close together for the digits of the sheet", hint=hint)
         right = (
             self.constants[number][1]
             if number in self.constants
@@ -252,14 +283,28 @@ def _refusing(key: str) -> Iterator[None]:
             raise _UnsuitableError(f"{key}: {error.problem}") from None
 
 
-def _vetted(answer: Derivation, digits: int, *, is_random: bool) -> list[Mistake]:
+def _values(solution: Solution, posed: Posed, place: Place | None) -> dict[Place, Fraction]:
+    """The answer by its name, if it is one number. A line's are its coefficients."""
+    answer, ask = solution.answer, posed.question.ask
+    if ask == "line":
+        return {("estimate", name): value_of(node) for name, node in posed.model._form.known}
+    if not isinstance(answer, Derivation) or tree.names(answer._worked.answer):
+        return {}
+    if ask == "coefficient":
+        place = "estimate", posed.question.coefficient(posed.model._form)
+    elif solution.quantity is None or posed.question.about not in (None, "coefficient"):
+        place = "derived", ask  # to read a slope or an effect off a table is what such a question tests
+    return {place or (solution.quantity or ask, ""): value_of(answer._worked.answer)}
+
+
+def _vetted(answer: Derivation, marking: Marking, *, is_random: bool) -> list[Mistake]:
     """The mistakes of an answer that is tidy, and that none of them gives."""
     result = answer._worked
     value = None if tree.names(result.answer) else evaluate(result.answer)
     if is_random and result.is_exact and isinstance(value, Fraction) and not numbers.is_short(value, TIDY):
         raise _UnsuitableError(f"the answer is no decimal of at most {TIDY} digits")
     mistakes = mistakes_of(result)
-    if name := hidden_mistake(result, mistakes, digits):
+    if name := hidden_mistake(result, mistakes, marking.digits, marking.tolerance):
         raise _UnsuitableError(f"the mistake {name} gives the right answer")
     return mistakes
 

@@ -12,6 +12,7 @@ from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from symreg.data.cells import MISSING
 from symreg.errors import DataError, SymregError, UnitError, listing
 from symreg.notation import numbers
 from symreg.units import Unit
@@ -173,6 +174,8 @@ def read_level(value: object) -> str:
     """A level is written into a CSV file, so a spreadsheet must not take it for a formula or a number."""
     if not isinstance(value, str) or not re.fullmatch(r"[^\W\d_][\w .-]{0,39}", value):
         raise DataError(f"expected a number, or a level that starts with a letter, but got {str(value)[:40]}")
+    if value in MISSING:
+        raise DataError(f"programs read {value} as a missing value", hint="Give the level another name.")
     return value
 
 

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 from symreg.derive.nesting import Nesting
+from symreg.errors import SymregError
+from symreg.fronts.derivation import Derivation
 from symreg.fronts.inference import Limits
 from symreg.fronts.model import Model
 from symreg.notation import tree
 from symreg.teaching.exercises.asking.posed import Answer, Solution
 from symreg.teaching.exercises.blocks import Block, Markdown
-from symreg.teaching.exercises.choices import Choice, mistaken_values, results_in
+from symreg.teaching.exercises.choices import Choice, mistaken_values, results_in, rounded
 from symreg.teaching.exercises.samples import Columns
 from symreg.teaching.grading.grade import grade
 from symreg.teaching.grading.grades import Grade
@@ -21,10 +23,13 @@ from symreg.teaching.grading.key import Key, Slip
 from symreg.teaching.grading.keying import key_of
 from symreg.teaching.grading.mistakes import ADVICE, mistakes_of
 from symreg.units import Unit
+from symreg.working.display import value_of
 from symreg.working.documents import Paragraph
 from symreg.working.grids import Cell, written
+from symreg.working.options import printoptions
 
 LETTERS = "abcd"
+_IN_FULL = 20  # significant digits
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,21 @@ class Problem:
 
     @cached_property
     def key(self) -> Key:
-        """All that is needed to mark a typed answer."""
+        """All that is needed to mark a typed answer. If it is from rounded cells, the fit's own value is right too."""
+        with printoptions(digits="default", estimates="hat"):
+            key = self._key_as_worked()
+            if self.solution.from_rows is None:
+                return key
+            try:
+                in_full = self.solution.from_rows()
+            except SymregError:  # the catalogue's formulas do not lead to it from this fit
+                return key
+        assert isinstance(in_full, Derivation | Limits)
+        ends = [value_of(rounded(each.answer, _IN_FULL)) for each in results_in(in_full)]
+        values = (replace(own, carried=(*own.carried, end)) for own, end in zip(key.values, ends, strict=True))
+        return replace(key, values=tuple(values))
+
+    def _key_as_worked(self) -> Key:
         marking = self.marking
         follows = {str(number): each for number, each in enumerate(self.earlier, 1)}
         slips = None

@@ -180,6 +180,9 @@ class Specification:
         with at_key(f"question {number}"):
             value.require_keys_of(self.kind_of(value))
             self._inputs(value.at, "at", self.inputs_of(value))
+            if not value.statistics and self.kind_of(value) is kinds.CATALOGUE and value.ask in self.statistics:
+                hint = "Leave it out of [statistics], or give it in the statistics of the questions that need it."
+                raise DataError(f"the sheet would show {value.ask}, which is the answer", hint=hint)
             if value.ask == "unit":
                 with at_key("of"):
                     find_coefficient(self.form, value.of)

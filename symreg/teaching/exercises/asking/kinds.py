@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from symreg.errors import DataError
-from symreg.fronts.derivation import Derivation
 from symreg.fronts.fit import Fit
 from symreg.fronts.model import Model
 from symreg.model.form import Form
@@ -33,15 +32,10 @@ class Kind:
 def _of_estimate(posed: Posed) -> Solution:
     if posed.question.given:
         return of_estimates.of_restrictions(posed)
-    about = about_of(posed.question)
-    return of_estimates.measure(about.solve(posed), posed) if about else of_catalogue.quantity(posed)
-
-
-def _from_rows(solve: Callable[[Posed], Solution], posed: Posed) -> Solution:
-    """A measure of a fit, with what it needs of the rows if they are not shown."""
-    found = solve(posed)
-    assert isinstance(found.answer, Derivation)
-    return replace(found, terms=(found.terms, of_estimates.unseen(found.answer, posed)))
+    if (about := about_of(posed.question)) is None:
+        return of_estimates.of_whole_fit(posed)
+    solve = of_models.coefficient if about is KINDS["coefficient"] else about.solve  # from the fit, and not its table
+    return of_estimates.measure(solve(posed), posed)
 
 
 _CHANGE = ("of", "at", "step", "levels", "formula")
@@ -68,7 +62,7 @@ KINDS = {
         ("of", "between"),
         finds_predictor=True,
     ),
-    "coefficient": Kind(of_models.coefficient, ("of",)),
+    "coefficient": Kind(of_estimates.coefficient, ("of",)),
     "effect": Kind(partial(over_a_change, "the change in the mean of {y}", Model.effect), ("of", "at", "levels")),
     "odds_ratio": Kind(partial(over_a_change, "the odds ratio", Model.odds_ratio), _CHANGE),
     "rate_ratio": Kind(partial(over_a_change, "the rate ratio", Model.rate_ratio), _CHANGE),
@@ -81,14 +75,14 @@ KINDS = {
     "probability": Kind(of_models.probability, ("at",)),
     "original_scale": Kind(of_models.on_original_scale, ("at",)),
     "average_slope": Kind(
-        partial(_from_rows, partial(in_a_predictor, "the average slope of {outcome} in {x}", Fit.average_slope)),
+        partial(in_a_predictor, "the average slope of {outcome} in {x}", Fit.average_slope),
         ("of", "levels"),
         needs_data=True,
     ),
-    "vif": Kind(partial(_from_rows, of_models.vif), ("of",), ("of",), needs_data=True),
-    "press": Kind(partial(_from_rows, of_models.press), needs_data=True),
+    "vif": Kind(of_models.vif, ("of",), ("of",), needs_data=True),
+    "press": Kind(of_models.press, needs_data=True),
     **{
-        name: Kind(partial(_from_rows, partial(of_a_row, name)), ("row",), ("row",), needs_data=True)
+        name: Kind(partial(of_a_row, name), ("row",), ("row",), needs_data=True)
         for name in ("standardized_residual", "studentized_residual", "cooks_distance")
     },
     "standard_error": Kind(_of_estimate, OF_AN_ESTIMATE, needs_data=True),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from symreg.catalogue import quantities
 from symreg.catalogue.entries import ENTRIES
@@ -15,7 +16,7 @@ from symreg.fronts.derivation import Derivation
 from symreg.fronts.fit import Fit
 from symreg.model import terms
 from symreg.notation import numbers, tree
-from symreg.teaching.exercises.asking.posed import Posed, Solution
+from symreg.teaching.exercises.asking.posed import Answer, Posed, Solution
 from symreg.teaching.exercises.wording import Amount, joined
 from symreg.units import Unit
 from symreg.working import display
@@ -83,6 +84,14 @@ def statistics_of(fit: Fit) -> dict[str, Fraction]:
     return counts | {name: display.value_of(fitted.measure(name).answer) for name in names}
 
 
+def name_in_a_line(fit: Fit, coefficient: str) -> str | None:
+    """The catalogue's name for a coefficient of a straight line."""
+    own = terms.by_coefficient(fit._form)
+    if fit._fitted.is_by_likelihood or len(own) != 2 or tree.ONE not in own.values():
+        return None
+    return "intercept" if own[coefficient] == tree.ONE else "slope"
+
+
 def axes_of(fit: Fit) -> dict[str, Unit]:
     form, own = fit._form, [term for term in terms.terms(fit._form) if term != tree.ONE]
     x = form.predictor_units.get(own[0].id) if len(own) == 1 and isinstance(own[0], tree.Name) else None
@@ -109,6 +118,10 @@ def _as_inputs(amounts: Mapping[str, Amount]) -> dict[str, object]:
     return {name: amount.as_input for name, amount in amounts.items()}
 
 
+def _from_rows(posed: Posed, wanted: str) -> Answer:
+    return worked_out(posed, wanted, statistics_of(posed.fit) | _as_inputs(posed.inputs), posed.question.of).answer
+
+
 def quantity(posed: Posed) -> Solution:
     """From the statistics that are shown if they suffice, and otherwise from the rows."""
     wanted, of = str(quantity_named(posed.question.ask)), posed.question.of
@@ -127,6 +140,8 @@ def quantity(posed: Posed) -> Solution:
         if wanted in known and wanted not in ("n", "k"):
             measure = posed.fit._fitted.measure("null_deviance" if wanted == "sst" else wanted)
             found = replace(Solution.finding(found.subject, Derivation(measure)), quantity=wanted)
+    elif isinstance(posed._model, Fit):
+        found = replace(found, from_rows=partial(_from_rows, posed, wanted))
     cells = [each.cell(QUANTITIES[name].node) for name, each in posed.inputs.items()]
     request = (found.request, " Use ", joined(cells), ".") if cells else found.request
     return replace(found, request=request, needs=tuple(posed.inputs))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
+from functools import partial
 
 from symreg.catalogue.entries import ENTRIES
 from symreg.catalogue.plans import Plan
@@ -14,16 +15,10 @@ from symreg.errors import DataError, TooLittleError
 from symreg.fitting.hypotheses import wald
 from symreg.fronts.derivation import Derivation
 from symreg.fronts.inference import Limits
-from symreg.inference import t_procedures
-from symreg.notation import tree
-from symreg.teaching.exercises.asking import of_catalogue
-from symreg.teaching.exercises.asking.posed import Posed, Solution
-from symreg.teaching.exercises.wording import joined
-from symreg.working import display
+from symreg.inference import confidence, t_procedures, uncertainty
+from symreg.teaching.exercises.asking import of_catalogue, of_models
+from symreg.teaching.exercises.asking.posed import Answer, Posed, Solution
 from symreg.working.formulas import Chain
-from symreg.working.grids import Cell
-
-_TOLD_DIGITS = 6
 
 
 def _level(posed: Posed) -> float:
@@ -36,11 +31,13 @@ def _test(estimate: Derivation, posed: Posed) -> t_procedures.Test:
     return t_procedures.test(estimate._worked, null, posed.question.alternative or "two-sided")
 
 
-def _statistic(estimate: Derivation, posed: Posed) -> Derivation:
-    test = _test(estimate, posed)
-    if (letter := "z" if test.df is None else "t") != posed.question.ask:
+def _require_letter(posed: Posed) -> None:
+    if (letter := "z" if posed.fit._fitted.estimates.require_df() is None else "t") != posed.question.ask:
         raise DataError(f"ask: the test of this fit has a {letter} statistic", hint=f'Write ask = "{letter}".')
-    return Derivation(test.statistic)
+
+
+def _statistic(estimate: Derivation, posed: Posed) -> Derivation:
+    return Derivation(_test(estimate, posed).statistic)
 
 
 def _p_value(test: t_procedures.Test) -> Derivation:
@@ -72,20 +69,49 @@ MEASURES: dict[str, tuple[str, Callable[[Derivation, Posed], Derivation | Limits
 }
 
 
-def _from_its_row(posed: Posed) -> Solution | None:
-    """For a coefficient, the catalogue's working from its row of the table that the student sees."""
-    question, form = posed.question, posed.fit._form
-    if question.about not in (None, "coefficient") or question.ask == "prediction_limits":
+def row_of(coefficient: str, posed: Posed) -> dict[str, object]:
+    """What the student sees of a coefficient's row of the table."""
+    return {quantity: each.as_input for (quantity, owner), each in posed.shown.items() if owner == coefficient}
+
+
+def _from_its_row(wanted: str, posed: Posed) -> Solution | None:
+    """For a coefficient, the catalogue's working from its row."""
+    question = posed.question
+    if question.about not in (None, "coefficient") or wanted == "prediction_limits" or not posed.shown:
         return None
-    name = question.coefficient(form)
-    row = {quantity: each.as_input for (quantity, owner), each in posed.shown.items() if owner == name}
-    unused = {question.ask, *(("t", "z") if question.against else ())}
+    unused = {wanted, *(("t", "z") if question.against else ())}
+    row = row_of(question.coefficient(posed.model._form), posed)
     known = {quantity: value for quantity, value in row.items() if quantity not in unused}
     if known and posed.fit.df is not None and not posed.fit._fitted.is_by_likelihood:
         known["df"] = posed.fit.df
     with suppress(TooLittleError):
-        return of_catalogue.worked_out(posed, question.ask, known) if known else None
+        return of_catalogue.worked_out(posed, wanted, known) if known else None
     return None
+
+
+def coefficient(posed: Posed) -> Solution:
+    found = of_models.coefficient(posed)
+    if (from_row := _from_its_row("estimate", posed)) is None:
+        return found
+    return replace(found, answer=from_row.answer, working=from_row.working, from_rows=partial(_in_full, posed))
+
+
+def _in_full(posed: Posed) -> Answer:
+    return of_models.coefficient(posed).answer
+
+
+def _method(estimate: Derivation, posed: Posed) -> str:
+    """A sentence that names the method, where programs or books differ."""
+    ask, result = posed.question.ask, estimate._worked
+    if ask == "standard_error":
+        return ""
+    is_test = ask in ("t", "z", "p_value")
+    if confidence.is_by_fieller(result, None):
+        return " Use Fieller's method."
+    wald = f" Use Wald's {'test' if is_test else 'limits'}." if posed.fit._fitted.is_by_likelihood else ""
+    if uncertainty.in_fit(result)[1] is None:
+        return wald
+    return f"{wald} Work on the scale of the linear predictor{'' if is_test else ', and then transform back'}."
 
 
 def measure(estimate: Solution, posed: Posed) -> Solution:
@@ -93,13 +119,25 @@ def measure(estimate: Solution, posed: Posed) -> Solution:
     if not isinstance(estimate.answer, Derivation):
         raise DataError(f"about: {posed.question.about} is no estimate")
     words, take = MEASURES[ask]
-    answer = take(estimate.answer, posed)
-    from_row = _from_its_row(posed)
+    if ask in ("t", "z"):
+        _require_letter(posed)
+    from_rows, from_row = partial(take, estimate.answer, posed), _from_its_row(ask, posed)
     if from_row is not None and isinstance(from_row.answer, Derivation | Limits):
-        answer = from_row.answer
-    found = Solution.finding((words, estimate.subject), answer)
-    told = "" if from_row else unseen(answer, posed, estimate.answer)
-    return replace(found, needs=estimate.needs, terms=(of_catalogue.terms_of(posed), told), quantity=ask)
+        found = replace(Solution.finding((words, estimate.subject), from_row.answer), from_rows=from_rows)
+    else:
+        needs_value = ask != "standard_error" or posed.question.about not in (None, "coefficient")
+        found = Solution.finding((words, estimate.subject), from_rows())
+        found = replace(found, estimate=estimate if needs_value else None)
+    terms = (of_catalogue.terms_of(posed), _method(estimate.answer, posed))
+    return replace(found, needs=estimate.needs, terms=terms, quantity=ask)
+
+
+def of_whole_fit(posed: Posed) -> Solution:
+    """The F or chi-squared test against the model with only an intercept, or its p value."""
+    found = of_catalogue.quantity(posed)
+    method = " Use the likelihood-ratio test." if posed.fit._fitted.is_by_likelihood else ""
+    hypothesis = " The null hypothesis is that every coefficient but the intercept is 0."
+    return replace(found, terms=(found.terms, hypothesis, method))
 
 
 def of_restrictions(posed: Posed) -> Solution:
@@ -111,23 +149,7 @@ def of_restrictions(posed: Posed) -> Solution:
         raise DataError(f"ask: the test of this fit has the statistic {own}", hint=f'Write ask = "{own}".')
     answer = _p_value(test) if ask == "p_value" else Derivation(test.statistic)
     found = Solution.finding(of_catalogue.in_words(ask), answer)
-    return replace(found, terms=(f" The hypothesis is {restrictions}.", unseen(answer, posed)), quantity=ask)
-
-
-def unseen(answer: Derivation | Limits[Derivation], posed: Posed, *known: Derivation) -> Cell:
-    """A sentence with each number that the working starts from, and that the student could not read off the sheet."""
-    chain = (answer.high if isinstance(answer, Limits) else answer)._worked.recipe
-    if posed.shows_rows or not isinstance(chain, Chain):
-        return ""
-    amounts = [*posed.shown.values(), *posed.amounts.values()]
-    seen = [each.value for each in amounts if isinstance(each.value, Fraction)]
-    seen += [display.value_of(each._worked.answer) for each in known]
-    found = {formula.name for formula in chain.formulas if not formula.is_stated}
-    cells = []
-    for name in tree.names(*(formula.right for formula in chain.formulas)):
-        value, symbol = display.value_of(chain.values[name]), chain.symbols.get(name, tree.Name(name))
-        is_seen = any(abs(own - value) <= abs(value) / 10**4 for own in seen)
-        is_square = isinstance(symbol, tree.Call) and any(abs(own**2 - value) <= abs(value) / 5000 for own in seen)
-        if name not in {*found, "level", "null"} and not (is_seen or is_square):
-            cells.append(tree.Comparison((symbol, display.shortened(chain.values[name], _TOLD_DIGITS)), ("=",)))
-    return (" Use ", joined(cells), ".") if cells else ""
+    names_terms = not set(re.findall(r"\w+", restrictions or "")).isdisjoint(posed.fit._form.predictors)
+    reading = ", where a term stands for its coefficient" if names_terms else ""
+    method = " Use Wald's test." if posed.fit._fitted.is_by_likelihood else ""
+    return replace(found, terms=f" The null hypothesis is {restrictions}{reading}.{method}", quantity=ask)

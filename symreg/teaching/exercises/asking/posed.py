@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -21,6 +21,7 @@ from symreg.working.steps import Steps
 
 Answer = Derivation | Limits[Derivation] | Unit | Nesting
 Place = tuple[str, str]  # a quantity of the catalogue, and the coefficient that it is of, or ""
+_ROUNDING = Fraction(1, 10**4)  # the share by which a value may move when it is worked from printed ones
 
 
 @dataclass(frozen=True)
@@ -107,10 +108,16 @@ class Solution:
     terms: Cell = ""  # and last, whatever the wording: a level, a hypothesis, or a value that the sheet does not show
     subject: Cell = ""  # what is to be found, as in "the slope at x = 3"
     quantity: str | None = None  # its name in the catalogue
+    estimate: Solution | None = None  # what a standard error, a test or some limits are of, if its value is needed
+    from_rows: Callable[[], Answer] | None = None  # gives it in full, where the answer is from rounded cells
 
     @staticmethod
     def finding(subject: Cell, answer: Derivation | Limits[Derivation]) -> Solution:
         return Solution(answer, ("Find ", subject, "."), (answer.steps,), subject=subject)
+
+
+def is_same(one: Fraction, other: Fraction) -> bool:
+    return abs(one - other) <= abs(other) * _ROUNDING
 
 
 def find_coefficient(form: Form, key: str | None) -> str:

@@ -99,10 +99,6 @@ def of_numbers(
     is_share = kind in ("share", "probability", "correlation", "at most 1")
     is_ratio = len(exact) == 2 and exact[0] > 0 and _is_back_transformed(results[0])
     significant = max(digits, 3)
-    if len(exact) == 2 and exact[0] != exact[1]:  # enough to show their width to two digits
-        significant = max(
-            significant, 2 + numbers.leading_place(max(map(abs, exact))) - numbers.leading_place(_size(exact))
-        )
 
     def candidate(values: Values, name: str | None, places: int | None = None) -> Candidate:
         if places is not None:
@@ -129,6 +125,7 @@ def of_numbers(
     right, pool = candidate(exact, None), [candidate(values, name) for name, values in named]
     models, taken = [exact, exact, *(values for _, values in named)], [exact, *(values for _, values in mistakes)]
     models = [each for each in models if not is_share or abs(each[0]) <= 1 or each == exact]
+    least = -1 if kind == "correlation" else 0
     is_mirrored = any(values == (-exact[0],) for _, values in named)
     for attempt in range(_TRIES):
         if len(pool) >= len(named) + _OTHERS:
@@ -148,6 +145,8 @@ def of_numbers(
             values = tuple(numbers.round_half_away(each, places) for each in values)
         for own in (values, (-values[0],))[: 1 + is_mirrored]:
             is_possible = all(own) and not (is_share and abs(own[0]) > _MOST_SHARE >= abs(exact[0]))
+            if is_share and own[1:] and least <= exact[0] <= exact[1] <= 1:
+                is_possible = is_possible and least < own[0] < own[1] < _MOST_SHARE
             if is_possible and is_clear(own, taken):
                 taken.append(own)
                 pool.append(candidate(own, OTHER, places))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from symreg.derive.results.result import Result
 from symreg.notation import tree
@@ -13,7 +14,7 @@ from symreg.teaching.grading.rounding import agreement, value_of
 _ON_EACH_PIECE = ("linear_coefficient_only", "derivative_for_difference")
 
 
-def hidden_mistake(derivation: Result, mistakes: Sequence[Mistake], digits: int) -> str | None:
+def hidden_mistake(derivation: Result, mistakes: Sequence[Mistake], digits: int, tolerance: Fraction) -> str | None:
     """A mistake that these numbers would let pass. Where a term is switched off, ignoring it is no mistake."""
     form, right = derivation.form, derivation.answer
     has_pieces = any(
@@ -24,7 +25,9 @@ def hidden_mistake(derivation: Result, mistakes: Sequence[Mistake], digits: int)
     is_off = any(form.is_indicator(name) and tree.rational(value) == 0 for name, value in derivation.point)
     harmless = (*_ON_EACH_PIECE * has_pieces, *("product_dropped", "linear_coefficient_only") * is_off)
     for mistake in mistakes:
-        if mistake.name not in harmless and could_pass(mistake.answer, right, digits):
+        one, other = value_of(mistake.answer), value_of(right)
+        is_tolerated = one is not None and other is not None and 0 < abs(one - other) <= tolerance * abs(other)
+        if mistake.name not in harmless and (is_tolerated or could_pass(mistake.answer, right, digits)):
             return mistake.name
     return None
 
