@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from symreg.data.cells import Cells
 from symreg.data.notes import LONGEST_HEADING, is_transformation, stem_and_note
@@ -42,6 +43,7 @@ def _require_untransformed(name: str, heading: str) -> None:
         )
 
 
+@lru_cache(maxsize=1024)
 def _loosely(text: str) -> str:
     return re.sub(r"[\s_.\-]+", "", canonical_name(text.strip())).casefold()
 

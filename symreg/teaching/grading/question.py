@@ -86,7 +86,14 @@ class Question:
             return Conversion()
         if self.unit is None:
             return Conversion(1 / unit.scale)
-        return conversion(self.unit, unit, reading=self.key.is_reading)
+        if (wording := str(unit)) not in self._scales:
+            self._scales[wording] = conversion(self.unit, unit, reading=self.key.is_reading)
+        return self._scales[wording]
+
+    @cached_property
+    def _scales(self) -> dict[str, Conversion | None]:
+        """Those found so far, by wording, since hashing a Unit loads Pint."""
+        return {}
 
     def inputs(self, amount: Amount) -> list[tuple[str, Fraction]]:
         """Each predictor in whose unit an amount could be, with its value in that unit."""
@@ -109,6 +116,7 @@ class Question:
             if amount.unit is None
             else [Conversion(1 / amount.unit.scale), self.scale(amount.unit) or Conversion()]
         )
-        values = (scale.of_number(value) for value in self.values.values() for scale in scales)
-        near = (value for value in values if abs(own - value) * 10 <= abs(own))  # most are not, and this is quick
+        values = (scale.of_number(value) for scale in dict.fromkeys(scales) for value in self.values.values())
+        low, high = sorted((own * 9 / 10, own * 11 / 10))
+        near = (value for value in values if low <= value <= high)  # most are not, and this is quick
         return any(agreement(amount.value, tree.number(value)) >= 2 for value in near)

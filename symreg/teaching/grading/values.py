@@ -42,9 +42,11 @@ def _digits(given: Node, right: Sequence[Fraction], scale: Conversion) -> float:
     places, target = printed_places(given), _in_key_unit(own, scale)
     at = bisect_left(right, target)
     nearest = scale.of_number(min(right[max(at - 1, 0) : at + 1], key=lambda each: abs(each - target)))
-    if abs(own - nearest) <= abs(nearest) / 10**14:
+    gap = abs(own - nearest)
+    if gap * 10**14 <= abs(nearest):
         return inf
-    return 0 if places is None else padded_digits(own, nearest, places)
+    is_far = gap * 2 > abs(own)  # as no rounding is
+    return 0 if places is None or is_far else padded_digits(own, nearest, places)
 
 
 def significant(node: Node) -> float:
@@ -148,6 +150,9 @@ class Marker:
     def _wrong_in_value(self, given: Sequence[Node], unit: Unit | None, scale: Conversion, digits: float) -> Grade:
         """Name the mistake if exactly one explains the value. If none does, it may be rounded too far."""
         key, lacks_unit = self.question.key, self._lacks_unit(unit)
+        rough = None if digits or key.kind == "formula" else self._too_rough(given, scale)
+        if rough is not None:
+            return rough
         causes = [Grade(False, slip.name, slip.feedback) for slip in self.slips(given, scale)]
         if self.question.scale(unit) != Conversion() and self._agreement(given, Conversion()) >= key.digits:
             causes.append(named("wrong_unit") if key.unit is not None else review(f"it is given in {unit}"))
@@ -157,8 +162,6 @@ class Marker:
             return WRONG
         if self.question.quantity == "p_value" and (doubt := self._doubtful_p(given[0], scale, digits)) is not None:
             return doubt
-        if not digits and key.kind != "formula" and (rough := self._too_rough(given, scale)) is not None:
-            return rough
         if (
             key.kind == "limits"
             and digits

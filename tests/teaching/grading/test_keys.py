@@ -148,6 +148,7 @@ def test_narrow_limits_ask_for_more_digits():
     key = key_of(HIGH.predict(x=4).confidence_limits())
     assert key.digits_to_ask == 6
     assert grade("1003.82 to 1004.29", key)
+    assert grade("1004 to 1004", key).mistake == "too_few_digits"
     assert Fraction("1003.79") < key.range(0)[0] < key.range(1)[1] < Fraction("1004.32")
 
 
