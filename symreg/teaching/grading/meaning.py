@@ -295,7 +295,11 @@ class Meaning:
         content = [word for word, tag in (*self._label, *self._after) if tag or word not in words.NEUTRAL]
         is_akin = self.head in CHANGES and self.question.quantity in CHANGES and not self.is_of_another_coefficient
         is_akin |= self.question.quantity in ("", "df")  # a bare number does not say what it is
-        return self.is_aside and self.statement.is_labelled and len(content) <= 3 and not is_akin
+        tags = [tag for _, tag in self._label if tag]
+        is_overruled = bool(tags) and self.head not in tags  # by later words, as in 't = 2.6 with 4 df'
+        is_formula = any(word[:1].isdigit() for word, tag in self._label if tag is None)  # 2P(T > 2.6)
+        is_plain = len(content) <= 3 and not (is_akin or is_overruled or is_formula)
+        return self.is_aside and self.statement.is_labelled and is_plain
 
     def _is_known(self, word: str) -> bool:
         if word in ("", ":", *EQUALS) or words.is_listed(word) or self._is_group(word):

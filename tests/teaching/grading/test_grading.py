@@ -312,3 +312,9 @@ def test_a_coefficient_may_round_to_a_whole_number():
     slope = Model("y = 1 + 0.9995 x^2").derivative("x")  # 1.999 x
     assert grade("2.00 x", slope) and grade("2 x", slope)
     assert not grade("2 x", slope, digits=4)
+
+
+def test_a_label_that_may_have_been_misread_does_not_reject_the_right_number():
+    test = fit("y ~ x", {"x": [1, 2, 3, 4, 5, 6], "y": [2, 1, 4, 3, 7, 5]}).coefficient("x").test()  # R: 2.593, 0.0605
+    marks = grade("t = 2.59 with 4 df", test.statistic), grade("2P(T > 2.59) = 0.0605", test.p_value)
+    assert [mark.correct or mark.needs_review for mark in marks] == [True, True]
