@@ -1,6 +1,6 @@
 """Time for 100 variants of a five-question exercise, against `python -c "import sympy"` in the same run.
 
-Ours is the whole `symreg worksheet` command: starting Python, drawing and checking each variant, and writing 200 files.
+Ours is the whole `symreg worksheet` command: starting Python, drawing and checking each variant, and writing 200 pages.
 It is timed for each example that has five questions.
 """
 
@@ -26,7 +26,7 @@ def timed(*arguments):
 def ours(path, seed):
     with tempfile.TemporaryDirectory() as folder:
         seconds = timed("-m", "symreg", "worksheet", path, "--seed", seed, "--variants", VARIANTS, "--output", folder)
-        assert len(list(Path(folder).iterdir())) == 2 * VARIANTS
+        assert len(list(Path(folder).glob("*.md"))) == 2 * VARIANTS
     return seconds
 
 
