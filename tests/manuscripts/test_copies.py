@@ -182,3 +182,9 @@ def test_a_number_with_a_source_or_a_role_of_its_own_is_no_copy(messages, text):
 )
 def test_a_value_put_in_for_its_root_or_for_another_symbol_is_reported(messages, stated, working, count):
     assert len(messages("stated-value", f"Here {stated}. So $w = {working}$.")) == count
+
+
+@pytest.mark.parametrize(("mean", "cell", "count"), [("", "-28.2", 0), ("", "28.2", 1), ("-", "-28.2", 1)])
+def test_a_negative_number_is_no_copy_of_a_positive_result(messages, mean, cell, count):
+    text = f"The mean is $m = {mean}411/5 = {mean}82.2$.\n\n| d |\n|---|\n| ${cell}$ |\n"
+    assert len(messages("miscopied-number", text)) == count

@@ -38,6 +38,7 @@ _EXAMPLE, _NEXT, _AT_ONCE = 1200, 500, 100  # characters: for one name, for a nu
 _CROWD = 8  # among more numbers than this, a near miss may be chance
 _FEWEST = 3  # digits
 _PERCENT = re.compile(r"[\s$}]{0,3}(?:\\,)?\\?%")
+_MINUS, _SIGN_WITHIN = re.compile(r"[$|&=(]\s*[-−] ?\Z|\s[-−]\Z"), 12  # characters
 _RELATION = re.compile(r"[=<>≈≠]|\\(?:approx|ne)")
 _SYMMETRIC = frozenset("zZtT")  # statistics that are quoted with either sign
 
@@ -165,11 +166,16 @@ def _needed(original: Span, copy: Span, document: Document) -> dict[Miss, int]:
     match _role(original, document), _role(copy, document):
         case _Role.RESULT, _Role.OPERAND:
             return _NEEDED_OF_RESULT
-        case _Role.RESULT, _Role.OTHER:
+        case _Role.RESULT, _Role.OTHER if _is_negative(original) or not _is_negative(copy):
             return _NEEDED
         case _Role.GIVEN | _Role.OTHER, _Role.OPERAND:
             return _NEEDED_IN_WORKING
     return {}
+
+
+def _is_negative(span: Span) -> bool:
+    """A negative number is no copy of a positive one, as a deviation of -28.2 is none of its mean of 82.2."""
+    return _MINUS.search(span.source, max(0, span.start - _SIGN_WITHIN), span.start) is not None
 
 
 def _role(span: Span, document: Document) -> _Role:
