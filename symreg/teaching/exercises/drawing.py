@@ -172,9 +172,9 @@ class _Drawer:
                         problems[at], form, each.mistakes, layout, self.tallies[at], Dice(self.seed, number, at, 0)
                     )
                 problems[at] = replace(problems[at], choices=own)
-        shows_model = "model" in exercise.show
+        shown = frozenset(exercise.show)
         return Variant(
-            exercise.title, number, self.seed, text, display.model, drawn.data, tuple(problems), blocks, shows_model
+            exercise.title, number, self.seed, text, display.model, drawn.data, tuple(problems), blocks, shown
         )
 
     def _display(self, drawn: _Draw, model: Model | None, cells: list[list[Place]]) -> Display:

@@ -160,7 +160,7 @@ class Sheet:
     data: Columns | None
     problems: tuple[Problem, ...]
     displays: tuple[Block, ...]
-    shows_model: bool
+    shown: frozenset[str]  # the names in the exercise's ``show``
 
     @property
     def opening(self) -> tuple[Block, ...]:

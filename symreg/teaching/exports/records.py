@@ -55,11 +55,12 @@ def _details(problem: Problem, variant: int, *, is_key: bool) -> dict[str, objec
 
 
 def _exercise(sheet: Sheet, *, is_key: bool) -> dict[str, object]:
+    data = sheet.data if is_key or sheet.shown & {"data", "file"} else None
     return {
         "text": Setter("text", sheet.number).blocks(as_blocks(sheet.text)),
-        "model": str(sheet.model) if sheet.model and (is_key or sheet.shows_model) else None,
+        "model": str(sheet.model) if sheet.model and (is_key or "model" in sheet.shown) else None,
         "units": {name: str(unit) for name, unit in (sheet.model._form.given_units if sheet.model else ())},
-        "data": {name: list(map(as_text, column)) for name, column in (sheet.data or {}).items()},
+        "data": {name: list(map(as_text, column)) for name, column in (data or {}).items()},
         "questions": [
             _question(problem, number, sheet.number, is_key=is_key) for number, problem in enumerate(sheet.problems, 1)
         ],

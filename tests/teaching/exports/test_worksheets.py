@@ -128,3 +128,12 @@ def test_a_question_in_json_has_the_keys_of_format_1():
 def test_an_unknown_format_is_refused():
     with pytest.raises(DataError, match="no format 'pdf'"):
         fixed(Question("slope")).key("pdf")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_shown"), [("homework-3-tables", False), ("homework-4-factors", True), ("least-squares", True)]
+)
+def test_a_json_worksheet_holds_the_rows_only_if_the_sheet_shows_them(name, is_shown):
+    variant = sample(name)[0]
+    assert json.loads(variant.key("json"))["data"]
+    assert bool(json.loads(variant.worksheet("json"))["data"]) == is_shown

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from symreg import Grade, Model, grade
+from symreg import Grade, Model, fit, grade
 from symreg.errors import ModelError
 from symreg.units import Unit
 
