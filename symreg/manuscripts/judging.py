@@ -94,13 +94,25 @@ def _rule_of(claim: Claim, step: CheckedStep) -> str:
     return "identity" if step.finding.counterexample or step.finding.is_slip else "substitution"
 
 
+def _why_shorthand(claim: Claim) -> str | None:
+    """Notation that has a meaning, but that authors more often use to save writing."""
+    for part in tree.walk(tree.Tuple(claim.sides)):
+        if isinstance(part, tree.Integral) and part.children[0] is tree.ONE:
+            return "its integrand may be left out"
+        if isinstance(part, tree.Comparison) and "=" in part.relations and not tree.names(part):
+            return "the '=' in its brackets may note a partial result"
+    has_no_subject = claim.chain.statement.sides[0] is None and claim.at == 1
+    is_listed = has_no_subject and claim.sign not in EQUALS and all(map(is_lone_number, claim.sides))
+    return "it may list two conditions" if is_listed else None
+
+
 def _why_no_fault(claim: Claim, step: CheckedStep) -> str | None:
     """A fault needs evidence: the whole formula was read, the author holds it true, and no reading makes it so."""
     finding, region = step.finding, claim.sentence and claim.sentence.region
     may_carry_more = claim.at == 0 or all(map(is_lone_number, claim.sides))
     if region and ((may_carry_more and region.is_open_before) or (claim.is_last and region.is_open_after)):
         return "the formula may go on outside its delimiters"
-    if reason := stance.why_withdrawn(claim, is_defined=step.definition is not None):
+    if reason := stance.why_withdrawn(claim, is_defined=step.definition is not None) or _why_shorthand(claim):
         return reason
     if claim.sign not in EQUALS:
         return None

@@ -139,3 +139,16 @@ def test_dots_and_lengths_after_a_fault_are_searched_without_backtracking(verdic
 
 def test_a_share_is_not_confirmed_as_so_many_percent(verdicts):
     assert verdicts("So $18/40 = 0.45$%, and $18/40 = 0.45$ of all.") == ["unchecked", "exact"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"So $f(y) = \int_0^y dx = 6(y - y^2)$.",
+        r"So $\bar y = \frac{1}{2}(21 + 27 = 48) = 24$.",
+        r"In both forms ($= 0, \neq 0$) it is clear.",
+        r"A t test is alike. Here $P(T^*_2 \ge 11) = 0.9462$.",
+    ],
+)
+def test_shorthand_is_no_fault(findings, text):
+    assert findings(text) == []

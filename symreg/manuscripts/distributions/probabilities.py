@@ -16,7 +16,7 @@ from symreg.manuscripts.distributions import laws
 from symreg.manuscripts.distributions.laws import STANDARD, Law, value_of
 from symreg.manuscripts.distributions.lookups import Lookup, exactly, hull
 from symreg.manuscripts.distributions.surroundings import NEARBY, Evidence, Surroundings
-from symreg.manuscripts.distributions.symbols import symbol_of
+from symreg.manuscripts.distributions.symbols import Symbol, symbol_of
 from symreg.notation import numbers, tree
 from symreg.notation.tree import Node
 
@@ -118,7 +118,7 @@ def _laws_of(variable: Node, event: Event, near: Surroundings) -> Iterator[tuple
         deviations = near.deviations() if len(stated) > 1 else []
         yield from [each for each in stated if each[0].scale in deviations] or stated
     elif named := laws.laws_named(variable):
-        is_doubtful = symbol is not None and symbol.family == "t" and not _is_student(symbol.letter, event, near)
+        is_doubtful = symbol is not None and symbol.family == "t" and not _is_student(symbol, event, near)
         yield from ((law, Evidence.GUESSED if is_doubtful else Evidence.SURE) for law in named)
     elif symbol and not symbol.indices:
         for df, evidence in near.degrees_of_freedom():
@@ -140,9 +140,10 @@ def _that_z_is_standard(event: Event, near: Surroundings) -> Evidence:
     return Evidence.SURE if topic["normal"] and is_usual else Evidence.GUESSED
 
 
-def _is_student(letter: str, event: Event, near: Surroundings) -> bool:
-    """T_3 may also be the time of a third arrival."""
-    return letter == "t" or event.places >= 2 or near.mention(_STUDENT, NEARBY)
+def _is_student(symbol: Symbol, event: Event, near: Surroundings) -> bool:
+    """T_3 may also be the time of a third arrival, and T*_2 a second statistic."""
+    is_suggested = event.places >= 2 or near.mention(_STUDENT, NEARBY)
+    return symbol.letter == "t" or (is_suggested and not symbol.is_starred)
 
 
 def area(event: Event, law: Law, evidence: Evidence) -> Lookup:
