@@ -19,7 +19,7 @@ from symreg.manuscripts import merging
 from symreg.manuscripts.formats import documents
 from symreg.manuscripts.formats.preambles import Preambles
 from symreg.manuscripts.manuscript import Reader
-from symreg.manuscripts.places import Source
+from symreg.manuscripts.places import Places, Source
 from symreg.manuscripts.results import Result
 from symreg.manuscripts.settings import Settings
 
@@ -61,7 +61,7 @@ class Mutator(Reader):
         reader = copy.copy(self)
         reader.result, reader.marks, reader.store = Result(self.result.path), list(self.marks), copy.copy(self.store)
         reader.store.facts, reader.comments = list(self.store.facts), merging.Comments()
-        reader.document = replace(self.document, formulas=[], places=copy.copy(self.document.places))
+        reader.document = replace(self.document, formulas=[], places=Places(self.document.places.sources.values()))
         reader.document.places.add(Source(text, passage))
         Reader.formula(reader, region, replace(passage, scan=replace(passage.scan, visible=text)))
         merging.enter(reader.result, reader.document, (), reader.comments)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import json
 import os
 import sys
@@ -14,6 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from symreg.checking.verdicts import Verdict
+from symreg.cli.garbage import seldom_collected
 from symreg.cli.progress import Progress
 from symreg.cli.workers import results
 from symreg.errors import SymregError, printable
@@ -25,7 +25,6 @@ from symreg.manuscripts.report import FileReport, report_of
 from symreg.manuscripts.settings import Settings, settings_for
 
 _MOST_WORKERS, _BYTES_FOR_A_WORKER = 8, 100_000
-_YOUNG_OBJECTS = 200_000  # between collections, which find little, as a document is kept until its report is made
 _NAMED = 10  # files in which nothing was checked, unless all are asked for
 
 
@@ -50,14 +49,11 @@ def _chosen(settings: Settings, options: argparse.Namespace) -> Settings:
 
 
 def _report(path: Path, settings: Settings, format: str, shown: set[str], preambles: Preambles) -> FileReport:
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_YOUNG_OBJECTS, *thresholds[1:])
     try:
-        return report_of(check_file(path, settings, preambles), settings, format, shown)
+        with seldom_collected():
+            return report_of(check_file(path, settings, preambles), settings, format, shown)
     except SymregError as error:
         return FileReport(errors=[str(error)])
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 @cache

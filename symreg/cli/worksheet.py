@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import os
 import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
+from symreg.cli.garbage import seldom_collected
 from symreg.cli.progress import Progress
 from symreg.cli.replacing import replace_files, require_free
 from symreg.errors import DataError, SymregError, listing, printable
@@ -22,7 +22,6 @@ from symreg.teaching.exports.setting import Setter
 
 _SUFFIXES = {"markdown": "md", "latex": "tex", "json": "json"}
 _PLATFORMS = {"moodle": ("xml", moodle), "canvas": ("zip", canvas)}
-_YOUNG_OBJECTS = 200_000  # between collections, which find little, as every variant is kept until it is written
 _OPENING = 2**19  # characters of a page, which hold the longest title
 
 
@@ -32,12 +31,8 @@ def run(options: argparse.Namespace) -> int:
     stem = re.sub(r"\W+", "-", options.title or "").strip("-").lower()[:80]
     stem = stem or (Path(options.files[0]).stem if len(options.files) == 1 else "exam")
     write = _write_for_platform if options.format in _PLATFORMS else _write_pages
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_YOUNG_OBJECTS, *thresholds[1:])
-    try:
+    with seldom_collected():
         write(options, Path(options.output), stem)
-    finally:
-        gc.set_threshold(*thresholds)
     return 0
 
 

@@ -37,6 +37,3 @@ class Places:
 
     def passage_of(self, span: Span) -> Passage:
         return self.sources[id(span.source)].passage
-
-    def __reduce__(self) -> tuple[type, tuple[list[Source]]]:
-        return Places, (list(self.sources.values()),)

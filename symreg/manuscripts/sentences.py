@@ -24,6 +24,7 @@ _NEW_CASE = re.compile(
 )
 _LIST_ITEM = re.compile(r"\n[ \t>]*(?:[-*+]|\(?\w[.)]|\d+[.)])[ \t]")
 _WORDS = re.compile(rf"(?<![\\\w{{])\w|{FORMULA}")
+_PERCENT = re.compile(r"\s*~?\s*(?:\\,\s*)?(?:\\?%|per ?cent\b)")
 _CLOSED = re.compile(r"\.\s*(?:\\\\\s*)?(?:\\end\{\w+\*?\}\s*)?$")
 
 
@@ -79,6 +80,11 @@ class Sentence:
         """With the sign that ends it."""
         *others, closing = map(self.gap, range(self.at + 1, self.last + 2))
         return FORMULA.join([*others, closing[: end.end()] if (end := _END.search(closing)) else closing])
+
+    @property
+    def has_percent_after(self) -> bool:
+        """As in '$18/40 = 45$%'."""
+        return _PERCENT.match(self.after) is not None
 
     @property
     def words(self) -> str:

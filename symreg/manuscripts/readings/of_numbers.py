@@ -25,7 +25,6 @@ _NEAR = 160  # characters
 _SCALES = {"index": 2, "percent": 2, "cent": 2, "hundred": 2, "thousand": 3, "million": 6, "billion": 9, "basi": 4}
 _SCALE_WORD = re.compile(rf"\b({'|'.join(_SCALES)})(?:s|ages?)?\b", re.IGNORECASE | re.ASCII)
 _WORD = re.compile(r"\s*~?\s*(?:\\,\s*)?(?:\\?%|‰|[^\W\d_])")  # in any language, it may be a scale
-_PERCENT = re.compile(r"\s*~?\s*(?:\\,\s*)?(?:\\?%|per ?cent\b)")
 _EMPHASIS = re.compile(r"[*_{}]|\\(?:emph|text\w\w|underline|alert)\b|</?\w+>")
 _LOWER = re.compile(
     r"\s*(?:[A-Za-z]+\s+){0,3}"
@@ -168,7 +167,7 @@ def _with_raised_points(claim: Claim, left: Node, right: Node) -> Iterator[Readi
 
 def is_share_in_percent(claim: Claim) -> bool:
     """As in '$18/40 = 0.45$ %', which is right only as far as the delimiter."""
-    has_sign = claim.is_last and claim.sentence is not None and _PERCENT.match(claim.sentence.after) is not None
+    has_sign = claim.is_last and claim.sentence is not None and claim.sentence.has_percent_after
     return has_sign and _is_share(claim.sides[0]) and not tree.contains(claim.sides[1], tree.Percent)
 
 

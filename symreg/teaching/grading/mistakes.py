@@ -11,19 +11,17 @@ from functools import lru_cache
 from typing import TypeGuard
 
 from symreg.algebra.calculus import differentiate
-from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.catalogue import distributions
 from symreg.catalogue.entries import ENTRIES, read_formula
 from symreg.derive import groups
 from symreg.derive.results.result import Result
 from symreg.derive.results.subjects import Kind, Subject
-from symreg.errors import SymregError
 from symreg.model import terms
 from symreg.model.form import Form
 from symreg.notation import tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.tree import Node
-from symreg.teaching.grading.rounding import is_same, value_of
+from symreg.teaching.grading.rounding import NO_VALUE, is_same, value_of
 from symreg.units import Unit
 from symreg.working.formulas import Chain, Formula, value_at
 from symreg.working.steps import Rule
@@ -46,7 +44,6 @@ ADVICE = {
 _SLOPES = (Kind.DIFFERENCE, Kind.DERIVATIVE)
 _MOST_CHANGES = 6  # a difference of a higher order has too many terms to redo
 _MOST_PRODUCTS = 7  # that are dropped one at a time
-_NO_VALUE = (UndefinedError, UndecidedError, SymregError)
 
 
 @dataclass(frozen=True)
@@ -228,7 +225,7 @@ def mistakes_of(derivation: Result) -> list[Mistake]:
         if subject is None or subject.kind not in kinds or subject.is_factor or len(subject.names) > _MOST_CHANGES:
             return found
         return [*_mistakes(derivation, subject), *found]
-    except _NO_VALUE:
+    except NO_VALUE:
         return []
 
 
@@ -245,7 +242,7 @@ def _along_chain(derivation: Result) -> Iterator[Mistake]:
                 continue
             look_up = distributions.looked_up if tree.contains(right, tree.Call) else None
             changed = {formula.name}
-            with suppress(*_NO_VALUE):
+            with suppress(*NO_VALUE):
                 values[formula.name] = value_at(Formula(formula.name, right, look_up=look_up), values)
                 for later in chain.formulas[at + 1 :]:
                     if not changed.isdisjoint(tree.names(later.right)):

@@ -16,7 +16,7 @@ from symreg.errors import SymregError
 from symreg.notation import numbers, tree
 from symreg.notation.tree import Node
 
-_NO_VALUE = (UndefinedError, UndecidedError, SymregError)
+NO_VALUE = (UndefinedError, UndecidedError, SymregError)
 _MOST_ZEROS = 60
 _LARGEST_FORMULA = 200  # parts, beyond which a formula is not expanded to compare rounded coefficients
 
@@ -27,7 +27,7 @@ def value_of(node: Node) -> Fraction | None:
         return value
     try:
         return None if tree.names(node) else intervals.middle(evaluate(node))
-    except _NO_VALUE:
+    except NO_VALUE:
         return None
 
 
@@ -50,7 +50,7 @@ def is_same(first: Node, second: Node) -> bool:
         return False  # most pairs differ, and one point shows that sooner than a proof fails
     try:
         return isinstance(identities.compare(first, second), identities.Proved)
-    except _NO_VALUE:
+    except NO_VALUE:
         return False
 
 

@@ -58,7 +58,6 @@ _PRINTED_BY_R = re.compile(r"[ \t]*\n[#> \t]*\[1\] +(-?\d{1,9}\.\d{1,15}(?:e-\d\
 _CLAUSE = re.compile(r"(?:^|[,:.] |\b(?:that|so|and|then|is) )\Z", re.MULTILINE)
 _STATED = re.compile(r" ?= ?(-?\d{0,9}\.\d{1,15})(?=[.,;](?:\s|$)| [a-z]{2}|$)")
 _RESULT = re.compile(r"\d[.,]\}?\d|\.\d|%")
-_PERCENT = re.compile(r"\s*~?\s*(?:\\,\s*)?(?:\\?%|per ?cent\b)")
 _IS = re.compile(
     r" ?(?:is|equals)(?: equal to)?( about| approximately| roughly)?"
     r" (-?\d{0,3}\.\d{1,9}(?: ?%)?)(?=[.,;]?(?: |¶|$)(?![-+×/]))"
@@ -111,7 +110,7 @@ def _in_chain(statement: Statement, near: Surroundings) -> Iterator[CheckedStep]
     if statement.is_hypothesis or not statement.relations:
         return
     sides = [side_of(plainly(side or tree.Dots()), near) for side in statement.sides]
-    if statement is near.formula.statements[-1] and sides[-1].is_known and _PERCENT.match(near.formula.sentence.after):
+    if statement is near.formula.statements[-1] and sides[-1].is_known and near.formula.sentence.has_percent_after:
         sides[-1] = Side(tree.Percent(sides[-1].node, span=sides[-1].node.span), sides[-1].lookups)
     known, sign = None, "="
     for before, relation, side in zip(sides, statement.relations, sides[1:], strict=False):
