@@ -44,6 +44,22 @@ class Wide:
         return Wide(np.array(rows, dtype=np.int64), bound)
 
     @staticmethod
+    def of_words(words: NDArray[np.uint64]) -> Wide:
+        """From two's complement in rows of 64 bits, lowest first. Arrow's decimals have two such words.
+
+        >>> Wide.of_words(np.array([[5, 0], [0, 2**64 - 1]], dtype=np.uint64)).integers().tolist()
+        [5, -18446744073709551616]
+        """
+        signed = words.view(np.int64)
+        while len(signed) > 1 and (signed[-1] == signed[-2] >> 63).all():
+            signed = signed[:-1]
+        whole = Wide.of(signed[-1])
+        for word in signed[-2::-1]:
+            for half in ((word >> 32) & 0xFFFFFFFF, word & 0xFFFFFFFF):
+                whole = whole.times(1 << 32) + Wide.of(half)
+        return whole
+
+    @staticmethod
     def constant(value: int) -> Wide:
         return Wide.of(np.array([value], dtype=object))
 
@@ -95,6 +111,11 @@ class Wide:
 
     def times(self, factor: int) -> Wide:
         return self if factor == 1 else self * Wide.constant(factor)
+
+    def times_ten_to(self, powers: NDArray[np.integer]) -> Wide:
+        """Each value times its own power of ten, which is not negative."""
+        scales = Wide.of(np.array([10**k for k in range(int(powers.max(initial=0)) + 1)], dtype=object))
+        return self * scales[powers]
 
     def signs(self) -> Digits:
         top = np.sign(self.rows[-1])
