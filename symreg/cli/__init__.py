@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from symreg import __version__
+from symreg.cli.garbage import seldom_collected
 from symreg.errors import SymregError
 from symreg.working.options import printoptions
 
@@ -113,7 +114,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(arguments)
     try:
-        with printoptions(digits=getattr(options, "digits", None)):
+        with seldom_collected(), printoptions(digits=getattr(options, "digits", None)):
             return int(import_module(f"symreg.cli.{options.command.replace('-', '_')}").run(options))
     except SymregError as error:
         print(f"symreg: {error}", file=sys.stderr)

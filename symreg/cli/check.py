@@ -13,9 +13,8 @@ from functools import cache, partial
 from pathlib import Path
 
 from symreg.checking.verdicts import Verdict
-from symreg.cli.garbage import seldom_collected
 from symreg.cli.progress import Progress
-from symreg.cli.workers import results
+from symreg.cli.workers import cores, results
 from symreg.errors import SymregError, printable
 from symreg.manuscripts import manual
 from symreg.manuscripts.formats import documents
@@ -24,7 +23,7 @@ from symreg.manuscripts.manuscript import check_file
 from symreg.manuscripts.report import FileReport, report_of
 from symreg.manuscripts.settings import Settings, settings_for
 
-_MOST_WORKERS, _BYTES_FOR_A_WORKER = 8, 100_000
+_BYTES_FOR_A_WORKER = 100_000
 _NAMED = 10  # files in which nothing was checked, unless all are asked for
 
 
@@ -50,8 +49,7 @@ def _chosen(settings: Settings, options: argparse.Namespace) -> Settings:
 
 def _report(path: Path, settings: Settings, format: str, shown: set[str], preambles: Preambles) -> FileReport:
     try:
-        with seldom_collected():
-            return report_of(check_file(path, settings, preambles), settings, format, shown)
+        return report_of(check_file(path, settings, preambles), settings, format, shown)
     except SymregError as error:
         return FileReport(errors=[str(error)])
 
@@ -68,8 +66,7 @@ def _in_a_worker(path: Path, settings: Settings, format: str, shown: set[str]) -
 def _reports(files: dict[Path, Settings], format: str, shown: set[str]) -> Iterator[FileReport]:
     """In the order of the files. Another process pays only if it has enough text to check."""
     sizes = [path.stat().st_size for path in files if path.is_file()]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, len(sizes), _MOST_WORKERS, 1 + (sum(sizes) - max(sizes, default=0)) // _BYTES_FOR_A_WORKER)
+    workers = min(cores(), len(sizes), 1 + (sum(sizes) - max(sizes, default=0)) // _BYTES_FOR_A_WORKER)
     if workers < 2:
         return map(partial(_report, format=format, shown=shown, preambles=Preambles()), files, files.values())
     return results((partial(_in_a_worker, path, settings, format, shown) for path, settings in files.items()), workers)

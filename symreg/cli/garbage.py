@@ -1,12 +1,15 @@
-"""Collect garbage less often during work that keeps most of what it makes, such as a document or variants."""
+"""Collect garbage seldom, as a command keeps most of what it makes, and of what it imports."""
 
 from __future__ import annotations
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 _YOUNG_OBJECTS = 200_000  # between collections
+
+atexit.register(gc.freeze)  # a process that ends need not look for cycles among SymPy's classes
 
 
 @contextmanager

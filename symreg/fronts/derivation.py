@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import sympy
 
@@ -13,12 +13,15 @@ from symreg.derive import arithmetic
 from symreg.derive.results.result import Result
 from symreg.derive.turning_points import Zero
 from symreg.fronts.inference import Limits, Test
-from symreg.inference import confidence, interpretation, standard_errors, t_procedures
+from symreg.inference import confidence, interpretation
 from symreg.notation import numbers
 from symreg.notation.from_sympy import numeral
 from symreg.working.answer import Answer
 from symreg.working.inputs import keywords
 from symreg.working.substitution import Input
+
+if TYPE_CHECKING:  # it loads on first use, and the catalogue with it
+    from symreg.inference import t_procedures
 
 Named = Mapping[Any, object] | None
 
@@ -43,33 +46,47 @@ class Derivation(Answer):
     @cached_property
     def standard_error(self) -> Derivation:
         """The square root of g'Σg, where g is the answer's gradient in the estimates and Σ their covariance."""
+        from symreg.inference import standard_errors
+
         return Derivation(standard_errors.standard_error(self._worked))
+
+    @property
+    def _estimate(self) -> t_procedures.Estimate:
+        from symreg.inference import t_procedures
+
+        return t_procedures.Estimate.of(self._worked)
 
     @property
     def t_value(self) -> Derivation:
         """The answer over its standard error. For an odds ratio or a log model's percent change, on the log scale."""
-        return Derivation(t_procedures.Estimate.of(self._worked).statistic())
+        return Derivation(self._estimate.statistic())
 
     @property
     def p_value(self) -> float:
         """The two-sided p value for the hypothesis that the answer is zero, or that an odds ratio is 1."""
-        return t_procedures.Estimate.of(self._worked).test(None, "two-sided").p_value
+        return self._estimate.test(None, "two-sided").p_value
 
     def test(self, against: object = None, *, alternative: str = "two-sided") -> Test[Derivation]:
         """The t test that the answer is ``against``: by default 0, or 1 for an odds ratio.
 
         ``alternative`` is "two-sided", "greater" or "less". A ratio has Fieller's test, which agrees with its limits.
         """
+        from symreg.inference import t_procedures
+
         if isinstance(against, Derivation) and against._worked.form.estimates is not None:
             return (self - against).test(0, alternative=alternative)  # it is an estimate too
         return public_test(t_procedures.test(self._worked, against, alternative))
 
     def confidence_limits(self, level: float = 0.95, *, method: str | None = None) -> Limits[Derivation]:
         """The ends of ``interval``, with their working."""
+        from symreg.inference import t_procedures
+
         return _public_limits(t_procedures.confidence_limits(self._worked, level, method))
 
     def prediction_limits(self, level: float = 0.95) -> Limits[Derivation]:
         """The ends of ``prediction_interval``, with their working."""
+        from symreg.inference import t_procedures
+
         return _public_limits(t_procedures.prediction_limits(self._worked, level))
 
     def interval(self, level: float = 0.95, *, method: str | None = None) -> sympy.Set:

@@ -20,11 +20,9 @@ from symreg.derive import (
     scales,
     tables,
     turning_points,
-    values,
 )
 from symreg.derive.results.from_estimates import derived
 from symreg.derive.results.result import Result
-from symreg.derive.values import Design, Values
 from symreg.errors import ModelError, require_list, require_mapping
 from symreg.fronts.by_value import ByValue, table_of_slopes
 from symreg.fronts.derivation import Derivation, Named, PercentChange, Point
@@ -43,6 +41,7 @@ from symreg.working.grids import Cell, Grid, in_brackets
 from symreg.working.inputs import keywords
 
 if TYPE_CHECKING:  # these load on first use, as most programs need none of them
+    from symreg.derive.values import Design, Values
     from symreg.fronts import likelihoods
     from symreg.fronts.estimators import Estimators, VectorEstimators
     from symreg.fronts.general import OfGeneral
@@ -480,10 +479,14 @@ class Model:
 
     def design(self, data: object) -> Design:
         """The column of each term, for data given as columns by name."""
+        from symreg.derive import values
+
         return values.design(self._form, values.rows_for(self._form, data))
 
     def fitted(self, data: object) -> Values:
         """The fitted values for data. Indexing gives exact numbers, and ``numpy.asarray`` gives floats."""
+        from symreg.derive import values
+
         return values.fitted(self._form, values.rows_for(self._form, data))
 
     @property

@@ -46,7 +46,7 @@ class Meaning:
     def of(scale: Fraction | int, atoms: Iterable[tuple[str, Fraction | int]]) -> Meaning:
         powers: dict[str, Fraction] = {}
         for atom, power in atoms:
-            powers[atom] = powers.get(atom, Fraction(0)) + power
+            powers[atom] = powers[atom] + power if atom in powers else Fraction(power)
         return Meaning(Fraction(scale), tuple(sorted(item for item in powers.items() if item[1])))
 
     def __mul__(self, other: Meaning) -> Meaning:
@@ -76,6 +76,9 @@ class Phrase:
     singular: str
     meaning: Meaning
     qualifiers: frozenset[str] = frozenset()  # such as the 'study' of 'hours of study'
+
+    def __hash__(self) -> int:
+        return hash(self.text)  # as fractions are slow to hash
 
 
 @dataclass

@@ -26,6 +26,27 @@ _SCALE_WORDS = {Fraction(scale): word for word, scale in vocabulary.SCALES.items
 _NOUNS: dict[str, str] = {}  # each noun's name in the second registry
 
 
+# Pint's registry takes longer to load than most commands take to run, so a test holds these few sizes to it instead.
+_EVERYDAY: dict[tuple[tuple[str, int], ...], dict[str, str]] = {
+    (("second", 1),): {"second": "1", "minute": "60", "hour": "3600", "day": "86400", "week": "604800"}
+    | {"month": "2629800", "year": "31557600"},
+    (("meter", 1),): {"meter": "1", "millimeter": "0.001", "centimeter": "0.01", "kilometer": "1000"}
+    | {"inch": "0.0254", "foot": "0.3048", "mile": "1609.344"},
+    (("meter", 2),): {"hectare": "1e4"},
+    (("meter", 3),): {"liter": "1e-3", "milliliter": "1e-6", "gallon": "0.003785411784"},
+    (("kilogram", 1),): {"kilogram": "1", "gram": "1e-3", "milligram": "1e-6", "metric_ton": "1000"}
+    | {"pound": "0.45359237"},
+    (("kelvin", 1),): {"kelvin": "1", "degree_Celsius": "1", "degree_Fahrenheit": "5/9"},
+    (("kilogram", 1), ("meter", 2), ("second", -2)): {"joule": "1", "kilowatt_hour": "3.6e6"},
+}
+SIZES = {name: Meaning.of(Fraction(size), base) for base, own in _EVERYDAY.items() for name, size in own.items()}
+ZEROS_IN_KELVIN = {
+    "kelvin": Fraction(0),
+    "degree_Celsius": Fraction("273.15"),
+    "degree_Fahrenheit": Fraction("459.67") * 5 / 9,
+}
+
+
 @cache
 def _reference() -> Any:
     import pint
@@ -35,27 +56,36 @@ def _reference() -> Any:
 
 @cache
 def _in_base_units(name: str) -> Meaning:
+    if name in SIZES:
+        return SIZES[name]
     factor, base = _reference().get_base_units(name, check_nonmult=False)
     return Meaning.of(Fraction(factor), (1 * base).unit_items())
-
-
-@cache
-def zero_in_kelvin(temperature: str) -> Fraction:
-    return Fraction(_reference().Quantity(Fraction(0), temperature).to("kelvin").magnitude)
 
 
 @lru_cache(maxsize=4096)
 def reduced(meaning: Meaning) -> Meaning:
     """The same unit in base units and nouns."""
-    result = Meaning(meaning.scale)
+    result = Meaning(meaning.scale, nouns(meaning))
     for atom, power in meaning.atoms:
         if atom in vocabulary.PHYSICAL:
             result *= _in_base_units(atom) ** power
         elif atom[0].isdigit():
             result *= Meaning(Fraction(atom)) ** power
-        elif not atom.startswith(LOGARITHM):
-            result *= Meaning.of(1, [(atom, power)])
     return result
+
+
+def nouns(meaning: Meaning) -> tuple[tuple[str, Fraction], ...]:
+    """The atoms that are dimensions of their own."""
+    return tuple(
+        (atom, power)
+        for atom, power in meaning.atoms
+        if not (atom in vocabulary.PHYSICAL or atom[0].isdigit() or atom.startswith(LOGARITHM))
+    )
+
+
+def may_be_a_number(meaning: Meaning) -> bool:
+    """False where no size is needed to tell: a noun is left, or a physical unit with none to cancel it."""
+    return not nouns(meaning) and sum(atom in vocabulary.PHYSICAL for atom, _ in meaning.atoms) != 1
 
 
 def _closed(operation: str) -> Any:
@@ -91,7 +121,7 @@ def _quantities() -> Any:
             dimension = dict(_reference().get_dimensionality(name))
             definition = next(iter(dimension))
         elif name in vocabulary.TEMPERATURES:
-            definition += f"; offset: {zero_in_kelvin(name)}"
+            definition += f"; offset: {ZEROS_IN_KELVIN[name]}"
         symbols = [symbol for symbol in vocabulary.PHYSICAL[name][1].split() if symbol.isidentifier()]
         registry.define(" = ".join([name, definition, *symbols]))
     for scale, word in _SCALE_WORDS.items():

@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from symreg.errors import UnitError
@@ -53,11 +54,8 @@ class Unit:
 
     def _set(self, factors: tuple[_Factor, ...], definition: Unit | None = None) -> None:
         object.__setattr__(self, "_definition", definition)
-        meaning = Meaning()
-        for phrase, power in factors:
-            meaning *= phrase.meaning**power
         object.__setattr__(self, "_factors", factors)
-        object.__setattr__(self, "_meaning", meaning)
+        object.__setattr__(self, "_meaning", _meaning_of(factors))
 
     @staticmethod
     def _of(factors: tuple[_Factor, ...]) -> Unit:
@@ -139,7 +137,7 @@ class Unit:
     def _origin(self) -> object:
         """What zero means, for units whose zero is a convention."""
         if self.is_temperature:
-            return pint_units.zero_in_kelvin(self._meaning.atoms[0][0]) or None
+            return pint_units.ZEROS_IN_KELVIN[self._meaning.atoms[0][0]] or None
         atoms = self._meaning.atoms
         return atoms[0][0] if len(atoms) == 1 and atoms[0][0].startswith(LOGARITHM) else None
 
@@ -148,6 +146,8 @@ class Unit:
             return NotImplemented
         if self._meaning == other._meaning:
             return True
+        if not pint_units.may_be_a_number(self._meaning * other._meaning**-1):
+            return False
         same_size = pint_units.reduced(self._meaning) == pint_units.reduced(other._meaning)
         origins = self._origin(), other._origin()
         if not (self.is_temperature and other.is_temperature) and None in origins:
@@ -155,7 +155,7 @@ class Unit:
         return same_size and origins[0] == origins[1]
 
     def __hash__(self) -> int:
-        return hash(pint_units.reduced(self._meaning))
+        return hash(pint_units.nouns(self._meaning))
 
     @property
     def scale(self) -> Fraction:
@@ -174,14 +174,15 @@ class Unit:
 
     @property
     def is_dimensionless(self) -> bool:
-        return not self._meaning.atoms or not pint_units.reduced(self._meaning).atoms
+        return pint_units.may_be_a_number(self._meaning) and not pint_units.reduced(self._meaning).atoms
 
     @property
     def is_unconverted(self) -> bool:
         """Whether it measures one thing in two ways, as 'km/h × minutes' and 'millions per thousand' do."""
+        atoms = self._meaning.atoms if len(self._meaning.atoms) > len(pint_units.nouns(self._meaning)) + 1 else ()
         kinds = [
             frozenset(base for base, _ in pint_units.reduced(Meaning(atoms=((atom, Fraction(1)),))).atoms)
-            for atom, _ in self._meaning.atoms
+            for atom, _ in atoms
         ]
         scales = {phrase.meaning.scale for phrase, _ in self._factors} - {1}
         return len(set(kinds)) < len(kinds) or len(scales) > 1
@@ -204,9 +205,9 @@ class Unit:
             return Fraction(1)
         ratio = self._meaning * target._meaning**-1
         logarithms = [atom for atom, _ in ratio.atoms if atom.startswith(LOGARITHM)]
-        if ratio.atoms:
+        if ratio.atoms and pint_units.may_be_a_number(ratio):
             ratio = pint_units.reduced(ratio)
-        if any(atom[0].isdigit() for atom, _ in ratio.atoms):
+        if ratio.atoms and all(atom[0].isdigit() for atom, _ in ratio.atoms):
             raise UnitError(f"the factor from {self} to {target} is irrational")
         if ratio.atoms and (self._definition or target._definition):
             with suppress(UnitError):
@@ -240,7 +241,7 @@ class Unit:
         target = Unit(target)
         if not (self.is_temperature and target.is_temperature) or self._meaning == target._meaning:
             return Fraction(0)
-        own, other = (pint_units.zero_in_kelvin(unit._meaning.atoms[0][0]) for unit in (self, target))
+        own, other = (pint_units.ZEROS_IN_KELVIN[unit._meaning.atoms[0][0]] for unit in (self, target))
         return (own - other) * Unit("kelvin").factor_to(target)
 
     def quantity(self, magnitude: object, *, reading: bool = True) -> Any:
@@ -262,6 +263,11 @@ class Unit:
 
     def __repr__(self) -> str:
         return f"Unit({str(self)!r})"
+
+
+@lru_cache(maxsize=1024)
+def _meaning_of(factors: tuple[_Factor, ...]) -> Meaning:
+    return math.prod((phrase.meaning**power for phrase, power in factors), start=Meaning())
 
 
 def _of_pint_name(name: str) -> Unit:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import html
 import re
 from functools import cache
-
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+from typing import TYPE_CHECKING
 
 from symreg.errors import DataError, printable
 from symreg.working.grids import written
+
+if TYPE_CHECKING:  # it loads on first use, as most exercises hold no Markdown
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
 
 _LATEX_AROUND = {
     "paragraph": ("", "\n\n"),
@@ -48,6 +49,9 @@ def _maths(latex: str, *, is_displayed: bool = False) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
     rules = {
@@ -76,6 +80,8 @@ def latex_of(markdown: str) -> str:
     >>> print(latex_of("**50%** of $x_1$"))
     \textbf{50\%} of $x_1$
     """
+    from markdown_it.tree import SyntaxTreeNode
+
     return _latex(SyntaxTreeNode(_parser().parse(markdown))).strip()
 
 

@@ -1,7 +1,6 @@
 """Keys: what they allow, and that they can be stored. R's figures for this fit are in test_sentences.py."""
 
 import json
-import math
 import random
 import subprocess
 import sys
@@ -9,11 +8,9 @@ from fractions import Fraction
 
 import pytest
 
-from symreg import DataError, Grade, Model, ModelError, Unit, fit, grade, work_out
+from symreg import DataError, Grade, Model, ModelError, fit, grade, work_out
 from symreg.teaching.grading.key import Key
 from symreg.teaching.grading.keying import key_of
-from symreg.teaching.grading.reading.unit_words import EVERYDAY, conversion
-from symreg.units import vocabulary
 
 SCORES = {"x": [2, 3, 5, 6, 8, 12, 9, 4], "y": [55, 58, 71, 69, 78, 91, 85, 60]}
 LINE = fit("y ~ x", SCORES, units={"y": "points", "x": "hours"})
@@ -172,16 +169,6 @@ def test_a_conclusion_beside_a_bare_t_must_hold_for_either_number_of_tails():
     test = SLOPE.test(against=3.15, alternative="greater")  # t = 2.16, and pt(-2.16, 6) = 0.037
     assert grade("t = 2.16, do not reject H0", test.statistic).needs_review
     assert grade("t = 2.16, so reject H0", test)
-
-
-@pytest.mark.parametrize(("base", "name"), [(base, name) for base, own in EVERYDAY.items() for name in own])
-def test_the_everyday_units_convert_as_in_pint(base, name):
-    def written(atom):
-        return Unit(vocabulary.PHYSICAL[atom][0].split(",")[0])
-
-    own = Unit("dollars") / written(name)
-    other = math.prod((written(atom) ** -power for atom, power in base), start=Unit("cents"))
-    assert conversion(own, other).factor == own.factor_to(other)
 
 
 def test_marking_a_number_against_a_key_loads_neither_sympy_nor_pint():

@@ -5,29 +5,13 @@ from __future__ import annotations
 import difflib
 import re
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from symreg.errors import UnitError
 from symreg.notation.conversion import Conversion
 from symreg.teaching.grading.reading import words
 from symreg.units import Unit, is_familiar, nouns, vocabulary
-from symreg.units.phrases import LOGARITHM, Meaning
 
-# Pint's registry takes longer to load than a class takes to mark, so the commonest units have their sizes here.
-_ENERGY = (("gram", 1), ("meter", 2), ("second", -2))
-EVERYDAY = {
-    (("second", 1),): {"second": "1", "minute": "60", "hour": "3600", "day": "86400", "week": "604800"}
-    | {"month": "2629800", "year": "31557600"},
-    (("meter", 1),): {"meter": "1", "millimeter": "0.001", "centimeter": "0.01", "kilometer": "1000"}
-    | {"inch": "0.0254", "foot": "0.3048", "mile": "1609.344"},
-    (("meter", 2),): {"hectare": "1e4"},
-    (("meter", 3),): {"liter": "1e-3", "milliliter": "1e-6", "gallon": "0.003785411784"},
-    (("gram", 1),): {"gram": "1", "milligram": "0.001", "kilogram": "1000", "metric_ton": "1e6", "pound": "453.59237"},
-    (("degree_Celsius", 1),): {"degree_Celsius": "1"},
-    _ENERGY: {"joule": "1e3", "kilowatt_hour": "3.6e9"},
-}
-_SIZES = {atom: (base, size) for base, own in EVERYDAY.items() for atom, size in own.items()}
 _JOINING = ("of", "per", "in", "a")
 _SHORT_SCALES = {"k": "thousand", "bn": "billion", "mil": "million", "grand": "thousand"}
 _MODIFIERS = vocabulary.SCALES.keys() | vocabulary.PREFIX_POWERS.keys() | {"percent", "percentage", "pp", "deg"}
@@ -42,20 +26,9 @@ def read_unit(text: str) -> Unit | None:
 
 
 def conversion(own: Unit, other: Unit, *, reading: bool = False) -> Conversion | None:
-    """None if the units measure different things. Pint is loaded only for the rarer physical units."""
+    """None if the units measure different things."""
     try:
-        ratio = own._meaning * other._meaning**-1
-        atoms = [atom for atom, _ in ratio.atoms]
-        if any(atom not in vocabulary.PHYSICAL and not re.match(rf"\d|{LOGARITHM}", atom) for atom in atoms):
-            return None
-        if len(atoms) == 1 and atoms[0] in vocabulary.PHYSICAL:
-            return None
-        if not atoms or any(atom not in _SIZES or power.denominator > 1 for atom, power in ratio.atoms):
-            return Conversion.between(own, other, reading=reading)
-        for atom, power in ratio.atoms:
-            base, size = _SIZES[atom]
-            ratio *= Meaning.of(Fraction(size), [(atom, -1), *base]) ** power
-        return None if ratio.atoms or not own._counts_the_same_as(other) else Conversion(ratio.scale)
+        return Conversion.between(own, other, reading=reading)
     except UnitError:
         return None
 
