@@ -5,20 +5,17 @@ from __future__ import annotations
 import argparse
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
 from pathlib import Path
 
-from symreg.cli.garbage import seldom_collected
-from symreg.cli.progress import Progress
+from symreg.cli.papers import Papers
 from symreg.cli.replacing import replace_files, require_free
-from symreg.errors import DataError, SymregError, listing, printable
-from symreg.teaching.exercises.exercise import MAX_VARIANTS, Exercise
-from symreg.teaching.exercises.sheets import Sheet
+from symreg.errors import DataError, listing, printable
+from symreg.teaching.exercises.drawing import MAX_VARIANTS
 from symreg.teaching.exports import pages
-from symreg.teaching.exports.boxes import Exam, is_by_hand, labels
+from symreg.teaching.exports.boxes import is_by_hand, labels
 from symreg.teaching.exports.canvas import canvas
 from symreg.teaching.exports.moodle import moodle
-from symreg.teaching.exports.setting import Setter
 
 _SUFFIXES = {"markdown": "md", "latex": "tex", "json": "json"}
 _PLATFORMS = {"moodle": ("xml", moodle), "canvas": ("zip", canvas)}
@@ -31,32 +28,17 @@ def run(options: argparse.Namespace) -> int:
     stem = re.sub(r"\W+", "-", options.title or "").strip("-").lower()[:80]
     stem = stem or (Path(options.files[0]).stem if len(options.files) == 1 else "exam")
     write = _write_for_platform if options.format in _PLATFORMS else _write_pages
-    with seldom_collected():
-        write(options, Path(options.output), stem)
+    write(options, Path(options.output), stem)
     return 0
-
-
-def _drawn(options: argparse.Namespace) -> tuple[Exam, str]:
-    """The variants of each exercise, which are those that it has alone, and the title of the whole."""
-    exam, progress = [], Progress("variants")
-    for file in options.files:
-        try:
-            exam.append(Exercise.read(Path(file)).variants(options.variants, seed=options.seed, progress=progress))
-        except SymregError as error:
-            if len(options.files) > 1 and str(Path(file)) not in error.problem:
-                error.problem = f"{file}: {error.problem}"
-            raise
-        finally:
-            progress.clear()
-    return exam, options.title or (exam[0][0].title if len(exam) == 1 else "Exam")
 
 
 def _write_for_platform(options: argparse.Namespace, folder: Path, stem: str) -> None:
     suffix, writer = _PLATFORMS[options.format]
     name = f"{stem}.{suffix}"
     require_free(folder, [name], overwrite=options.overwrite)
-    exam, title = _drawn(options)
-    replace_files(folder, {name: writer(exam, title, together=options.together)})
+    papers = Papers.read(options.files, options.title, options.variants, options.seed)
+    exam = papers.exam()
+    replace_files(folder, {name: writer(exam, papers.title, together=options.together)})
     print(printable(f"Wrote {options.variants} variant{'s' * (options.variants > 1)} to {folder / name}"))
     problems = {
         f"{place}.{number}": problem
@@ -89,9 +71,9 @@ def _write_pages(options: argparse.Namespace, folder: Path, stem: str) -> None:
     if unmatched and not options.overwrite:
         hint = "Pass that --seed, choose another --output, or pass --overwrite."
         raise DataError(f"{unmatched}, so nothing was written", hint=hint)
-    exam, title = _drawn(options)
-    texts, attached = _pages(zip(*exam, strict=True), title, format, stem)
-    attached = {name: text for name, text in attached.items() if not _holds(folder / name, text)}
+    written = Papers.read(options.files, options.title, options.variants, options.seed).pages(format, stem)
+    texts = written.texts
+    attached = {name: text for name, text in written.attached.items() if not _holds(folder / name, text)}
     require_free(folder, attached, overwrite=options.overwrite)
     own_titles = {heading.title for text in texts[:2] if (heading := pages.heading(text, format))}
     if foreign := [name for name, heading in stale.items() if heading.title not in own_titles]:
@@ -103,17 +85,6 @@ def _write_pages(options: argparse.Namespace, folder: Path, stem: str) -> None:
     print(printable(f"Wrote {count} to {folder}{removed}"))
     if unmatched:
         print(printable(f"{unmatched}, so the files of that format do not match these."))
-
-
-def _pages(papers: Iterable[Sequence[Sheet]], title: str, format: str, stem: str) -> tuple[list[str], dict[str, str]]:
-    """The questions and the key of each paper in turn, and the plots and data files that go with them."""
-    texts: list[str] = []
-    attached: dict[str, str] = {}
-    for sheets in papers:
-        setter = Setter(format, sheets[0].number, stem)
-        texts += [pages.page(sheets, title, setter, is_key=is_key) for is_key in (False, True)]
-        attached |= setter.files
-    return texts, attached
 
 
 def _holds(path: Path, text: str) -> bool:

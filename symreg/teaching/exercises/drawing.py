@@ -12,7 +12,7 @@ from functools import cached_property
 
 from symreg.algebra.numeric.evaluation import evaluate
 from symreg.catalogue.quantities import QUANTITIES
-from symreg.errors import DataError, ExtrapolationWarning, ModelError
+from symreg.errors import DataError, ExtrapolationWarning, LimitError, ModelError
 from symreg.fronts.derivation import Derivation
 from symreg.fronts.fit import fit
 from symreg.fronts.model import Model
@@ -41,6 +41,7 @@ from symreg.working.display import value_of
 from symreg.working.grids import Cell, written
 from symreg.working.options import printoptions
 
+MAX_VARIANTS, _BATCH = 1000, 50
 ATTEMPTS = 300  # for each variant; a draw that repeats an earlier one counts a tenth
 _ROWS_TO_AN_ATTEMPT = 200  # so that a large sample is drawn less often
 _SPARE_DIGITS = 3  # that a sheet shows of a statistic, beyond those that an answer needs
@@ -117,11 +118,11 @@ class _Solved:
 
 @dataclass
 class _Drawer:
-    """Draws the variants of one seed in turn, and keeps what they share."""
+    """Draws the variants of one batch in turn, and keeps what they share."""
 
     exercise: Specification
     seed: int
-    seen: set[object] = field(default_factory=set)
+    seen: set[object]
     confirmer: Confirmer = field(default_factory=Confirmer)
     constants: dict[int, tuple[_Solved, choices.Choice]] = field(default_factory=dict)  # by the question's number
     tallies: defaultdict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
@@ -357,16 +358,23 @@ def _next_variant(drawer: _Drawer, number: int) -> Variant:
     raise DataError(f"the ranges allow no valid variant: {reason}", hint="Widen them, or change their steps.")
 
 
+def batches(count: int) -> list[range]:
+    """The numbers of so many variants. Each batch balances its choices alone, so another process may draw it."""
+    if type(count) is not int or not 1 <= count <= MAX_VARIANTS:
+        raise LimitError(f"the number of variants must be from 1 to {MAX_VARIANTS:,}")
+    return [range(first, min(first + _BATCH, count + 1)) for first in range(1, count + 1, _BATCH)]
+
+
 def variants(
-    exercise: Specification, count: int, seed: int, progress: Callable[[int, int], None] | None
+    exercise: Specification, batch: range, seed: int, seen: set[object], progress: Callable[[int], None]
 ) -> list[Variant]:
+    """One batch. It adds its draws to ``seen``, and repeats none that is there."""
     found: list[Variant] = []
-    drawer = _Drawer(exercise, seed)
+    drawer = _Drawer(exercise, seed, seen)
     with warnings.catch_warnings(), printoptions(digits="default"):  # which draws are kept depends on what is printed
         # The author chose the inputs, and may mean to extrapolate.
         warnings.simplefilter("ignore", ExtrapolationWarning)
-        for number in range(1, count + 1):
+        for number in batch:
             found.append(_next_variant(drawer, number))
-            if progress:
-                progress(number, count)
+            progress(number)
     return found

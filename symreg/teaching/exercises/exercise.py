@@ -10,14 +10,14 @@ from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 
-from symreg.errors import DataError, LimitError, wrong_kind
+from symreg.errors import DataError, wrong_kind
 from symreg.files import read_text
 from symreg.teaching.exercises import drawing
 from symreg.teaching.exercises.ranges import at_key, read_table
 from symreg.teaching.exercises.specification import Specification
 from symreg.teaching.exercises.variants import Variant
 
-MAX_BYTES, MAX_VARIANTS = 2**20, 1000
+MAX_BYTES = 2**20
 _KEYS = tuple(inspect.signature(Specification).parameters)
 
 
@@ -62,13 +62,18 @@ class Exercise(Specification):
         self, count: int = 1, *, seed: int = 1, progress: Callable[[int, int], None] | None = None
     ) -> list[Variant]:
         """So many different variants. Asking for more with the same seed keeps the earlier ones."""
-        if type(count) is not int or not 1 <= count <= MAX_VARIANTS:
-            raise LimitError(f"the number of variants must be from 1 to {MAX_VARIANTS:,}")
+        batches = drawing.batches(count)
         if type(seed) is not int:
             raise DataError(f"the seed must be a whole number, but got {seed!r}")
         if progress is not None and not callable(progress):
             raise wrong_kind("progress", "a function", progress)
-        return drawing.variants(self, count, seed, progress)
+        seen: set[object] = set()
+
+        def report(number: int) -> None:
+            if progress:
+                progress(number, count)
+
+        return [variant for batch in batches for variant in drawing.variants(self, batch, seed, seen, report)]
 
 
 def _decimal(text: str) -> Decimal | float:
