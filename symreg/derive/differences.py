@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import sympy
 
+from symreg.algebra.proof import polynomials
 from symreg.derive import changing_predictors, groups
 from symreg.derive.results import provisos
 from symreg.derive.results.result import Result
@@ -15,7 +16,8 @@ from symreg.errors import LimitError, ModelError
 from symreg.model.form import Form
 from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import from_sympy
-from symreg.notation.to_sympy import to_sympy
+from symreg.notation.to_sympy import to_number, to_sympy
+from symreg.notation.tree import Node
 from symreg.working.collecting import collected, tidied
 from symreg.working.steps import Rule, Step, extended
 from symreg.working.substitution import with_point
@@ -40,25 +42,24 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
     for weight, moves in changing_predictors.weighted_shifts(counts, central=central):
         point = {}
         for name, multiple in moves.items():
-            shift = to_sympy(sizes[name].value) * sympy.Rational(multiple)
+            shift = to_sympy(sizes[name].value) * to_number(multiple)
             if shift != 0:
                 point[name] = tree.Sum((tree.Name(name), *tree.terms_of(from_sympy(shift, ranking))))
         points.append(point)
         labels.append(changing_predictors.weighted(weight, form.mean_at(point)))
         formulas.append(changing_predictors.weighted(weight, tree.Group(with_point(form.mean, point))))
-    expr = to_sympy(form.mean)
+    result = form.mean
     for name, count in counts.items():  # one difference at a time keeps the expansion small
-        symbol, size = sympy.Symbol(name), to_sympy(sizes[name].value)
+        size = sizes[name].value
+        ahead = tree.Quotient(size, tree.TWO) if central else size
+        after = tree.Sum((tree.Name(name), ahead))
+        before = tree.difference(tree.Name(name), ahead) if central else tree.Name(name)
         for _ in range(count):
-            back = size / 2 if central else 0
-            result = collected(
-                expr.xreplace({symbol: symbol + size - back}) - expr.xreplace({symbol: symbol - back}),
-                form.ranking[0],
-                ranking,
-            )
-            expr = to_sympy(result)
-    if not expr.is_polynomial() and expr.is_rational_function():
-        result = tidied(expr, form.ranking[0], ranking)
+            result = collected(_change(result, name, before, after), form.ranking[0], ranking)
+    if tree.contains(result, tree.Quotient):
+        expr = to_sympy(result)
+        if not expr.is_polynomial() and expr.is_rational_function():
+            result = tidied(expr, form.ranking[0], ranking)
     changing = tuple(counts.elements())
     subject = Subject(Kind.DIFFERENCE, changing, tuple(sizes[name].value for name in changing), is_central=central)
     conversions = tuple(each for size in sizes.values() for each in size.conversion)
@@ -67,3 +68,12 @@ def difference(form: Form, predictors: Sequence[object], step: object, order: in
     )
     provided = provisos.of_square_root(form, points)
     return Result(steps, form.response_unit, form, step_sizes=symbols, subject=subject, provisos=provided)
+
+
+def _change(formula: Node, name: str, before: Node, after: Node) -> Node | sympy.Expr:
+    """f(after) - f(before). SymPy tidies what is no polynomial, such as sqrt(4x), before the values go in."""
+    moving = tree.summed([term for term in tree.terms_of(formula) if name in tree.names(term)])
+    if polynomials.is_written_as_polynomial(moving):
+        return tree.difference(tree.substitute(moving, {name: after}), tree.substitute(moving, {name: before}))
+    expr, symbol = to_sympy(moving), sympy.Symbol(name)
+    return expr.xreplace({symbol: to_sympy(after)}) - expr.xreplace({symbol: to_sympy(before)})

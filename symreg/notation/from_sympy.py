@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache, reduce
+from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -25,13 +28,19 @@ def from_sympy(expr: sympy.Basic, order: Sequence[str] = (), *, rising: bool = F
     return _Writer(order).sum(expr, rising=rising) if expr.is_Add else _Writer(order).write(expr)
 
 
+def in_any_order(expr: sympy.Basic, order: Sequence[str]) -> Node:
+    """As ``from_sympy``, without the work of sorting, for a tree that nobody will see."""
+    return _Writer(order, sorts=False).write(expr)
+
+
 def numeral(value: Fraction) -> Node:
     """A decimal as such, and any other number as a fraction."""
+    top, bottom = value.as_integer_ratio()
     places = numbers.terminating_places(value)
-    if numbers.is_short(value) or places == 0 or (places and places <= 80 and value.denominator % 5 == 0):
+    if places == 0 or (places and ((places <= 80 and bottom % 5 == 0) or numbers.is_short(value))):
         return tree.number(value)
-    magnitude = tree.Quotient(tree.number(abs(value.numerator)), tree.number(value.denominator))
-    return tree.Negative(magnitude) if value < 0 else magnitude
+    magnitude = tree.Quotient(tree.number(abs(top)), tree.number(bottom))
+    return tree.Negative(magnitude) if top < 0 else magnitude
 
 
 def fraction_of(number: sympy.Expr) -> Fraction:
@@ -41,18 +50,36 @@ def fraction_of(number: sympy.Expr) -> Fraction:
     return numbers.exact(float(number)) or Fraction(0) if number._prec <= 53 else Fraction(str(number))
 
 
+class TieBreak:
+    """SymPy's own order, as the last part of a key. It is slow, and is worked out only if the other parts tie."""
+
+    def __init__(self, expr: sympy.Expr, *, by_sign: bool = False) -> None:
+        self.expr, self.by_sign = expr, by_sign
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.by_sign and self.expr.could_extract_minus_sign(), self.expr.sort_key()
+
+    def __lt__(self, other: TieBreak) -> bool:
+        return self.key < other.key
+
+
+@lru_cache(maxsize=64)
+def _ranks(order: tuple[str, ...]) -> dict[str, int]:
+    return {name: at for at, name in reversed(list(enumerate(order)))}
+
+
 class _Writer:
-    def __init__(self, order: Sequence[str]) -> None:
-        self.given = set(order)
-        self.ranks = {name: at for at, name in reversed(list(enumerate(order)))}
+    def __init__(self, order: Sequence[str], *, sorts: bool = True) -> None:
+        self.ranks, self.sorts = _ranks(tuple(order)), sorts
 
     def rank(self, symbol: sympy.Symbol) -> tuple[int, int, str]:
         name = self.name(symbol)
-        default = len(self.ranks) + (not names.looks_like_coefficient(name))
-        return self.ranks.get(name, default), len(name), name
+        place = self.ranks[name] if name in self.ranks else len(self.ranks) + (not names.looks_like_coefficient(name))
+        return place, len(name), name
 
     def name(self, symbol: sympy.Symbol) -> str:
-        return str(symbol.name if symbol.name in self.given else canonical_name(symbol.name))
+        return str(symbol.name if symbol.name in self.ranks else canonical_name(symbol.name))
 
     def write(self, expr: sympy.Basic) -> Node:
         if expr.is_Rational or expr.is_Float:
@@ -61,8 +88,8 @@ class _Writer:
             return tree.Name(self.name(expr))
         if isinstance(expr, sympy.Indexed):
             return tree.Name(names.with_subscript(canonical_name(str(expr.base)), ",".join(map(str, expr.indices))))
-        if expr in (sympy.pi, sympy.E):
-            return tree.Constant("pi") if expr == sympy.pi else tree.Function("exp", (tree.ONE,))
+        if expr is sympy.pi or expr is sympy.E:
+            return tree.Constant("pi") if expr is sympy.pi else tree.Function("exp", (tree.ONE,))
         if expr.is_Add:
             return self.sum(expr)
         if expr.is_Mul or (expr.is_Pow and expr.exp.is_negative):
@@ -93,28 +120,30 @@ class _Writer:
             return indicator if value == tree.ONE else tree.Product((value, indicator))
         return tree.Cases(tuple(value for value, _ in pieces), tuple(when for _, when in pieces), otherwise)
 
-    def powers(self, term: sympy.Expr) -> list[tuple[tuple[int, int, str], Fraction]]:
+    def powers(self, term: sympy.Expr) -> list[tuple[tuple[int, int, str], Fraction | int]]:
         found = []
         for factor in sympy.Mul.make_args(term):
             base, exponent = factor.as_base_exp()
             if symbols := factor.free_symbols:
-                size = fraction_of(exponent) if base.is_Symbol and exponent.is_Rational else Fraction(1)
+                size: Fraction | int = 1
+                if base.is_Symbol and exponent.is_Rational:
+                    size = int(exponent) if exponent.is_Integer else fraction_of(exponent)
                 found.append((min(map(self.rank, symbols)), -size))
         return sorted(found)
+
+    def in_order(self, parts: Sequence[sympy.Expr], position: Callable[[sympy.Expr], Any]) -> Sequence[sympy.Expr]:
+        return sorted(parts, key=position) if self.sorts and len(parts) > 1 else parts
 
     def sum(self, expr: sympy.Expr, *, rising: bool = False) -> Node:
         def position(term: sympy.Expr) -> object:
             powers = self.powers(term)
+            if not rising:
+                return not powers, powers, TieBreak(term, by_sign=True)
             is_plain = all(factor.as_base_exp()[0].is_Atom for factor in sympy.Mul.make_args(term))
             degree = -sum(size for _, size in powers)
-            return (
-                (not is_plain, degree) if rising else (not powers,),
-                powers,
-                term.could_extract_minus_sign(),
-                term.sort_key(),
-            )
+            return not is_plain, degree, powers, TieBreak(term, by_sign=True)
 
-        terms = [self.write(term) for term in sorted(expr.args, key=position)]  # type: ignore[arg-type]
+        terms = [self.write(term) for term in self.in_order(expr.args, position)]
         if (
             len(terms) == 2
             and not rising
@@ -128,18 +157,21 @@ class _Writer:
         def position(factor: sympy.Expr) -> object:
             symbols = factor.free_symbols
             is_letter = factor.as_base_exp()[0].is_Symbol
-            return bool(symbols) and not is_letter, sorted(map(self.rank, symbols)), factor.sort_key()
+            return bool(symbols) and not is_letter, sorted(map(self.rank, symbols)), TieBreak(factor)
 
-        above, below, value = [], [], Fraction(1)
-        for factor in sorted(sympy.Mul.make_args(expr), key=position):  # type: ignore[arg-type]
-            if factor.is_Rational or factor.is_Float:
-                value *= fraction_of(factor)
-            elif factor.is_Pow and factor.exp.is_negative:
+        factors = sympy.Mul.make_args(expr)
+        sizes = [fraction_of(factor) for factor in factors if factor.is_Rational or factor.is_Float]
+        above, below = [], []
+        for factor in self.in_order([each for each in factors if not (each.is_Rational or each.is_Float)], position):
+            if factor.is_Pow and factor.exp.is_negative:
                 below.append(
                     self.write(factor.base if factor.exp == -1 else sympy.Pow(factor.base, -factor.exp, evaluate=False))
                 )
             else:
                 above.append(self.write(factor))
+        if not (sizes or below):
+            return tree.multiplied(above)
+        value = reduce(operator.mul, sizes or [Fraction(1)])
         size = abs(value)
         if (
             size.denominator < 1000
@@ -150,4 +182,4 @@ class _Writer:
             size = Fraction(size.numerator)
         top = tree.multiplied(above if size == 1 else [numeral(size), *above])
         node = tree.Quotient(top, tree.multiplied(below)) if below else top
-        return tree.Negative(node) if value < 0 else node
+        return tree.Negative(node) if value.numerator < 0 else node

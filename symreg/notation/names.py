@@ -100,6 +100,7 @@ def with_accent(name: str, accent: str) -> str:
     return Parts(old.stem, tuple(order), old.subscript).id
 
 
+@lru_cache(maxsize=4096)
 def without_hat(name: str) -> str:
     old = parts(name)
     return Parts(old.stem, tuple(accent for accent in old.accents if accent != "hat"), old.subscript).id

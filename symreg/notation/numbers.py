@@ -29,7 +29,7 @@ def read_decimal(digits: str, span: Span | None = None) -> tuple[Fraction, int]:
         )
     whole, _, decimals = mantissa.partition(".")
     places = len(decimals) - int(exponent or 0)
-    return int(whole + decimals) * unit_in_place(places), places
+    return in_units_of(int(whole + decimals), places), places
 
 
 def exact(value: object) -> Fraction | None:
@@ -44,7 +44,12 @@ def exact(value: object) -> Fraction | None:
 
 
 def unit_in_place(places: int) -> Fraction:
-    return Fraction(1, 10**places) if places >= 0 else Fraction(10**-places)
+    return in_units_of(1, places)
+
+
+def in_units_of(count: int, places: int) -> Fraction:
+    """So many units in a decimal place."""
+    return Fraction(count, 10**places) if places > 0 else Fraction(count * 10**-places)
 
 
 def round_half_away(value: Fraction, places: int) -> Fraction:
@@ -53,14 +58,19 @@ def round_half_away(value: Fraction, places: int) -> Fraction:
     >>> round_half_away(Fraction("2.675"), 2), round_half_away(Fraction("-0.125"), 2)
     (Fraction(67, 25), Fraction(-13, 100))
     """
-    count = _units(value, places) * (-1 if value.numerator < 0 else 1)
-    return Fraction(count, 10**places) if places >= 0 else Fraction(count * 10**-places)
+    return in_units_of(_units(value, places) * (-1 if value.numerator < 0 else 1), places)
 
 
 def _units(value: Fraction, places: int) -> int:
     """A value's size, to the nearest unit in a decimal place."""
-    top, bottom = abs(value.numerator) * 10 ** max(places, 0), value.denominator * 10 ** max(-places, 0)
+    top, bottom = _shifted(value, places)
     return int((2 * top + bottom) // (2 * bottom))
+
+
+def _shifted(value: Fraction, places: int) -> tuple[int, int]:
+    """The numerator and the denominator of a value's size, with its decimal point moved to the right."""
+    top, bottom = value.as_integer_ratio()
+    return (abs(top) * 10**places, bottom) if places >= 0 else (abs(top), bottom * 10**-places)
 
 
 def truncate(value: Fraction, places: int) -> Fraction:
@@ -69,11 +79,13 @@ def truncate(value: Fraction, places: int) -> Fraction:
 
 def leading_place(value: Fraction) -> int:
     """The power of ten of a non-zero value's first digit."""
-    top, bottom = abs(value.numerator), value.denominator
-    power = math.floor((top.bit_length() - bottom.bit_length() - 1) * math.log10(2)) - 1
-    while top * 10 ** max(-power - 1, 0) >= bottom * 10 ** max(power + 1, 0):
-        power += 1
-    return power
+    top, bottom = value.as_integer_ratio()
+    logarithm = math.log10(abs(top) or 1) - math.log10(bottom)
+    nearest = round(logarithm)
+    if abs(logarithm - nearest) > 1e-6:
+        return math.floor(logarithm)
+    top, bottom = _shifted(value, -nearest)  # so near a power of ten, a float cannot tell the side
+    return nearest if top >= bottom else nearest - 1
 
 
 def terminating_places(value: Fraction) -> int | None:
@@ -87,20 +99,21 @@ def terminating_places(value: Fraction) -> int | None:
 
 def is_short(value: Fraction, digits: int = SHORT) -> bool:
     """Whether a value is a terminating decimal of at most so many significant digits."""
-    return value == 0 or round_half_away(value, digits - 1 - leading_place(value)) == value
+    top, bottom = _shifted(value, digits - 1 - leading_place(value))
+    return top % bottom == 0
 
 
 def significant_places(value: Fraction, digits: int = SIGNIFICANT) -> int:
     """The decimal places at which a value shows so many significant digits."""
-    if value == 0:
+    if not value:
         return 0
     places = digits - 1 - leading_place(value)
-    return digits - 1 - leading_place(round_half_away(value, places))
+    return places - 1 if _units(value, places) == 10**digits else places  # 9.996 is 10.0
 
 
 def visible_places(value: Fraction, places: int) -> int:
     """The places asked for, or more if a value that is not zero would show as 0."""
-    return significant_places(value, 1) if value and not round_half_away(value, places) else places
+    return significant_places(value, 1) if value and not _units(value, places) else places
 
 
 def digits_of(value: Fraction, places: int | None = None) -> str:
@@ -111,10 +124,10 @@ def digits_of(value: Fraction, places: int | None = None) -> str:
     """
     if places is None:
         places = terminating_places(value) or 0
-        while places <= 0 and abs(value) >= 10**SHORT and value % unit_in_place(places - 1) == 0:
+        while places <= 0 and abs(int(value)) >= 10**SHORT and value % unit_in_place(places - 1) == 0:
             places -= 1
     count = _units(value, places)
-    sign, figures = "-" if value < 0 and count else "", f"{Decimal(count):f}"
+    sign, figures = "-" if value.numerator < 0 and count else "", f"{Decimal(count):f}"
     power = len(figures) - 1 - places
     if count and (power < -7 or (places < 0 and (power >= SHORT or places > -2))):
         return f"{sign}{figures[0]}{'.' * (len(figures) > 1)}{figures[1:]}e{power}"

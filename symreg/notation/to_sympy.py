@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from fractions import Fraction
 from functools import lru_cache
 
 import sympy
@@ -23,7 +24,7 @@ def to_sympy(node: Node) -> sympy.Expr:
     """Symbols are plain, without assumptions. A value that is not real raises ModelError."""
     match node:
         case tree.Number(value):
-            return sympy.Rational(value.numerator, value.denominator)
+            return to_number(value)
         case tree.Name(name):
             return sympy.Symbol(name)
         case tree.Constant("pi" | "e" as name):
@@ -59,6 +60,10 @@ def to_sympy(node: Node) -> sympy.Expr:
     raise UnsupportedNotationError(f"{printing.text(node)[:60]} cannot be part of a model", node.span)
 
 
+def to_number(value: Fraction) -> sympy.Rational:
+    return sympy.Rational.from_coprime_ints(int(value.numerator), int(value.denominator))
+
+
 def _is_long_root(expr: sympy.Expr) -> bool:
     return bool(expr.is_Pow and expr.base.is_Rational and expr.exp.is_Rational and _bits(expr.base) > 64)
 
@@ -68,11 +73,13 @@ def _bits(number: sympy.Rational) -> int:
 
 
 def _product(factors: list[sympy.Expr], node: Node) -> sympy.Expr:
-    if sum(_bits(factor.as_coeff_Mul()[0]) for factor in factors) > 10 * MAX_BITS:
+    if sum(_bits(factor.as_coeff_Mul()[0]) for factor in factors if not factor.is_Symbol) > 10 * MAX_BITS:
         raise _too_large(node)
     roots = [factor for factor in factors if _is_long_root(factor)]
+    if not roots:
+        return sympy.Mul(*factors)
     rest = sympy.Mul(*(factor for factor in factors if not _is_long_root(factor)))
-    return rest if not roots or rest == 0 else sympy.Mul(*([] if rest == 1 else [rest]), *roots, evaluate=False)
+    return rest if rest == 0 else sympy.Mul(*([] if rest == 1 else [rest]), *roots, evaluate=False)
 
 
 def _too_large(node: Node) -> LimitError:
@@ -81,6 +88,8 @@ def _too_large(node: Node) -> LimitError:
 
 
 def _power(base: sympy.Expr, exponent: sympy.Expr, node: Node) -> sympy.Expr:
+    if base.is_Symbol and exponent.is_Integer and abs(exponent.p) <= MAX_POWER:
+        return sympy.Pow(base, exponent)
     if exponent.is_number and base not in (0, 1, -1):
         size = abs(exponent if exponent.is_Rational else exponent.evalf(5))
         inner = max((abs(p.exp) for p in base.atoms(sympy.Pow) if p.exp.is_Rational), default=1)

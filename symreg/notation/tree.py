@@ -4,13 +4,27 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from symreg.errors import Span, SymregError
 from symreg.units import Unit
+
+_Value = TypeVar("_Value")
+
+
+class _Kept(Generic[_Value]):
+    """``functools.cached_property`` without its lock, which in Python 3.11 costs more than these values do."""
+
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
+        self.compute, self.name = compute, compute.__name__
+
+    def __get__(self, node: Node, _: type) -> _Value:
+        if node is None:
+            return self
+        value = node.__dict__[self.name] = self.compute(node)
+        return value
 
 
 @dataclass(frozen=True)
@@ -19,7 +33,7 @@ class Node:
 
     span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
 
-    @cached_property
+    @_Kept
     def children(self) -> tuple[Node, ...]:
         found: tuple[Node, ...] = ()
         for name in _CHILD_FIELDS[type(self)]:
@@ -27,18 +41,37 @@ class Node:
             found += value if isinstance(value, tuple) else () if value is None else (value,)
         return found
 
-    @cached_property
+    @_Kept
     def kinds(self) -> frozenset[type]:
         """The types of this node and of all below it."""
-        return frozenset([type(self)]).union(*(child.kinds for child in self.children))
+        return frozenset([type(self)]).union(*[child.kinds for child in self.children])
 
-    @cached_property
+    @_Kept
     def variables_used(self) -> tuple[str, ...]:
         return (self.id,) if isinstance(self, Name) else names(*self.children)
 
+    @_Kept
+    def as_rational(self) -> Fraction | None:
+        sign, magnitude = unsigned(self)
+        match magnitude:
+            case Number(value):
+                return value if sign > 0 else -value
+            case Quotient(Number(top), Number(bottom)) if bottom:
+                return top / bottom if sign > 0 else -top / bottom
+        return None
+
     def __getstate__(self) -> dict[str, Any]:
         """The fields alone, as another process hashes text differently."""
-        return {own.name: getattr(self, own.name) for own in fields(self)}
+        return {name: self.__dict__[name] for name in self.__dataclass_fields__}
+
+    def _copy(self, state: dict[str, Any]) -> Self:
+        copy = object.__new__(type(self))
+        copy.__dict__.update(state)
+        return copy
+
+    def placed(self, span: Span | None) -> Self:
+        """The same node, written at another place."""
+        return self._copy({**self.__dict__, "span": span})
 
     def map(self, change: Callable[[Node], Node]) -> Self:
         """A copy with each child changed. If none changes it is the node itself, which keeps what it has cached."""
@@ -51,7 +84,7 @@ class Node:
                     changed[name] = parts
             elif value is not None and (part := change(value)) is not value:
                 changed[name] = part
-        return replace(self, **changed) if changed else self
+        return self._copy(self.__getstate__() | changed) if changed else self
 
 
 _CHILD_FIELDS: dict[type, tuple[str, ...]] = {}
@@ -294,7 +327,7 @@ def walk(node: Node) -> Iterator[Node]:
     while stack:
         node = stack.pop()
         yield node
-        stack.extend(reversed(node.children))
+        stack += node.children[::-1]
 
 
 def size(*nodes: Node) -> int:
@@ -308,7 +341,9 @@ def contains(node: Node, *kinds: type) -> bool:
 
 def names(*nodes: Node) -> tuple[str, ...]:
     """The variables in some nodes, once each, in written order."""
-    return tuple(dict.fromkeys([name for node in nodes for name in node.variables_used]))
+    if len(nodes) == 1:
+        return nodes[0].variables_used
+    return tuple({name: None for node in nodes for name in node.variables_used})
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:
@@ -339,12 +374,12 @@ def bare(node: Node) -> Node:
 
 def ungrouped(node: Node) -> Node:
     """A node without any of the brackets that its structure makes redundant."""
-    return bare(node).map(ungrouped)
+    return bare(node).map(ungrouped) if Group in node.kinds else node
 
 
 def number(value: Fraction | int, places: int | None = None) -> Node:
-    magnitude = Number(abs(Fraction(value)), places)
-    return Negative(magnitude) if value < 0 else magnitude
+    exact = value if type(value) is Fraction else Fraction(value)
+    return Negative(Number(-exact, places)) if exact.numerator < 0 else Number(exact, places)
 
 
 def negated(node: Node) -> Node:
@@ -374,22 +409,16 @@ def factors_of(node: Node) -> tuple[Node, ...]:
 def unsigned(node: Node) -> tuple[int, Node]:
     """A node's sign, and what is left without it and without brackets."""
     sign = 1
-    while isinstance(node := bare(node), Negative):
-        sign, node = -sign, node.operand
+    while isinstance(node, (Group, Negative)):
+        sign, node = (sign, node.inner) if isinstance(node, Group) else (-sign, node.operand)
     return sign, node
 
 
 def rational(node: Node) -> Fraction | None:
     """The value of a number as people write one: digits or a fraction, with any sign."""
-    sign, magnitude = unsigned(node)
-    match magnitude:
-        case Number(value):
-            return sign * value
-        case Quotient(Number(top), Number(bottom)) if bottom:
-            return sign * top / bottom
-    return None
+    return node.as_rational
 
 
 def whole_number(node: Node | None) -> int | None:
     value = None if node is None else rational(node)
-    return int(value) if value is not None and value.denominator == 1 else None
+    return value.numerator if value is not None and value.denominator == 1 else None

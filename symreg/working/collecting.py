@@ -9,8 +9,8 @@ import sympy
 from symreg.algebra.proof import polynomials
 from symreg.errors import LimitError
 from symreg.notation import tree
-from symreg.notation.from_sympy import from_sympy
-from symreg.notation.to_sympy import to_sympy
+from symreg.notation.from_sympy import TieBreak, from_sympy, in_any_order
+from symreg.notation.to_sympy import to_number, to_sympy
 from symreg.notation.tree import Node
 
 MAX_TERMS = 3000
@@ -21,19 +21,31 @@ _FEW = 3  # sums among its denominators
 
 def expanded(expr: sympy.Expr, order: Sequence[str]) -> sympy.Expr:
     """Multiply out, but not inside functions or denominators."""
-    if expr.is_Atom:
-        return expr
-    terms = polynomials.expanded(from_sympy(expr, order), _BUDGET)
+    return sympy.Add(*(sympy.Mul(*factors) for factors in _terms(expr, order)))
+
+
+def _terms(expr: sympy.Expr | Node, order: Sequence[str]) -> list[Sequence[sympy.Expr]]:
+    """The factors of each term, once it is multiplied out."""
+    if not isinstance(expr, Node) and expr.is_Atom:
+        return [[expr]]
+    terms = polynomials.expanded(expr if isinstance(expr, Node) else in_any_order(expr, order), _BUDGET)
     if len(terms) > MAX_TERMS:
         raise LimitError(
             f"a result is limited to {MAX_TERMS:,} terms", hint="Use a lower degree, or a number as the step."
         )
-    parts = {part: to_sympy(part) for term in terms for part, _ in term}
-    return sympy.Add(*(sympy.Mul(sympy.Rational(c), *(parts[p] ** k for p, k in term)) for term, c in terms.items()))
+    parts = {part: to_sympy(part) for part in {part for term in terms for part, _ in term}}
+    found: list[Sequence[sympy.Expr]] = [
+        [*([] if content == 1 else [to_number(content)]), *(parts[p] if k == 1 else parts[p] ** k for p, k in term)]
+        for term, content in terms.items()
+    ]
+    if found and all(part.is_Symbol for part in parts.values()):
+        return found
+    total = sympy.Add(*(sympy.Mul(*factors) for factors in found))  # in which sqrt(x)^2 joins x, and x cancels 1/x
+    return [sympy.Mul.make_args(term) for term in sympy.Add.make_args(total)]
 
 
 def like_terms(
-    expr: sympy.Expr, variables: Collection[str] | None = None, order: Sequence[str] = ()
+    expr: sympy.Expr | Node, variables: Collection[str] | None = None, order: Sequence[str] = ()
 ) -> dict[sympy.Expr, sympy.Expr]:
     """Multiply out, and give each function of the variables with all that multiplies it. By default, every name is one.
 
@@ -49,31 +61,34 @@ def like_terms(
 
 
 def _grouped(
-    expr: sympy.Expr, is_in_key: Callable[[sympy.Expr], bool], order: Sequence[str]
+    expr: sympy.Expr | Node, is_in_key: Callable[[sympy.Expr], bool], order: Sequence[str]
 ) -> dict[sympy.Expr, sympy.Expr]:
     """The terms, grouped by the product of some of their factors, with the sum of what is left of each."""
     groups: dict[sympy.Expr, list[sympy.Expr]] = {}
-    for term in sympy.Add.make_args(expanded(expr, order)):
-        key, rest = sympy.sift(sympy.Mul.make_args(term), is_in_key, binary=True)
+    for term in _terms(expr, order):
+        key, rest = sympy.sift(term, is_in_key, binary=True)
         groups.setdefault(sympy.Mul(*key), []).append(sympy.Mul(*rest))
     return {key: sympy.Add(*parts) for key, parts in groups.items()}
 
 
-def collected(expr: sympy.Expr, coefficients: Sequence[str], order: Sequence[str]) -> Node:
+def collected(expr: sympy.Expr | Node, coefficients: Sequence[str], order: Sequence[str]) -> Node:
     """``order`` ranks every name, the coefficients first."""
-    ranks = {sympy.Symbol(name): at for at, name in enumerate(coefficients)}
-    groups = _grouped(expr, lambda factor: bool(factor.free_symbols) and factor.free_symbols <= ranks.keys(), order)
+    ranks = {name: at for at, name in enumerate(coefficients)}
+
+    def places(factor: sympy.Expr) -> list[int]:
+        """Of its coefficients. One that has no symbol, or has any other, comes after them all."""
+        return sorted(ranks.get(symbol.name, len(ranks)) for symbol in factor.free_symbols) or [len(ranks)]
+
+    groups = _grouped(expr, lambda factor: places(factor)[-1] < len(ranks), order)
     written: list[Node] = []
-    for head in sorted(
-        groups, key=lambda head: (sorted(ranks[s] for s in head.free_symbols) or [len(ranks)], head.sort_key())
-    ):
+    for head in sorted(groups, key=lambda head: (places(head), TieBreak(head))):
         total = groups[head]
         if head == 1:
             written += tree.terms_of(from_sympy(total, order, rising=True))
         elif not total.is_Add:
             written.append(from_sympy(head * total, order))
         else:
-            is_negative = all(term.could_extract_minus_sign() for term in total.args)
+            is_negative = all(term.as_coeff_Mul()[0].is_negative for term in total.args)
             inside = tree.Group(from_sympy(-total if is_negative else total, order))
             product = tree.Product((*tree.factors_of(from_sympy(head, order)), inside))
             written.append(tree.Negative(product) if is_negative else product)

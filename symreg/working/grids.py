@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from symreg.errors import ModelError, is_invisible, printable
 from symreg.notation import printing
@@ -15,6 +16,7 @@ from symreg.units import Unit
 Cell = str | Node | tuple["Cell", ...]
 
 
+@lru_cache(maxsize=1024)
 def markdown_text(words: str) -> str:
     """Someone's words, escaped so that Markdown shows them as they are."""
     escaped = re.sub(r"[\\`*_\[\]<>|$&#~^@{}]", r"\\\g<0>", printable(words))
@@ -35,7 +37,7 @@ def written(cell: Cell, format: str) -> str:
     if isinstance(cell, tuple):
         return "".join(written(part, format) for part in cell)
     if isinstance(cell, str):
-        return {"text": printable, "markdown": markdown_text, "latex": in_prose}[format](cell)
+        return markdown_text(cell) if format == "markdown" else {"text": printable, "latex": in_prose}[format](cell)
     if format == "text":
         return printing.text(cell)
     maths = printing.latex(cell)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 import sympy
 
@@ -84,20 +85,24 @@ def number_and_unit(
 
 
 def _of_text(text: str, unit: Unit | None, known: frozenset[str], *, reading: bool) -> tuple[Node, Unit | None]:
-    scope = Scope(known, units=False)
     match = _MEASUREMENT.fullmatch(text) if len(text) < 500 else None
     if match is None or not re.search(r"\d", match["number"]):
-        return read_expression(text, scope), None
+        return _expression(text, known), None
     letter = None if match["unit"] in known else match["unit"]
     if letter in ("F", "C") and unit is not None and unit.is_temperature:
-        return read_expression(match["sign"] + match["number"], scope), Unit(f"°{letter}")
+        return _expression(match["sign"] + match["number"], known), Unit(f"°{letter}")
     if letter and len(letter) == 1 and match["gap"] and reading and unit is None and is_familiar(letter):
         hint = f"Give the variable's unit in units=, or write '{match['number']}*{letter}' for a product."
         raise UnitError(f"the {letter} in {text.strip()} could be a unit or a symbol", hint=hint)
     if match["currency"] or _is_unit(match, unit, known):
         words = f"{match['currency']} {match['unit'] or ''}"
-        return read_expression(match["sign"] + match["number"], scope), Unit(words)
-    return read_expression(text, scope), None
+        return _expression(match["sign"] + match["number"], known), Unit(words)
+    return _expression(text, known), None
+
+
+@lru_cache(maxsize=256)
+def _expression(text: str, known: frozenset[str]) -> Node:
+    return read_expression(text, Scope(known, units=False))
 
 
 def _is_unit(match: re.Match[str], unit: Unit | None, known: frozenset[str]) -> bool:

@@ -132,8 +132,8 @@ def extended(steps: Sequence[Step], *more: Step) -> tuple[Step, ...]:
 
 
 def _print_alike(first: Node, second: Node) -> bool:
-    """Long fractions are slow to print, and most lines already differ in their numbers."""
-    if _integers(first) != _integers(second):
+    """Long fractions are slow to print, and most lines already differ in their names or their numbers."""
+    if set(tree.names(first)) != set(tree.names(second)) or _integers(first) != _integers(second):
         return False
     return printing.text(tree.bare(first)) == printing.text(tree.bare(second))
 

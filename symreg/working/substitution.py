@@ -34,6 +34,8 @@ def with_point(node: Node, point: Mapping[str, Node]) -> Node:
                 if (bracket and not isinstance(value, tree.Name)) or isinstance(value, tree.Negative)
                 else value
             )
+        if not part.children:
+            return part
         if isinstance(part, tree.Product):
             return tree.Product(tuple(put(factor, bracket=True) for factor in part.factors))
         if isinstance(part, tree.Power):

@@ -36,7 +36,10 @@ class Interval:
         return -self + other
 
     def __mul__(self, other: Value) -> Value:
-        corners = [own * end for own in (self.low, self.high) for end in ends(other)]
+        low, high = ends(other)
+        if self.low.numerator >= 0 and low.numerator >= 0:
+            return between(self.low * low, self.high * high)
+        corners = [own * end for own in (self.low, self.high) for end in (low, high)]
         return between(min(corners), max(corners))
 
     __radd__, __rmul__ = __add__, __mul__
@@ -67,7 +70,7 @@ def middle(value: Value) -> Fraction:
 def sign(value: Value) -> int | None:
     """The sign of a value, or None if its interval holds zero."""
     low, high = ends(value)
-    return 1 if low > 0 else -1 if high < 0 else 0 if low == high else None
+    return 1 if low.numerator > 0 else -1 if high.numerator < 0 else 0 if low == high else None
 
 
 def overlap(first: Value, second: Value) -> bool:
@@ -87,7 +90,8 @@ def shown(value: Value) -> str:
 
 
 def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+    top, bottom = value.as_integer_ratio()
+    return (abs(top) | bottom).bit_length()
 
 
 def too_large() -> LimitError:
@@ -100,12 +104,11 @@ def bounded(value: Value) -> Value:
 
 
 def reciprocal(value: Value) -> Value:
-    if sign(value) == 0:
+    if (own := sign(value)) == 0:
         raise UndefinedError("it divides by zero")
-    if sign(value) is None:
+    if own is None:
         raise UndecidedError("it divides by a value that may be zero")
-    low, high = ends(value)
-    return between(1 / high, 1 / low)
+    return between(value.high**-1, value.low**-1) if isinstance(value, Interval) else value**-1
 
 
 def exact_root(value: int, degree: int) -> int | None:
@@ -141,8 +144,9 @@ def power(base: Value, exponent: Value) -> Value:
 def _square_root(value: Fraction, upwards: int) -> Fraction:
     """A bound on the root of a positive fraction, from below or above, to PRECISION bits."""
     shift = PRECISION - (value.numerator.bit_length() - value.denominator.bit_length()) // 2
-    scale = Fraction(2) ** shift
-    return (math.isqrt(math.floor(value * scale**2)) + upwards) / scale
+    up, down = max(shift, 0), max(-shift, 0)
+    root = math.isqrt((value.numerator << 2 * up) // (value.denominator << 2 * down))
+    return Fraction((root + upwards) << down, 1 << up)
 
 
 def _whole_power(base: Value, exponent: int) -> Value:
@@ -151,7 +155,7 @@ def _whole_power(base: Value, exponent: int) -> Value:
     if isinstance(base, Interval) and exponent:
         low, high = ends(abs(base) if exponent % 2 == 0 else base)
         return between(ends(_whole_power(low, exponent))[0], ends(_whole_power(high, exponent))[1])
-    if isinstance(base, Interval) or base in (0, 1, -1):
+    if isinstance(base, Interval) or _bits(base) == 1:  # 0, 1 or -1
         return middle(base) ** min(exponent, 2 + exponent % 2)
     if _bits(base) * exponent <= MAX_BITS:
         return base**exponent

@@ -83,13 +83,13 @@ class Field:
         return self.numbers[key]
 
     def atom(self, key: Hashable, exponent: Exponent = 1) -> Ratio:
-        return self.reduced(Ratio(Fraction(1), ((self.factor(key), exponent),))) if exponent else ONE
+        return self.reduced(Ratio(ONE.content, ((self.factor(key), exponent),))) if exponent else ONE
 
     def product(self, ratios: Iterable[Ratio]) -> Ratio:
-        content, powers = Fraction(1), ()  # type: tuple[Fraction, Monomial]
+        content, powers = ONE.content, ()  # type: tuple[Fraction, Monomial]
         for ratio in ratios:
-            if ratio.content != 1:
-                content *= ratio.content
+            if ratio.content is not ONE.content:
+                content = ratio.content if content is ONE.content else content * ratio.content
                 if max(content.numerator.bit_length(), content.denominator.bit_length()) > MAX_BITS:
                     raise too_large()
             powers = merged(powers, ratio.powers)

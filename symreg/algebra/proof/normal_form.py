@@ -125,7 +125,7 @@ class NormalForms(Field):
             return Ratio(self.case.values[name])
         factor = self.factor(("variable", name))
         self.variables[factor] = name
-        return Ratio(Fraction(1), ((factor, 1),))
+        return Ratio(ONE.content, ((factor, 1),))
 
     def application(self, kind: Hashable, arguments: tuple[Ratio, ...]) -> Ratio:
         """One atom for all equal arguments, however they are written."""

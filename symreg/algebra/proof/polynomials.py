@@ -15,6 +15,7 @@ from symreg.notation import names, numbers, tree
 from symreg.notation.tree import Node
 
 Term = frozenset[tuple[Node, int]]  # powers of variables, and of whatever else is no polynomial
+_POLYNOMIAL = (tree.Name, tree.Number, tree.Sum, tree.Product, tree.Negative, tree.Group, tree.Percent)
 
 
 def expanded(node: Node, budget: int = MAX_WORK) -> dict[Term, Fraction]:
@@ -22,19 +23,19 @@ def expanded(node: Node, budget: int = MAX_WORK) -> dict[Term, Fraction]:
     stand_ins: dict[Node, str] = {}
 
     def masked(part: Node) -> Node:
-        is_whole_power = isinstance(part, tree.Power) and (k := tree.whole_number(part.exponent)) is not None and k >= 0
-        if is_whole_power or isinstance(part, _POLYNOMIAL):
+        if _keeps_polynomials(part):
             return part.map(masked)
         if not tree.names(part) and isinstance(value := evaluate(part), Fraction):
             return tree.number(value)
         if isinstance(part, tree.Quotient) and part.numerator != tree.ONE:
             return tree.Product((masked(part.numerator), masked(tree.Quotient(tree.ONE, part.denominator))))
-        return tree.Name(stand_ins.setdefault(tree.ungrouped(part), f"#{len(stand_ins)}"))
+        return tree.Name(stand_ins.setdefault(tree.ungrouped(part), f"#part {len(stand_ins)}"))
 
     forms = NormalForms(budget)
     terms = forms.terms(forms.of(masked(node)))
     originals = {name: part for part, name in stand_ins.items()}
-    return {frozenset((originals[forms.variables[f]], int(e)) for f, e in term.powers): term.content for term in terms}
+    parts = {atom: originals.get(name) or tree.Name(name) for atom, name in forms.variables.items()}
+    return {frozenset((parts[atom], int(power)) for atom, power in term.powers): term.content for term in terms}
 
 
 def like_terms(node: Node) -> dict[Term, Value] | None:
@@ -52,7 +53,15 @@ def like_terms(node: Node) -> dict[Term, Value] | None:
     return collected
 
 
-_POLYNOMIAL = (tree.Number, tree.Sum, tree.Product, tree.Negative, tree.Group, tree.Percent)
+def is_written_as_polynomial(node: Node) -> bool:
+    return all(map(_keeps_polynomials, tree.walk(node)))
+
+
+def _keeps_polynomials(node: Node) -> bool:
+    """Whether a node is a polynomial if its children are."""
+    if isinstance(node, tree.Power):
+        return (power := tree.whole_number(node.exponent)) is not None and power >= 0
+    return isinstance(node, _POLYNOMIAL)
 
 
 def is_polynomial(terms: dict[Term, Value]) -> bool:

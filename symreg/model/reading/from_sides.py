@@ -176,5 +176,8 @@ def validated(form: Form) -> Form:
         if isinstance(part, tree.Name) and names.without_hat(part.id) == outcomes[0]:
             hint = "Keep the response on the left. A lagged response needs a name of its own, such as y_{t-1}."
             raise ModelError(f"the response {outcomes[0]} is among its own predictors", part.span, hint)
-    to_sympy(form.mean)
+    for term in tree.terms_of(form.mean):
+        for factor in tree.factors_of(tree.unsigned(term)[1]):
+            if not isinstance(factor, tree.Name | tree.Number):
+                to_sympy(factor)  # which refuses what has no value, or is too large
     return form

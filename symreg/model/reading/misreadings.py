@@ -177,7 +177,8 @@ def require_plain_constants(reading: Reading) -> None:
 
 def in_units(form: Form) -> Form:
     """A formula works on the numbers in its variables' units, so it must not add metres to centimetres."""
-    units = form.units
+    if not (units := form.units):
+        return form
     fixed = [term for term in tree.terms_of(form.equation.mean) if not set(tree.names(term)) & set(form.coefficients)]
     response = form.equation.response or tree.Name(form.outcome)
     for part in (tree.Sum((response, *fixed)), *tree.walk(response), *tree.walk(form.equation.mean)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 _TOKEN = re.compile(r"\\text\{(?:\\.|[^\\{}]|\{\})*\}|\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.|\S")
 _LIMITS = re.compile(r"(?:(?<=\\sum)|(?<=\\prod))_\{[^{}]{1,4}\}(?:\^\{?\w\}?)?")  # which stand under and over the sign
@@ -28,6 +29,7 @@ _WIDTHS = {
 _AROUND_ROWS = {r"\begin{pmatrix}": 18.0, r"\begin{cases}": 10.0}
 
 
+@lru_cache(maxsize=1024)
 def width(latex: str) -> float:
     r"""A fraction is as wide as its wider line, and a matrix as its widest row.
 

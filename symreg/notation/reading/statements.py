@@ -157,7 +157,7 @@ def _finished(draft: Draft, setting: Setting, *, is_hypothesis: bool) -> Stateme
         try:
             if (draft.is_cut_short and at == len(draft.signs)) or (draft.is_fragment and at == 0):
                 raise UnsupportedNotationError("this side may run over more than one row, or past a wide space", place)
-            sides.append(replace(parse(side, setting, place), span=place))
+            sides.append(parse(side, setting, place).placed(place))
         except (NotationError, UnitError, LimitError) as error:
             sides.append(tree.Unreadable(error, span=place))
     relations = tuple(replace(_relation(sign, setting), is_adrift=sign is draft.adrift) for sign in draft.signs)

@@ -11,7 +11,7 @@ from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.evaluation import evaluate
 from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.algebra.numeric.rounding import rounded_at
-from symreg.algebra.proof import identities
+from symreg.algebra.proof import identities, polynomials
 from symreg.errors import SymregError
 from symreg.notation import numbers, tree
 from symreg.notation.tree import Node
@@ -105,7 +105,7 @@ def _coefficients(node: Node) -> dict[object, Fraction]:
     from symreg.notation.to_sympy import to_sympy
     from symreg.working.collecting import like_terms
 
-    terms = like_terms(sympy.expand(to_sympy(node)))
+    terms = like_terms(node if polynomials.is_written_as_polynomial(node) else sympy.expand(to_sympy(node)))
     return {term: fraction_of(total if total.is_Rational else total.n(40)) for term, total in terms.items()}
 
 

@@ -154,7 +154,7 @@ def _spread(cursor: Cursor, head: str) -> Node | None:
         return None
     start, cursor.at = cursor.at - 1, at
     value = _call(cursor, head, cursor.take())
-    return tree.Power(replace(value, span=cursor.since(start)), tree.TWO) if square else value
+    return tree.Power(value.placed(cursor.since(start)), tree.TWO) if square else value
 
 
 def _is_multiplier(inside: list[Token]) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from symreg.errors import NotationError, UnsupportedNotationError
 from symreg.notation import tree
 from symreg.notation.reading.parsing import brackets, exponents
@@ -71,4 +69,4 @@ def with_ones(first: Node, second: Node) -> list[Node]:
     if first in (tree.Transpose(tree.ONE), tree.Power(tree.ONE, tree.Name("T"))):
         first = tree.Transpose(ones, span=first.span)
     is_ones = isinstance(first, tree.Transpose) and second == tree.ONE
-    return [first, replace(ones, span=second.span) if is_ones else second]
+    return [first, ones.placed(second.span) if is_ones else second]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from symreg.errors import NotationError, Span
 from symreg.notation import tree
@@ -47,7 +46,7 @@ class _Parser(Cursor):
             self.descend()
             is_fraction, below = self.tokens[self.at - 1].text == "over", self.sum()
             node = tree.Quotient(node, below) if is_fraction else tree.Function("binomial", (node, below))
-            node = replace(node, span=self.since(start))
+            node = node.placed(self.since(start))
             self.depth -= 1
         if self.token.is_(Kind.UNIT, "whole") and (unit := self.take().unit):
             node = tree.Quantity(node, unit, span=self.since(start))
@@ -58,7 +57,7 @@ class _Parser(Cursor):
         node = self.signed(self.product)
         if not postfix.starts_limits(self):
             return node
-        return replace(postfix.between_limits(self, node, is_first=is_first), span=self.since(start))
+        return postfix.between_limits(self, node, is_first=is_first).placed(self.since(start))
 
     def signed(self, read: Callable[[], Node]) -> Node:
         start = self.at
@@ -108,7 +107,7 @@ class _Parser(Cursor):
         self.descend()
         node = self.primary()
         while (applied := postfix.applied_to(self, node)) is not None:
-            node = replace(applied, span=self.since(start))
+            node = applied.placed(self.since(start))
             self.descend()
         self.depth = depth
         return node
@@ -147,13 +146,13 @@ class _Parser(Cursor):
             node = tree.Quantity(self.signed(self.primary), Unit(_CURRENCIES[token.text]))
         else:
             raise self.unexpected()
-        return node if node.span and token.text == "{" else replace(node, span=self.since(start))
+        return node if node.span and token.text == "{" else node.placed(self.since(start))
 
     def number(self) -> Node:
         """A number. With a size for a subscript, as in 1_n and 0_p, it is a vector of ones or of zeros."""
         start, token = self.at, self.take()
         if token.text in ("0", "1") and self.accept(Kind.SUBSCRIPT, *"npkmN"):
-            return replace(tree.Name("1bm") if token.text == "1" else tree.ZERO, span=self.since(start))
+            return (tree.Name("1bm") if token.text == "1" else tree.ZERO).placed(self.since(start))
         return tree.Number(*read_decimal(token.text, token.span), span=token.span)
 
     def command(self) -> Node:
