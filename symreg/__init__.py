@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symreg.checking.verdicts import Report, Verdict
+    from symreg.data.data_file import DataFile
     from symreg.errors import (
         DataError,
         ExtrapolationWarning,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "DataError",
+    "DataFile",
     "Derivation",
     "Exercise",
     "ExtrapolationWarning",
@@ -64,6 +66,7 @@ __all__ = [
 # Names load on first use, because pytest imports our plugin at every start.
 _HOMES = {
     "checking.verdicts": ("Report", "Verdict"),
+    "data.data_file": ("DataFile",),
     "manuscripts.lone_formula": ("check",),
     "fronts.derivation": ("Derivation",),
     "fronts.fit": ("Fit", "fit", "from_statsmodels", "from_summary", "from_table"),

@@ -6,26 +6,40 @@ from pathlib import Path
 
 from symreg.errors import DataError, LimitError
 
-# With more to choose from, a short Windows-1252 file is often taken for something else.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
+# With more to choose from, even just Shift-JIS or Windows-1251, a Windows-1252 file is often taken for something else.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
-def read_text(path: Path, limit: int) -> str:
-    """A file's text, with each line end made a newline. ``limit`` is in bytes.
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            is_too_long = size > limit or len(data := file.read((size or limit) + 1)) > limit  # a pipe has no size
+    except (OSError, ValueError) as error:
+        raise DataError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+    if is_too_long:
+        raise LimitError(f"cannot read {path}: the limit is {limit // 2**20} MB", hint="Split the file.")
+    return data
+
+
+def text_of(data: bytes, path: Path, encoding: str | None = None) -> str:
+    """The text of a file's bytes, with each line end made a newline.
 
     A byte that is no character becomes an escape such as \\x90, so that words that differ stay different.
     """
     import chardet
 
+    encoding = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     try:
-        with path.open("rb") as file:
-            is_too_long = path.stat().st_size > limit or len(data := file.read(limit + 1)) > limit
-    except (OSError, ValueError) as error:
-        raise DataError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
-    if is_too_long:
-        raise LimitError(f"cannot read {path}: the limit is {limit // 2**20} MB", hint="Split the file.")
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limit)["encoding"]
-    text = data.decode(encoding or "utf-8", errors="backslashreplace")
+        text = data.decode(encoding or "utf-8", errors="backslashreplace").removeprefix("\ufeff")
+    except (LookupError, TypeError, ValueError):
+        hint = "Name one such as utf-8, cp1252, shift_jis or mac_roman."
+        raise DataError(f"{encoding!r} is no encoding of text", hint=hint) from None
     if "\0" in text:
         raise DataError(f"cannot read {path}: it is not a text file", hint="Save it as text, in UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_text(path: Path, limit: int) -> str:
+    """``limit`` is in bytes."""
+    return text_of(read_bytes(path, limit), path)

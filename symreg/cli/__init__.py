@@ -38,9 +38,9 @@ def _parser() -> argparse.ArgumentParser:
     derive.add_argument("--coefficients", metavar="NAMES", help="the coefficients, if not Greek letters, a, b or c")
     derive.add_argument("--format", choices=("text", "markdown", "latex"), default="text")
 
-    fit = commands.add_parser("fit", help="fit a model to a CSV or TSV file")
+    fit = commands.add_parser("fit", help="fit a model to a CSV, workbook or Parquet file")
     fit.add_argument("formula", help="a formula such as 'y ~ x + I(x^2)', or an equation such as 'y = a + bx'")
-    fit.add_argument("file", help="a CSV or TSV file with a header")
+    fit.add_argument("file", help="a CSV, TSV, Excel, OpenDocument or Parquet file")
     _add_pairs(fit, "--unit", "NAME=UNIT", "a variable's unit, as in x=hours; may be repeated")
     _add_pairs(fit, "--reference", "NAME=LEVEL", "a categorical predictor's reference level; may be repeated")
     fit.add_argument("--missing", choices=("error", "drop"), default="error", help="what to do with incomplete rows")
@@ -101,7 +101,10 @@ def _parser() -> argparse.ArgumentParser:
 
     grade = commands.add_parser("grade", help="mark a file of responses against the JSON keys that were handed out")
     grade.add_argument("keys", help="the folder of JSON keys, or one key")
-    grade.add_argument("responses", help="a CSV or TSV file, with a row for each student or for each answer")
+    grade.add_argument("responses", help="a CSV file or workbook, with a row for each student or for each answer")
+    for own in (fit, grade):
+        own.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook, where several could be meant")
+        own.add_argument("--encoding", metavar="NAME", help="a text file's encoding, such as shift_jis")
     grade.add_argument("--digits", type=int, dest="needed", metavar="N", help="for keys that state none; 3 by default")
     grade.add_argument("--output", default=".", metavar="DIR", help="the folder to write in; by default, this one")
     grade.add_argument("--overwrite", "--force", action="store_true", help="replace the results that exist")

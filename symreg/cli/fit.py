@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from symreg.cli.progress import Progress
+from symreg.data.data_file import DataFile
 from symreg.errors import ModelError
 from symreg.fitting import estimating, preparing
 from symreg.fronts.fit import Fit
@@ -19,14 +19,11 @@ from symreg.working.documents import Document, Heading
 
 
 def run(options: argparse.Namespace) -> int:
-    progress = Progress("rows read")
-    data = preparing.Data(options.file, options.weights, options.missing == "drop", options.decimal, progress)
-    try:
-        form, rows = preparing.prepare(
-            options.formula, data, dict(options.unit), dict(options.reference), family=options.family, link=options.link
-        )
-    finally:
-        progress.clear()
+    file = DataFile(options.file, sheet=options.sheet, encoding=options.encoding, decimal=options.decimal)
+    data = preparing.Data(file, options.weights, options.missing == "drop")
+    form, rows = preparing.prepare(
+        options.formula, data, dict(options.unit), dict(options.reference), family=options.family, link=options.link
+    )
     report(Fit(estimating.fitted(form, rows, options.covariance)), options)
     return 0
 

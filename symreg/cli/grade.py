@@ -7,6 +7,7 @@ from pathlib import Path
 
 from symreg.cli.progress import Progress
 from symreg.cli.replacing import replace_files, require_free
+from symreg.data.data_file import DataFile
 from symreg.errors import DataError, excerpt, listing, printable
 from symreg.teaching.marks import reports
 from symreg.teaching.marks.marking import mark_class
@@ -20,7 +21,7 @@ def run(options: argparse.Namespace) -> int:
     keys = read_keys(Path(options.keys), digits=digits)
     if options.needed is not None and not keys.assumes_digits:
         raise DataError("these keys state their own digits", hint="Leave out --digits, or set digits in the exercise.")
-    responses, unread = read_responses(source, keys)
+    responses, unread = read_responses(DataFile(source, sheet=options.sheet, encoding=options.encoding), keys)
     try:
         students = mark_class(responses, keys, progress)
     finally:

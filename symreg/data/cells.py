@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -22,13 +24,10 @@ MAX_LEVELS = 200
 MISSING = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", ".", "#N/A", "<NA>", "NaT"})
 
 _NUMBER = re.compile("[-+]?" + number_grammar.IN_DATA)
-_PLAIN_LINES = re.compile(r"[-+0-9.\n]*")
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
-_LINES_OF_NUMBERS = re.compile(rf"(?:(?:{_NUMBER.pattern}|NA|)\n)*+")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#{3,}|Err:5\d\d")
 _DECORATED = re.compile(
     r"=\"[-\d.,]+\"|(?:[A-Z]{3} )?[-+(<>~]?\s*[$€£¥]?\s*[-+]?\d[\d\s.,'/:-]*(?:%|\)|[$€£¥]|\s[^\W\d]{1,3})?"
 )
-_FLOAT_NOISE = 2.0**-52
 
 Mask = NDArray[np.bool_]
 
@@ -41,8 +40,9 @@ class Levels:
     codes: NDArray[np.intp]
 
     def __getitem__(self, rows: Mask) -> Levels:
-        present, codes = np.unique(self.codes[rows], return_inverse=True)
-        return Levels(tuple(self.levels[code] for code in present), codes)
+        codes = self.codes[rows]
+        is_present = np.bincount(codes, minlength=len(self.levels)) > 0
+        return Levels(tuple(itertools.compress(self.levels, is_present)), (is_present.cumsum() - 1)[codes])
 
     def indicator(self, level: str) -> Column:
         is_level = np.isin(self.codes, [at for at, own in enumerate(self.levels) if own == level])
@@ -54,14 +54,18 @@ class Cells:
     """A column as it came. ``order`` lists the levels of one that its data frame calls categorical.
 
     ``index`` holds the row labels of a pandas series. ``known`` are levels, even if they are spelled like NA.
+    With ``codes``, ``values`` holds each distinct cell once, and the codes give each row's position among them.
+    ``among_numbers`` says that these are some rows of a column that has numbers in others.
     """
 
     heading: str
-    values: NDArray[Any]
+    values: Any
     row_numbers: Sequence[int]
     order: tuple[str, ...] | None = None
     index: Any = None
     known: Collection[str] = ()
+    codes: NDArray[np.intp] | None = None
+    among_numbers: bool = False
 
     @property
     def as_factor(self) -> str:
@@ -70,10 +74,18 @@ class Cells:
 
     def error(self, at: int, problem: str, hint: str) -> DataError:
         cell = str(self.values[at])[:40]
-        return DataError(f"row {self.row_numbers[at]} of column {self.heading} holds {cell!r}, {problem}", hint=hint)
+        row = self.row_numbers[at if self.codes is None else int((self.codes == at).argmax())]
+        return DataError(f"row {row} of column {self.heading} holds {cell!r}, {problem}", hint=hint)
 
     def read(self, *, categorical: bool = False) -> tuple[Column | Levels, Mask | None]:
         """The values, and which rows are missing, if any is."""
+        values, missing = self._read_values(categorical)
+        if self.codes is None:
+            return values, missing
+        in_rows = Levels(values.levels, values.codes[self.codes]) if isinstance(values, Levels) else values[self.codes]
+        return in_rows, None if missing is None else missing[self.codes]
+
+    def _read_values(self, categorical: bool) -> tuple[Column | Levels, Mask | None]:
         kind = self.values.dtype.kind
         if categorical or self.order is not None:
             return self.as_levels([label_of(cell) for cell in self.values.tolist()], declared=True)
@@ -89,11 +101,11 @@ class Cells:
             )
         return self.of_objects(self.values.tolist())
 
-    def is_logical(self, missing: Mask | None) -> bool:
+    def is_logical(self) -> bool:
         """Whether every cell that is not missing is true or false."""
         if self.values.dtype.kind != "O":
-            return self.values.dtype.kind == "b"
-        return all(isinstance(cell, bool | np.bool_) for cell in self.values[... if missing is None else ~missing])
+            return bool(self.values.dtype.kind == "b")
+        return all(isinstance(cell, bool | np.bool_) or label_of(cell) in MISSING for cell in self.values)
 
     def of_floats(self, values: NDArray[Any]) -> tuple[Column, Mask | None]:
         missing = None
@@ -104,16 +116,13 @@ class Cells:
             found = decimals_of(np.where(missing, 0, values).astype(values.dtype))
         assert found is not None
         whole, places, is_full = found
-        noise = float(np.finfo(values.dtype).eps) if values.dtype != np.float64 else _noise(whole, is_full)
+        noise = float(np.finfo(values.dtype).eps) if is_full or values.dtype != np.float64 else noise_of(whole)
         return Column(whole, 10**places, noise=noise), missing
 
     def of_objects(self, cells: list[Any]) -> tuple[Column | Levels, Mask | None]:
         """Numbers if every cell that is not missing is one, and levels if every such cell is a word."""
-        kinds = set(map(type, cells))
-        if kinds == {float}:
+        if set(map(type, cells)) == {float}:
             return self.of_floats(np.array(cells))
-        if kinds == {str} and (found := self.of_short_decimals(cells) or _of_digits(cells)):
-            return found
         values = [_number(cell) for cell in cells]
         labels = {at: label_of(cells[at]) for at, value in enumerate(values) if value is None}
         words = [at for at, label in labels.items() if label not in MISSING]
@@ -122,25 +131,16 @@ class Cells:
         for at in (at for at in words if not _is_word(cells[at])):
             hint = f"Convert the column to numbers, such as days. For levels, write {self.as_factor} in the formula."
             raise self.error(at, f"whose type, {type(cells[at]).__name__}, gives no finite number or word", hint)
-        if len(labels) < len(cells):
+        if len(labels) < len(cells) or self.among_numbers:
             hint = f"Correct it. If the column is categorical, write {self.as_factor} in the formula."
             raise self.error(words[0], "which is not a number", hint)
         return self.as_levels(list(labels.values()), declared=False)
-
-    def of_short_decimals(self, cells: list[str]) -> tuple[Column, Mask | None] | None:
-        """The quickest way, through floats. With at most 15 digits, each float stands for just one decimal."""
-        if max(map(len, cells)) > 15 or not _PLAIN_LINES.fullmatch("\n".join(cells)):
-            return None
-        try:
-            return self.of_floats(np.array([float(cell) if cell else np.nan for cell in cells]))
-        except ValueError:
-            return None  # a slower way names the cell
 
     def of_fractions(self, values: list[Fraction | None]) -> tuple[Column, Mask | None]:
         column = Column.of_fractions([value or Fraction(0) for value in values])
         if column is None:
             raise LimitError(f"the common denominator of column {self.heading} is limited to 1,200 digits")
-        noise = _noise(column.numerators, False) if column.denominator % 10 == 0 else 0.0
+        noise = noise_of(column.numerators) if column.denominator % 10 == 0 else 0.0
         missing = np.array([value is None for value in values])
         return Column(column.numerators, column.denominator, noise=noise), missing if missing.any() else None
 
@@ -170,31 +170,9 @@ class Cells:
                 )
 
 
-def _of_digits(cells: list[str]) -> tuple[Column, Mask | None] | None:
-    """The quick way for a long column in which every cell is a plain number or missing."""
-    if max(map(len, cells)) > 30 or not _LINES_OF_NUMBERS.fullmatch("\n".join([*cells, ""])) or "\n" in "".join(cells):
-        return None
-    digits, places = [], []
-    for cell in cells:
-        mantissa, _, power = ("0" if cell in ("", "NA") else cell).lower().partition("e")
-        whole, _, decimals = mantissa.partition(".")
-        digits.append(int(whole + decimals))
-        places.append(len(decimals) - int(power) if power else len(decimals))
-    common, lowest = max(0, *places), min(places)
-    if common - lowest > numbers.MAX_DIGITS:
-        return None
-    scales = Wide.of(np.array([10**k for k in range(common - lowest + 1)], dtype=object))
-    significant = Wide.of(np.array(digits, dtype=object))
-    column = Column(
-        significant * scales[common - np.array(places)], 10**common, noise=_noise(significant, False) * (common > 0)
-    )
-    missing = np.array([cell in ("", "NA") for cell in cells])
-    return column, missing if missing.any() else None
-
-
-def _noise(whole: Wide, is_full: bool) -> float:
+def noise_of(whole: Wide) -> float:
     """Values with 15 digits or more may come from floating-point arithmetic, perhaps saved with just 15."""
-    return _FLOAT_NOISE if is_full else 5e-15 if whole.bound >= 10**14 else 0.0
+    return 5e-15 if whole.bound >= 10**14 else 0.0
 
 
 def _in_order(levels: Collection[str]) -> list[str]:
@@ -206,7 +184,7 @@ def _in_order(levels: Collection[str]) -> list[str]:
 def label_of(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    text = "" if cell is None else " ".join(str(cell).split())
+    text = "" if cell is None else unicodedata.normalize("NFC", " ".join(str(cell).split()))
     return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 

@@ -3,128 +3,35 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from symreg.data.cells import Cells, Levels, Mask, label_of
+from symreg.data import frames
+from symreg.data.cells import Cells, Levels, Mask
 from symreg.data.columns import Column
-from symreg.data.delimited import read_delimited
+from symreg.data.data_file import DataFile
 from symreg.data.headings import Source
 from symreg.data.notes import unit_in
 from symreg.errors import DataError, UnitError
 from symreg.notation.conversion import Conversion
 from symreg.notation.names import CHANGE
-from symreg.notation.numbers import exact
-from symreg.notation.reading.statements import canonical_name
 from symreg.notation.tree import Node
 from symreg.units import Unit
-from symreg.units.pint_units import is_quantity
 
 
-def source_of(data: object, wanted: Sequence[str]) -> Source:
-    """``wanted`` holds the names by which a file's header is recognised."""
+def source_of(data: object, wanted: Sequence[str], *, everything: bool = False) -> Source:
+    """``wanted`` holds the names by which a file's header is recognised. ``everything`` wants its other columns too."""
     if isinstance(data, str | os.PathLike):
-        return read_delimited(Path(data), wanted)
-    if isinstance(data, Source):
-        return data
-    if isinstance(data, np.ndarray) and data.dtype.names:
-        data = {name: data[name] for name in data.dtype.names}
-    if isinstance(data, Mapping):
-        headings, columns = tuple(map(str, data)), list(data.values())
-        return Source(headings, lambda at: _cells(headings[at], columns[at]))
-    import narwhals
+        data = DataFile(data)
+    if isinstance(data, DataFile):
+        from symreg.data.tables.reading import read_columns
 
-    try:
-        frame = narwhals.from_native(data, eager_only=True)  # type: ignore[call-overload]
-    except (TypeError, narwhals.exceptions.DuplicateError) as error:
-        hint = "Give a mapping from names to columns, a data frame with distinct headings, or a file's path."
-        raise DataError(f"cannot read data from this {type(data).__name__}", hint=hint) from error
-    headings = tuple(map(str, frame.columns))
-    return Source(headings, lambda at: _cells(headings[at], frame.get_column(frame.columns[at]).to_native()))
-
-
-def _cells(heading: str, column: Any) -> tuple[Cells, Unit | None]:
-    unit, order = None, None
-    index = column.index if hasattr(column, "iloc") else None
-    if hasattr(column, "dtype") and hasattr(column.dtype, "units"):  # a column of pint-pandas
-        column = column.array.quantity
-    if is_quantity(column):
-        unit, column = _unit_of(heading, column), column.magnitude
-    if hasattr(column, "to_series") and hasattr(column, "nlevels"):  # a pandas Index
-        column = column.to_series()
-    if any(kind.__name__ == "Series" for kind in type(column).__mro__):
-        column, order = _of_series(heading, column)
-    elif hasattr(column, "categories"):  # a pandas Categorical
-        column, order = list(column), tuple(map(label_of, column.categories))
-    if isinstance(column, np.ma.MaskedArray):
-        column = _unmasked(column)
-    if not isinstance(column, np.ndarray):
-        if isinstance(column, str | Mapping | set) or not hasattr(column, "__iter__"):
-            raise DataError(
-                f"column {heading} is not a list of values", hint="Give a list or an array for each column."
-            )
-        cells = list(column)
-        if cells and all(map(is_quantity, cells)):
-            unit = _unit_of(heading, cells[0])
-            cells = [_converted_cell(heading, cell, unit) for cell in cells]
-        column = np.fromiter(cells, dtype=object, count=len(cells))
-    if column.ndim != 1:
-        raise DataError(f"column {heading} has {column.ndim} dimensions", hint="Give a flat array for each column.")
-    return Cells(heading, column, range(1, len(column) + 1), order, index), unit
-
-
-def _unmasked(column: Any) -> Any:
-    """A masked array's cells, with the masked ones missing. An array that we cannot read stays one."""
-    if column.dtype.kind == "f":
-        return column.filled(np.nan)
-    return column.data if column.dtype.kind in "mM" else column.tolist()
-
-
-def _unit_of(heading: str, quantity: Any) -> Unit:
-    unit, is_difference = Unit.of_quantity(quantity)
-    if is_difference and unit.is_temperature and not canonical_name(heading).startswith(CHANGE):
-        hint = f"Name the column Δ{heading}, so that it converts without an offset."
-        raise UnitError(
-            f"column {heading} holds differences of temperature, but its name is that of a reading", hint=hint
-        )
-    return unit
-
-
-def _converted_cell(heading: str, cell: Any, unit: Unit) -> object:
-    own, value = _unit_of(heading, cell), exact(cell.magnitude)
-    conversion = Conversion.between(own, unit, reading=not canonical_name(heading).startswith(CHANGE))
-    return cell.magnitude if value is None else conversion.of_number(value)
-
-
-def _of_series(heading: str, native: Any) -> tuple[Any, tuple[str, ...] | None]:
-    import narwhals
-
-    series = narwhals.from_native(native, series_only=True)
-    order = None
-    if series.dtype in (narwhals.Categorical, narwhals.Enum):
-        declared = (
-            series.dtype.categories if series.dtype == narwhals.Enum else getattr(native.dtype, "categories", None)
-        )
-        if series.implementation.is_polars() and series.dtype != narwhals.Enum:  # which declares no order
-            declared = sorted(series.drop_nulls().unique().to_list(), key=str.casefold)
-        order = tuple(map(label_of, declared if declared is not None else ()))
-    elif series.dtype.is_temporal():
-        raise DataError(
-            f"column {heading} holds dates or times", hint="Convert it to a number, such as days since the start."
-        )
-    if isinstance(native.dtype, np.dtype) and native.dtype.kind != "O":
-        return native.to_numpy(), None
-    fits_numpy = series.dtype.is_numeric() and series.dtype not in (narwhals.Int128, narwhals.UInt128)
-    if order is None and fits_numpy and (series.dtype.is_float() or not series.null_count()):
-        return series.to_numpy(), None
-    return [
-        None if is_null else cell for cell, is_null in zip(series.to_list(), series.is_null().to_list(), strict=True)
-    ], order
+        return read_columns(data, wanted, everything=everything)
+    return data if isinstance(data, Source) else frames.source_of(data)
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,16 +92,16 @@ def read_rows(
     indexed: Cells | None = None
     for name, at in positions.items():
         cells, unit = source.cells(at)
-        if not len(cells.values):
+        if not len(cells.row_numbers):
             raise DataError("the data have no rows")
-        if rows.row_numbers and len(cells.values) != len(rows):
-            raise DataError(f"column {name} has {len(cells.values):,} rows, but column {names[0]} has {len(rows):,}")
+        if rows.row_numbers and (count := len(cells.row_numbers)) != len(rows):
+            raise DataError(f"column {name} has {count:,} rows, but column {names[0]} has {len(rows):,}")
         if cells.index is not None:
             indexed = indexed or cells
             _require_one_index(indexed, cells)
         rows = replace(rows, row_numbers=cells.row_numbers)
         values, mask = replace(cells, known=(known or {}).get(name, ())).read(categorical=name in categorical)
-        if cells.is_logical(mask):
+        if cells.is_logical():
             rows = replace(rows, logicals=rows.logicals | {name})
         if mask is not None:
             masks[name] = mask
@@ -204,6 +111,15 @@ def read_rows(
             unit = unit_in(cells.heading, units.get(name)) if unit is None else unit
             rows.numbers[name] = _converted(name, values, unit, rows.units)
     return _complete(rows, masks, drop=drop) if masks else rows
+
+
+def count_truths(rows: Rows, names: Iterable[str]) -> None:
+    """Turn those of the named columns that hold only the words TRUE and FALSE into ones and zeros."""
+    for name in names:
+        if name in rows.levels and {*map(str.casefold, (column := rows.levels[name]).levels)} <= {"true", "false"}:
+            del rows.levels[name]
+            true = next((level for level in column.levels if level.casefold() == "true"), "")
+            rows.numbers[name] = column.indicator(true)
 
 
 def _require_one_index(first: Cells, second: Cells) -> None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from symreg.data.calculator import Calculator
 from symreg.data.cells import Levels
-from symreg.data.sources import Rows, read_rows, source_of
+from symreg.data.sources import Rows, count_truths, read_rows, source_of
 from symreg.derive.results import provisos
 from symreg.errors import DataError, ModelError, UnitError, listing
 from symreg.model import dimensions, terms
@@ -178,6 +178,7 @@ def rows_for(form: Form, data: object, *, with_response: bool = False) -> Rows:
     known = {factor.name: factor.levels for factor in factors}
     rows = read_rows(source, [*wanted, *known] or source.headings[:1], form.units, categorical=known, known=known)
     add_indicators(rows, factors)
+    count_truths(rows, wanted)
     if words := [name for name in rows.levels if name in wanted]:
         raise DataError(
             f"column {words[0]} holds words, but the model needs numbers", hint="Code it as numbers, or use fit()."

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from symreg.data import weights as weighting
-from symreg.data.delimited import Progress, read_delimited
 from symreg.data.headings import Source, matching
-from symreg.data.sources import Rows, read_rows, source_of
+from symreg.data.sources import Rows, count_truths, read_rows, source_of
 from symreg.derive.values import add_indicators
 from symreg.errors import DataError, ModelError, NotationError
 from symreg.fitting import factors
@@ -38,15 +35,9 @@ class Data:
     given: object
     weights: object = None
     drop: bool = False
-    decimal: str | None = None
-    progress: Progress | None = None
 
     def source(self, wanted: Sequence[str], *, everything: bool = False) -> Source:
-        if not isinstance(self.given, str | os.PathLike):
-            return source_of(self.given, wanted)
-        wanted = [*wanted, *weighting.wanted(self.weights)]
-        path = Path(self.given)
-        return read_delimited(path, wanted, everything=everything, decimal=self.decimal, progress=self.progress)
+        return source_of(self.given, [*wanted, *weighting.wanted(self.weights)], everything=everything)
 
     def with_weights(self, source: Source, names: Sequence[str]) -> tuple[Source, list[str], Node]:
         """The source and the names to read from it, with those that the weights need, and the weights' formula."""
@@ -95,6 +86,7 @@ def _of_form(form: Form, data: Data) -> tuple[Form, Rows]:
         response = tree.Name(form.outcome) if matching(form.outcome, source.headings) else response
     source, names, weights = data.with_weights(source, [*tree.names(response), *predictors, *categorical])
     rows = read_rows(source, names, form.units, categorical=categorical, drop=data.drop)
+    count_truths(rows, [*tree.names(response), *predictors])
     _require_numbers(rows, [*tree.names(response), *predictors], "Use a '~' formula for a categorical predictor.")
     add_indicators(rows, form.factors)
     form = _with_units_of(form, rows)
@@ -179,6 +171,7 @@ def _of_formula(
     rows = read_rows(source, names, plain.units, categorical=written | chosen, drop=data.drop)
     rows = data.weighted(rows, weights, plain)
     response = responses.as_number(formula.response, kind, rows, chosen.pop(plain.outcome, None))
+    count_truths(rows, tree.names(response))
     found = factors.found_in(rows, written | chosen)
     formula.require_no_ratio(lambda each: each.is_comparison or each.name in (*found, *rows.logicals))
     add_indicators(rows, list(found.values()))

@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 
 from symreg.catalogue.measures import units_of_axes
+from symreg.data.data_file import with_options
 from symreg.derive import groups, values
 from symreg.derive.values import Design, Values
 from symreg.errors import DataError, ModelError, require_mapping
@@ -48,6 +49,8 @@ def fit(
     units: Mapping[Any, object] | None = None,
     reference: Mapping[Any, object] | None = None,
     missing: str = "error",
+    sheet: str | None = None,
+    encoding: str | None = None,
     decimal: str | None = None,
     weights: object = None,
     covariance: str | None = None,
@@ -56,9 +59,9 @@ def fit(
 ) -> Fit:
     """Fit a model that is linear in its coefficients: by exact least squares or, with a ``family``, by likelihood.
 
-    ``data`` is a mapping from names to columns, a data frame, or the path of a CSV or TSV file.
+    ``data`` is a mapping from names to columns, a data frame, or the path of a CSV, workbook or Parquet file.
     ``reference`` maps a categorical predictor to its reference level. ``missing="drop"`` leaves out
-    incomplete rows. ``decimal`` is "point" or "comma", for a file that leaves its decimal mark unclear.
+    incomplete rows. ``sheet``, ``encoding`` and ``decimal`` say how to read a file, as for a DataFile.
     ``weights`` is a column's name, a formula such as "1/x", or a value for each row. ``covariance`` is "HC0" to "HC3".
     ``family`` and ``link`` are as for a Model, and need statsmodels.
 
@@ -71,7 +74,7 @@ def fit(
     require_mapping("units", units)
     require_mapping("reference", reference)
     source, kind = model._form if isinstance(model, Model) else model, robust.read_kind(covariance)
-    given = preparing.Data(data, weights, drop=missing == "drop", decimal=decimal)
+    given = preparing.Data(with_options(data, sheet, encoding, decimal), weights, drop=missing == "drop")
     form, rows = preparing.prepare(source, given, units or {}, reference or {}, family=family, link=link)
     return Fit(estimating.fitted(form, rows, kind))
 

@@ -22,7 +22,7 @@ def _optional(pattern: str) -> str:
 
 
 POINT = r"\."
-SPREADSHEET_GAP = "[ '’\u00a0\u202f]"  # between groups of digits, whichever the decimal mark is
+SPREADSHEET_GAPS = " '’\u00a0\u202f\u2009"  # between groups of digits, whichever the decimal mark is
 _TYPESET_MARK = _either(POINT, r"\{[.,]\}")
 COMMA = _either(r",(?:\\!)?", r"\{,\}")
 _TYPESET_GAP = _either(r"\\,", "~", "[\u202f\u2009]")
@@ -108,7 +108,11 @@ IN_DATA = _either(ASCII.whole + _optional(ASCII.decimals(may_be_empty=True)), AS
 
 
 def in_spreadsheet(mark: str) -> str:
-    """The digits before the exponent, where the decimal mark is '.' or ',' and the other one may group them."""
-    separator = _either({".": ",", ",": POINT}[mark], SPREADSHEET_GAP)
-    whole = _either(ASCII.grouped(separator), ASCII.whole)
-    return _optional(whole) + _optional(ASCII.decimals(f"[{mark}]", may_be_empty=True))
+    """The digits before the exponent, where the decimal mark is '.' or ',' and the other one may group them.
+
+    Groups are of three digits, or as in India, 12,34,567. The pattern has no lookahead, which Polars lacks.
+    """
+    separator = f"[{',' if mark == '.' else '.'}{SPREADSHEET_GAPS}]"
+    lakhs = ["[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"] if mark == "." else []
+    whole = _either(f"[1-9][0-9]{{0,2}}(?:{separator}[0-9]{{3}})+", *lakhs, ASCII.whole)
+    return _either(whole + _optional(ASCII.decimals(f"[{mark}]", may_be_empty=True)), ASCII.decimals(f"[{mark}]"))

@@ -1,12 +1,10 @@
 """``symreg fit``, as it is run from a shell."""
 
-import itertools
 import json
-from types import SimpleNamespace
 
 import pytest
 
-from symreg.cli import main, progress
+from symreg.cli import main
 
 POSITIONS = "x,y\n0,1\n1,2\n2,2\n3,4\n4,5\n"  # 0.8 + x, with SSE = 0.8, Sxx = 10 and Syy = 10.8
 UNITS = ["--unit", "x=seconds", "--unit", "y=metres"]
@@ -80,13 +78,6 @@ def test_an_error_goes_to_standard_error_with_status_2(run, formula, content, me
 def test_a_file_that_is_not_there_is_named(tmp_path, capsys):
     assert main(["fit", "y ~ x", str(tmp_path / "absent.csv")]) == 2
     assert "absent.csv" in capsys.readouterr().err
-
-
-def test_progress_on_a_slow_read_leaves_the_json_clean(run, monkeypatch):
-    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=itertools.count(step=10).__next__))
-    printed = run("y ~ x", "--format", "json")
-    assert "rows read" in printed.err
-    assert json.loads(printed.out)["n"] == 5
 
 
 def test_weights_and_a_robust_covariance(run):

@@ -28,7 +28,8 @@ PATTERNS = {
         ("1'234", "point comma"),
         (r"1\,234", "formula"),
         ("1/3", "measurement"),
-        ("1,23,456", ""),
+        ("1,23,456", "point"),
+        ("1,23,45", ""),
     ],
 )
 def test_each_place_accepts_its_own_spellings(digits, places):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from symreg.data.delimited import read_as_typed
+from symreg.data.data_file import DataFile
 from symreg.data.headings import matching
+from symreg.data.tables.reading import read_as_typed
 from symreg.errors import DataError, excerpt
 from symreg.teaching.marks.stored_keys import Keys, spelling
 
@@ -40,23 +40,23 @@ def _column(role: str, headings: Sequence[str]) -> int | None:
     return found[0] if found else None
 
 
-def read_responses(path: Path, keys: Keys) -> tuple[list[Response], list[str]]:
+def read_responses(file: DataFile, keys: Keys) -> tuple[list[Response], list[str]]:
     """The answers, and the headings of the filled columns that were not read."""
-    headings, rows = read_as_typed(path, [name for names in _HEADINGS.values() for name in names])
+    headings, rows = read_as_typed(file, [name for names in _HEADINGS.values() for name in names])
     columns = {role: at for role in _HEADINGS if (at := _column(role, headings)) is not None}
     variants = {variant for own in keys.solutions.values() for variant in own}
     shown = f"The columns are: {excerpt(', '.join(headings), 300)}."
     for role in ["student", *["variant"] * (len(variants) > 1)]:
         if role not in columns:
-            raise DataError(f"{path} has no column {role}", hint=shown)
+            raise DataError(f"{file.path} has no column {role}", hint=shown)
     is_long = "question" in columns and "answer" in columns
     numbered = [at for at, heading in enumerate(headings) if keys.find(heading) or "".join(spelling(heading)).isdigit()]
     answers = [columns["answer"]] if is_long else numbered
     if not answers:
-        problem = f"{path} has neither the columns question and answer, nor one for each question"
+        problem = f"{file.path} has neither the columns question and answer, nor one for each question"
         raise DataError(problem, hint=f"Head those as in Q{next(iter(keys.solutions)).label}. {shown}")
     if not rows:
-        raise DataError(f"{path} holds no responses")
+        raise DataError(f"{file.path} holds no responses")
     responses = []
     for line, row in rows.items():
         cells = {role: row[at].strip() for role, at in columns.items()}

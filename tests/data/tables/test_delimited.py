@@ -44,6 +44,14 @@ SAVED = {
     "empty columns": "," + CLEAN.replace("\n", ",,\n,"),
     "notes over two lines": 'x,note,y\n0.5,"a, b\nc",1\n1.5,,2.75\n2.5,#REF!,4\n',
     "exponents": "x,y\n5E-01,1\n1.5e0,+2.75\n2.5,4.\n",
+    "source": CLEAN + "Source: Census, 2020\n",
+    "notes": CLEAN + "\nNotes:\n1. Provisional, and revised, twice\n* estimated\n",
+    "phrase under the table": CLEAN + "Exported on 1 March 2020,\n",
+    "inches": 'size,x,y\n5" pipe,0.5,1\n6 cm,1.5,2.75\n7" pipe,2.5,4\n',
+    "spaces around quotes": 'g, x, y\n "a, b" , "0.5", 1\nc, 1.5, 2.75\nd, 2.5, 4\n',
+    "row names": '"x" "y"\n"1" 0.5 1\n"2" 1.5 2.75\n"3" 2.5 4\n',
+    "a start like a compressed file's": "x^2,x,y\n0,0.5,1\n0,1.5,2.75\n0,2.5,4\n",
+    "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
     "aligned with spaces": "x     y\n0.5   1\n1.5   2.75\n2.5   4\n",
 }
 
@@ -63,6 +71,62 @@ def test_money_keeps_its_sign_and_currency(fit_file):
     fitted = fit_file('x,y\n0,"($1,000.50)"\n1,"$2,000.00"\n')
     assert estimates(fitted) == [Rational("-1000.5"), Rational("3000.5")]
     assert fitted.coefficient("1").unit == Unit("dollars")
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "cell", "value", "unit"),
+    [
+        (",", "$250,000", 250_000, "dollars"),
+        (",", " $ (1,234.50)", -1234.5, "dollars"),
+        (",", " $ -   ", 0, "dollars"),
+        (",", "−£3", -3, "£"),
+        (",", "12,34,567", 1_234_567, ""),
+        (",", "-5.5%", -5.5, "percent"),
+        (";", "250.000 €", 250_000, "euros"),
+        (";", "1,459 €", "1.459", "euros"),
+        (";", "5,5\u00a0%", 5.5, "percent"),
+        (";", "1 234,5", 1234.5, ""),
+        (";", "1,5E-03", "0.0015", ""),
+    ],
+)
+def test_a_styled_number_has_its_value_and_unit(fit_file, delimiter, cell, value, unit):
+    slope = fit_file(f'x{delimiter}y\n0{delimiter}0\n1{delimiter}"{cell}"\n').coefficient("x")
+    assert slope.expr == Rational(value)
+    assert not unit or fit_file(f'y{delimiter}x\n"{cell}"{delimiter}1\n', "y ~ 1").coefficient("1").unit == Unit(unit)
+
+
+@pytest.mark.parametrize("row", ["hours,km", "(h),[km]"])
+def test_a_row_under_the_header_gives_units(fit_file, row):
+    slope = fit_file(CLEAN.replace("x,y", f"x,y\n{row}"), units={"x": "minutes"}).coefficient("x")
+    assert (slope.expr, slope.unit) == (Rational(1, 40), Unit("km per minute"))
+
+
+def test_a_last_row_is_no_note_for_its_colon_or_its_gaps(fit_file):
+    assert fit_file("film,x,y\nUp,1,1\nJaws,2,3\nAlien: Covenant,3,2\n").n == 3
+    assert fit_file("town,x,y\nRome,1,1\nOslo,2,3\nBern,,\n", missing="drop").dropped_rows == (4,)
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y = a + b x"])
+def test_a_response_of_truth_values_is_zero_and_one(fit_file, formula):
+    assert estimates(fit_file("x,y\n0,FALSE\n0,TRUE\n1,TRUE\n", formula)) == [Rational(1, 2), Rational(1, 2)]
+
+
+def test_a_level_is_one_level_in_either_unicode_form(fit_file):
+    assert estimates(fit_file("g,y\ncafe\u0301,1\ncaf\u00e9,3\ntea,5\n", "y ~ g")) == [2, 3]
+
+
+@pytest.mark.parametrize(("level", "encoding"), [("東", "shift_jis"), ("Møller", "mac_roman"), ("Киев", "cp1251")])
+def test_an_encoding_can_be_named(fit_file, level, encoding):
+    content = f"g,y\nA,1\n{level},3\n".encode(encoding)
+    assert fit_file(content, "y ~ g", encoding=encoding).predict(g=level).expr == 3
+    with pytest.raises(DataError, match="no encoding"):
+        fit_file(content, encoding="base64")
+
+
+def test_a_path_is_no_pattern(tmp_path):
+    for name, content in {"[ab].csv": CLEAN, "a.csv": "x,y\n1,1\n2,2\n"}.items():
+        (tmp_path / name).write_text(content)
+    assert estimates(fit("y ~ x", tmp_path / "[ab].csv")) == LINE
 
 
 def test_a_numbered_level_is_one_level_however_it_is_written(fit_file):
@@ -88,13 +152,22 @@ def test_an_unclear_decimal_mark_must_be_named(fit_file, content):
         ("x,y\n1,2\n2,3,5\n", "row 3 has 3 cells"),
         ("x,y,y\n1,2,3\n2,3,4\n", "more than one column could be y"),
         ("id,x,y\na,1,2\nb,2,3\nTotal,3,5\n", "row 4 is labelled 'Total'"),
-        ("x,y\n10%,1\n20%,2\n", "not a plain number"),
+        ("x,y\n10%,1\n0.2,2\n", "row 3 of column x .* a percentage or a proportion"),
+        ("x,y\n$1,1\n£2,2\n", "different signs"),
+        ("x;y\n$250,000;1\n$3;2\n", "could mark decimals or thousands"),
+        ("x,y\n1,2\n2,3,,,5\n", "row 3 has 5 cells"),
+        ("x y\n1 2\n2\n3 4\n", "row 3 has fewer cells"),
+        ('x,y,z\n1,1,"a\nb"\n2o,3,\n3,3,\n', "row 4 of column x"),
+        ('x,y,z\n1,1,"a\n2,3,b\n3,3,c"\n4,4,d\n', "row 2 cannot be read"),
+        ("g,x,y\na,1,1\nb,2,3\nc,3,3\nTotal,6,7\nSource: a survey\n", "row 5 is labelled"),
+        ("x,y\nn.d.,n.d.\n1,2\n2,3\n", "row 2 of column y"),
         ("x,y\n2020-01-01,1\n2020-01-02,2\n", "not a plain number"),
         ('x,y,note\n1,1,a\n2,3,b\n3,4,"c\n4,9,d\n5,2,e\n', "quote"),
         ("a,b\n1,2\n", "columns are: a, b"),
         ("x,y\n", "no rows"),
         ("", "empty"),
-        (b"PK\x03\x04\x00\x00\x08\x00", "not a text file"),
+        (b"PK\x03\x04\x00\x00\x08\x00", "as a workbook"),
+        (b"\x1f\x8b\x08\x00\x00\x00\x01\x02", "not a text file"),
     ],
 )
 def test_an_ambiguous_file_is_refused_with_the_cause(fit_file, content, message):

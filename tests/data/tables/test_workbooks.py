@@ -1,0 +1,134 @@
+"""Workbooks and Parquet. The line through the points (0.5, 1), (1.5, 2.75) and (2.5, 4) is 1/3 + 1.5x.
+
+LibreOffice 7.4 saved the files in ``saved``. Their second sheet has a merged title, a table from C5, and a source.
+"""
+
+import contextlib
+import random
+from decimal import Decimal
+from pathlib import Path
+
+import openpyxl
+import polars as pl
+import pytest
+from sympy import Rational
+
+from symreg import DataError, DataFile, Model, SymregError, Unit, fit
+from symreg.cli import main
+
+SAVED = Path(__file__).parent / "saved"
+ROWS = [("x", "y"), (0.5, 1), (1.5, 2.75), (2.5, 4)]
+LINE = [Rational(1, 3), Rational(3, 2)]
+
+
+def estimates(fitted):
+    return [fitted.coefficient(name).expr for name in fitted.coefficients]
+
+
+@pytest.fixture(params=["xlsx", "xls", "ods"])
+def shops(request):
+    return SAVED / f"shops.{request.param}"
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def save(name="book.xlsx", **sheets):
+        book = openpyxl.Workbook(write_only=True)
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / name)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ typed"])
+def test_values_are_those_stored_whether_typed_as_text_or_worked_out(shops, formula):
+    assert estimates(fit(formula, shops)) == LINE
+
+
+@pytest.mark.parametrize(("name", "total", "unit"), [("rate", "50.5", "percent"), ("price", "3000.5", "dollars")])
+def test_a_format_gives_its_unit(shops, name, total, unit):
+    mean = fit(f"{name} ~ 1", shops).coefficient("1")
+    assert (mean.expr, mean.unit) == (Rational(total) / 3, Unit(unit))
+
+
+def test_a_format_holds_down_a_long_column(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = "rate"
+    for row in range(2, 1100):
+        book.active.cell(row, 1, 0.07).number_format = "0%"
+    book.save(tmp_path / "long.xlsx")
+    assert fit("rate ~ 1", tmp_path / "long.xlsx").coefficient("1").expr == 7
+
+
+def test_truth_values_are_zero_and_one(shops):
+    assert fit("open ~ 1", shops).coefficient("1").expr == Rational(2, 3)
+
+
+@pytest.mark.parametrize("name", ["shops.xlsx", "shops.xls"])
+def test_a_word_merged_down_a_column_is_in_each_row(name):
+    assert estimates(fit("y ~ region", SAVED / name)) == [Rational(15, 8), Rational(17, 8)]
+
+
+@pytest.mark.parametrize(("name", "message"), [("ratio", "row 7 of column ratio holds '#DIV/0!'"), ("day", "row 6")])
+def test_errors_and_dates_are_neither_numbers_nor_missing(shops, name, message):
+    with pytest.raises(DataError, match=message):
+        fit(f"y ~ {name}", shops, missing="drop")
+
+
+def test_a_sheet_must_be_named_where_two_would_do(workbook, capsys):
+    path = workbook(first=[("x", "y"), (0, 0), (1, 1)], second=ROWS)
+    with pytest.raises(DataError, match="any of the sheets 'first', 'second'"):
+        fit("y ~ x", path)
+    with pytest.raises(DataError, match="Its sheets are: 'first', 'second'"):
+        fit("y ~ x", path, sheet="third")
+    assert estimates(fit("y ~ x", path, sheet="second")) == LINE
+    assert main(["fit", "y ~ x", str(path), "--sheet", "second"]) == 0
+    assert "1.5 x" in capsys.readouterr().out
+
+
+def test_any_call_that_takes_data_takes_a_sheet(workbook):
+    file = DataFile(workbook(first=[("x", "y"), (0, 0), (1, 1)], second=ROWS), sheet="second")
+    assert list(Model("y = 2 x").fitted(file)) == [1, 3, 5]
+    assert fit("y ~ x", file).sse_on(file).expr == Rational(1, 24)
+    assert Model("y = b0 + b1 x").estimators()["b1"].at(file).expr == LINE[1]
+
+
+def test_the_content_and_not_the_suffix_tells_the_kind(workbook, tmp_path):
+    (text := tmp_path / "TEXT.XLS").write_text("\n".join(f"{x}\t{y}" for x, y in ROWS))
+    assert estimates(fit("y ~ x", workbook("book.csv", only=ROWS))) == estimates(fit("y ~ x", text)) == LINE
+    with pytest.raises(DataError, match="no sheets"):
+        fit("y ~ x", text, sheet="only")
+
+
+@pytest.fixture
+def parquet(tmp_path):
+    columns = {
+        "X (hours)": [0.5, 1.5, 2.5],
+        "y": [Decimal(cell) for cell in ("1.00", "2.75", "4.00")],
+        "price": ["$0.50", "$1.50", "$2.50"],
+        "size": pl.Series(["small", "large", "large"], dtype=pl.Enum(["small", "large"])),
+    }
+    pl.DataFrame(columns).write_parquet(tmp_path / "data.parquet")
+    return tmp_path / "data.parquet"
+
+
+def test_parquet_keeps_its_types_and_follows_the_rules_for_headings_and_text(parquet):
+    assert estimates(fit("y ~ x", parquet)) == estimates(fit("y ~ price", parquet)) == LINE
+    assert estimates(fit("y ~ size", parquet)) == [1, Rational(19, 8)]
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods", "parquet"])
+def test_a_damaged_file_gives_a_fit_or_an_error_of_ours(parquet, kind):
+    whole, chance = (parquet if kind == "parquet" else SAVED / f"shops.{kind}").read_bytes(), random.Random(1)
+    for _ in range(10):
+        at = chance.randrange(4, len(whole))
+        parquet.write_bytes(whole[:at] + chance.randbytes(2) + whole[at + 2 :])
+        with contextlib.suppress(SymregError):
+            fit("y ~ x", parquet)
+    parquet.write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(DataError, match="cannot read"):
+        fit("y ~ x", parquet)
