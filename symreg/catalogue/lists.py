@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from symreg.algebra.numeric.sweep import Sweep
+from symreg.algebra.numeric.gram import Gram
 from symreg.catalogue.quantities import QUANTITIES
 from symreg.errors import DataError, LimitError, ModelError
 from symreg.notation import numbers, tree
@@ -276,9 +276,7 @@ def _inverse(given: Mapping[str, Any]) -> tuple[Sequence[Row], Sequence[Row] | N
     if not 2 <= len(rows) <= MAX_TERMS:
         raise LimitError(f"{name} has from 2 to {MAX_TERMS} rows")
     matrix = [_sized(name, row, len(rows)) for row in rows]
-    swept, is_positive = Sweep.of_sums(matrix), matrix == [list(column) for column in zip(*matrix, strict=True)]
-    for k in range(len(matrix)):
-        if not (is_positive and swept[k, k] > 0):
-            raise DataError(f"{name} must be symmetric and positive definite")
-        swept.eliminate(k)
-    return (matrix, None) if name == "xtx_inverse" else (swept.inverse(len(matrix)), matrix)
+    gram, is_symmetric = Gram.of_sums(matrix), matrix == [list(column) for column in zip(*matrix, strict=True)]
+    if not (is_symmetric and gram.is_positive_definite):
+        raise DataError(f"{name} must be symmetric and positive definite")
+    return (matrix, None) if name == "xtx_inverse" else (gram.inverse(), matrix)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from symreg.algebra.numeric.sweep import Sweep
+from symreg.algebra.numeric.gram import Gram
 from symreg.catalogue.quantities import QUANTITIES
 from symreg.catalogue.settings import Setting
 from symreg.errors import UnitError, require_mapping
@@ -90,9 +90,8 @@ def _weights(basis: tuple[Powers, ...], powers: Powers) -> tuple[Fraction, ...] 
     count = len(basis)
     if not count:
         return None
-    swept = Sweep.of_columns([*basis, powers])
-    swept.eliminate_all(range(count))
-    return None if swept.whole(count, count) else tuple(swept.coefficient(j, count) for j in range(count))
+    coefficients, rest = Gram.of_columns([*basis, powers]).regression(count, on=range(count))
+    return None if rest else tuple(coefficients)
 
 
 def units_of_axes(units: Mapping[Any, object] | None) -> dict[str, Unit]:

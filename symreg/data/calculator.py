@@ -39,22 +39,27 @@ class Calculator:
 
     def chunks(self, formulas: Sequence[Node]) -> Iterator[list[Column]]:
         """The formulas' values, some rows at a time. Each formula keeps one denominator throughout."""
+        for at in range(0, self.length, CHUNK):
+            yield self.in_rows(formulas, slice(at, at + CHUNK))
+
+    def in_rows(self, formulas: Sequence[Node], rows: slice | NDArray[np.intp]) -> list[Column]:
+        """The formulas' values in some rows. A constant has one value."""
         for formula in formulas:
             self.settle(formula)
-        for at in range(0, self.length, CHUNK):
-            part = Calculator({}, min(CHUNK, self.length - at))
-            part.known = {
-                node: column[at : at + CHUNK] if len(column) > 1 else column for node, column in self.known.items()
-            }
-            yield [part.value(formula) for formula in formulas]
+        part = Calculator({}, len(range(self.length)[rows] if isinstance(rows, slice) else rows))
+        part.known = {node: column[rows] if len(column) > 1 else column for node, column in self.known.items()}
+        return [part.value(formula) for formula in formulas]
+
+    def chunks_of_floats(self, formulas: Sequence[Node]) -> Iterator[NDArray[np.float64]]:
+        """A row for each formula, with its values in a chunk, which are rounded to floats only at the end."""
+        for count, columns in enumerate(self.chunks(formulas)):
+            found = np.empty((len(formulas), min(CHUNK, self.length - count * CHUNK)))
+            for own, column in zip(found, columns, strict=True):
+                own[:] = column.floats(rounds_well=found.size <= CHUNK)
+            yield found
 
     def arrays(self, formulas: Sequence[Node]) -> NDArray[np.float64]:
-        """A row for each formula, with its values, which are rounded to floats only at the end."""
-        found = np.empty((len(formulas), self.length))
-        for count, columns in enumerate(self.chunks(formulas)):
-            for own, column in zip(found, columns, strict=True):
-                own[count * CHUNK : (count + 1) * CHUNK] = column.floats()
-        return found
+        return np.concatenate(list(self.chunks_of_floats(formulas)), axis=1)
 
     def settle(self, node: Node) -> None:
         """Work out, over all rows, each part that is no polynomial."""
@@ -79,8 +84,9 @@ class Calculator:
                 return -self.value(operand)
             case tree.Percent(operand):
                 return self.value(operand) * Column.constant(Fraction(1, 100))
-            case tree.Sum((first, *rest)):
-                return sum(map(self.value, rest), self.value(first))
+            case tree.Sum():
+                factors, parts = zip(*_multiples(node), strict=True)
+                return Column.combination(list(map(self.value, parts)), factors)
             case tree.Product((first, *rest)):
                 return math.prod(map(self.value, rest), start=self.value(first))
             case tree.Quotient(numerator, denominator) if divisor := tree.rational(denominator):
@@ -193,6 +199,22 @@ class Calculator:
             case tree.Function() if definition := elementary.defined(node):
                 return self.floats(definition)
         raise DataError(f"cannot evaluate {printing.text(node)} on data")
+
+
+def _multiples(node: Node, factor: Fraction = Fraction(1)) -> Iterator[tuple[Fraction, Node]]:
+    """A sum as its terms, each a number times something else: 2 and x, then -1 and z, for 2x - z."""
+    match node:
+        case tree.Sum(terms):
+            for term in terms:
+                yield from _multiples(term, factor)
+        case tree.Group(inner):
+            yield from _multiples(inner, factor)
+        case tree.Negative(operand):
+            yield from _multiples(operand, -factor)
+        case tree.Product((first, *rest)) if (number := tree.rational(first)) is not None:
+            yield from _multiples(tree.multiplied(rest), factor * number)
+        case _:
+            yield (factor, node) if (number := tree.rational(node)) is None else (factor * number, tree.ONE)
 
 
 def _is_polynomial_step(node: Node) -> bool:

@@ -57,9 +57,7 @@ class Column:
     def approximating(values: NDArray[np.float64]) -> Column:
         """An inexact column of floats. It keeps 79 bits, counted from the largest value's first."""
         shift = 79 - math.frexp(float(np.abs(values).max(initial=0)))[1]
-        high = np.floor(np.ldexp(values, shift - 40))
-        low = np.floor(np.ldexp(values, shift) - np.ldexp(high, 40))
-        whole = Wide.of(high.astype(np.int64)).times(1 << 40) + Wide.of(low.astype(np.int64))
+        whole = Wide.of_floats(values, shift)
         return Column(whole.times(1 << max(0, -shift)), 1 << max(0, shift), is_exact=False, noise=2.0**-52)
 
     def __len__(self) -> int:
@@ -71,16 +69,24 @@ class Column:
     def item(self, at: int) -> Fraction:
         return Fraction(self.numerators.item(at), self.denominator)
 
-    def floats(self) -> NDArray[np.float64]:
+    def floats(self, *, rounds_well: bool = True) -> NDArray[np.float64]:
         try:
-            return self.numerators.over(self.denominator)
+            return self.numerators.over(self.denominator, rounds_well=rounds_well)
         except OverflowError:
             raise LimitError("the values in a column are limited to about 1e308", hint="Rescale it.") from None
 
     def extremes(self) -> tuple[Fraction, Fraction]:
-        rows = self.numerators.rows
-        order = (rows[0].argmin(), rows[0].argmax()) if len(rows) == 1 else np.lexsort(rows)[[0, -1]]
-        return self.item(int(order[0])), self.item(int(order[1]))
+        low, high = (Fraction(self.numerators.extreme(pick), self.denominator) for pick in (np.min, np.max))
+        return low, high
+
+    @staticmethod
+    def combination(columns: Sequence[Column], factors: Sequence[Fraction]) -> Column:
+        """The sum of each column times its factor."""
+        denominators = [column.denominator * own.denominator for column, own in zip(columns, factors, strict=True)]
+        common = math.lcm(*denominators)
+        whole = [own.numerator * (common // below) for own, below in zip(factors, denominators, strict=True)]
+        total = Wide.combination([column.numerators for column in columns], whole)
+        return Column(total, common, all(own.is_exact for own in columns), max(own.noise for own in columns))
 
     def _with(self, other: Column, numerators: Wide, denominator: int) -> Column:
         return Column(numerators, denominator, self.is_exact and other.is_exact, max(self.noise, other.noise))

@@ -6,6 +6,7 @@ float64 matrix product of one chunk of rows is exact. The chunks are added as in
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,38 +15,35 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symreg.algebra.numeric.sweep import in_whole_numbers
+from symreg.algebra.numeric.gram import Gram
 from symreg.data.calculator import CHUNK, Calculator
 from symreg.data.columns import Column
-from symreg.data.wide import BITS, Digits
+from symreg.data.wide import BITS, Digits, Wide, carry
 from symreg.errors import LimitError
 from symreg.notation.tree import Node
 
 MAX_DIGITS = 4000  # over all columns
 _CHUNKS_PER_WORD = 512  # so many sums below 2^53 still fit in an int64
+_FEW = 2500  # sums of digits, which are quicker to join one by one
 
 
 @dataclass(frozen=True)
-class Products:
-    """``whole[j][k]`` is the sum of products of columns j and k, each times its denominator."""
+class Products(Gram):
+    """With them comes each column's noise, and whether all are exact."""
 
-    whole: tuple[tuple[int, ...], ...]
-    denominators: tuple[int, ...]
     noise: tuple[float, ...]
     is_exact: bool
 
     @staticmethod
     def of_sums(matrix: Sequence[Sequence[Fraction | int]]) -> Products:
         """From sums that are already known, exactly."""
-        return Products(*in_whole_numbers(matrix), noise=(0.0,) * len(matrix), is_exact=True)
-
-    def __getitem__(self, pair: tuple[int, int]) -> Fraction:
-        j, k = pair
-        return Fraction(self.whole[j][k], self.denominators[j] * self.denominators[k])
+        gram = Gram.of_sums(matrix)
+        return Products(gram.whole, gram.scales, noise=(0.0,) * len(matrix), is_exact=True)
 
 
 def sums_of_products(calculator: Calculator, formulas: Sequence[Node], weights: Column | None = None) -> Products:
     """The sum over the rows of each pair's product, times the row's weight if there are any."""
+    whole: Any = 0
     for count, columns in enumerate(calculator.chunks(formulas)):
         start = count * CHUNK
         plain = [column.numerators.digits() for column in columns]
@@ -55,17 +53,15 @@ def sums_of_products(calculator: Calculator, formulas: Sequence[Node], weights: 
         if count == 0:
             first, right = columns, _Block(plain, calculator.length)
             left = right if weights is None else _Block(weighted, calculator.length)
-            recent = np.zeros((len(left.places), len(right.places)), dtype=np.int64)
-            total = recent.astype(object)
+            recent = np.zeros((left.size, right.size), dtype=np.int64)
         length = min(CHUNK, calculator.length - start)
         part = right.filled(plain, length)
         recent += ((part if weights is None else left.filled(weighted, length)) @ part.T).astype(np.int64)
-        if (count + 1) % _CHUNKS_PER_WORD == 0:
-            total, recent = total + recent.astype(object), np.zeros_like(recent)
+        if (count + 1) % _CHUNKS_PER_WORD == 0 or start + length == calculator.length:
+            whole, recent = whole + _joined(recent, left, right), np.zeros_like(recent)
     scale = 1 if weights is None else weights.denominator
-    whole = left.joined(right.joined(total + recent.astype(object)).T) * scale
     return Products(
-        tuple(map(tuple, whole.tolist())),
+        tuple(map(tuple, (whole * scale).tolist())),
         tuple(column.denominator * scale for column in first),
         tuple(column.noise for column in first),
         all(column.is_exact for column in first) and (weights is None or weights.is_exact),
@@ -76,20 +72,45 @@ class _Block:
     """Room for one chunk of the digits of some columns, as floats."""
 
     def __init__(self, digits: Sequence[Digits], length: int) -> None:
-        self.starts = np.cumsum([0, *map(len, digits[:-1])])
-        self.places = [k for each in digits for k in range(len(each))]
-        if len(self.places) > MAX_DIGITS:
+        self.widths = np.array(list(map(len, digits)))
+        self.starts, self.size = np.cumsum(self.widths) - self.widths, int(self.widths.sum())
+        if self.size > MAX_DIGITS:
             hint = "Round the data, or use fewer terms or lower powers."
             raise LimitError(f"a row of the design is limited to {MAX_DIGITS * 6:,} digits", hint=hint)
-        self.floats = np.empty((len(self.places), min(CHUNK, length)))
+        self.floats = np.empty((self.size, min(CHUNK, length)))
 
     def filled(self, digits: Sequence[Digits], length: int) -> NDArray[np.float64]:
         part = self.floats[:, :length]
-        for each, start in zip(digits, self.starts, strict=True):
+        for each, start in zip(digits, self.starts.tolist(), strict=True):
             part[start : start + len(each)] = each
         return part
 
     def joined(self, sums: NDArray[Any]) -> NDArray[Any]:
         """From a matrix with a column for each digit, one with a column for each number."""
-        sizes = np.array([1 << (BITS * k) for k in self.places], dtype=object)
+        sizes = np.array([1 << (BITS * k) for width in self.widths.tolist() for k in range(width)], dtype=object)
         return np.add.reduceat(sums * sizes, self.starts, axis=1)
+
+    def alike(self) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+        """Groups of columns of about one width, with a row of positions for each digit. One that is absent is last."""
+        kinds, found = np.frexp(np.maximum(self.widths, 7))[1], []
+        for kind in set(kinds.tolist()):
+            columns = np.flatnonzero(kinds == kind)
+            places = np.arange(self.widths[columns].max())[:, np.newaxis]
+            found.append((columns, np.where(places < self.widths[columns], self.starts[columns] + places, self.size)))
+        return found
+
+
+def _joined(sums: NDArray[np.int64], left: _Block, right: _Block) -> NDArray[Any]:
+    """From the sums of products of digits, those of the numbers, as Python's integers."""
+    if sums.size <= _FEW:
+        return right.joined(left.joined(sums.T.astype(object)).T)
+    whole, padded = np.empty((len(left.widths), len(right.widths)), dtype=object), np.pad(sums, (0, 1))
+    for (rows, own), (columns, other) in itertools.product(left.alike(), right.alike()):
+        total = np.zeros((len(own) + len(other) + 3, len(rows), len(columns)), dtype=np.int64)
+        for k, positions in enumerate(own):
+            part = padded[positions][:, other].transpose(1, 0, 2)
+            total[k : k + len(other)] += part & (1 << BITS) - 1  # in two steps, or the total could overflow
+            total[k + 1 : k + 1 + len(other)] += part >> BITS
+        digits = Wide(carry(total.reshape(len(total), -1)), 1 << BITS * len(total))
+        whole[np.ix_(rows, columns)] = digits.integers().reshape(len(rows), len(columns))
+    return whole

@@ -6,7 +6,9 @@ only the last has a sign. A bound on the size is carried along, so nothing ever 
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,8 +20,15 @@ BITS = 20
 MAX_BITS = 20_000
 _MASK = (1 << BITS) - 1
 _NARROW = 1 << 62
+_TWO_WORDS = 1 << 108  # below this, a product in floating point is off by less than 2^58
+_PIECE = 8192  # values at a time, so that the work stays in the cache
+_WORD = 3  # digits that fit in an int64
 
-Digits = NDArray[np.int64]
+Digits = NDArray[np.signedinteger[Any]]
+
+
+def pieces(length: int) -> Iterator[slice]:
+    return (slice(at, at + _PIECE) for at in range(0, length, _PIECE))
 
 
 def _count(bound: int) -> int:
@@ -53,11 +62,43 @@ class Wide:
         signed = words.view(np.int64)
         while len(signed) > 1 and (signed[-1] == signed[-2] >> 63).all():
             signed = signed[:-1]
-        whole = Wide.of(signed[-1])
-        for word in signed[-2::-1]:
-            for half in ((word >> 32) & 0xFFFFFFFF, word & 0xFFFFFFFF):
-                whole = whole.times(1 << 32) + Wide.of(half)
-        return whole
+        top = Wide.of(signed[-1])
+        if len(signed) == 1:
+            return top
+        bound, unsigned = (top.bound + 1) << 64 * (len(signed) - 1), signed.view(np.uint64)
+
+        def digits(rows: slice) -> Iterator[Digits]:
+            for k in range(count := _count(bound)):
+                at, shift = divmod(BITS * k, 64)
+                if at + 1 < len(signed):
+                    above = (signed[at + 1, rows] << 63 - shift) << 1
+                    digit = (unsigned[at, rows] >> np.uint64(shift)).view(np.int64) | above
+                else:
+                    digit = signed[-1, rows] >> min(BITS * k - 64 * (len(signed) - 1), 63)
+                yield digit & _MASK if k < count - 1 else digit
+
+        return Wide.in_pieces(len(top), bound, digits)
+
+    @staticmethod
+    def in_pieces(length: int, bound: int, digits: Callable[[slice], Iterable[Digits]]) -> Wide:
+        """From a function that gives the rows of digits for some of the values. The bound is not narrow."""
+        found = np.empty((_count(bound), length), dtype=np.int32)
+        for rows in pieces(length):
+            for own, row in zip(found, digits(rows), strict=True):
+                own[rows] = row
+        return Wide(found, bound)
+
+    @staticmethod
+    def of_floats(values: NDArray[np.float64], shift: int) -> Wide:
+        """The values times 2^shift, which is below 2^79 in size, rounded down."""
+
+        def digits(rows: slice) -> Iterator[Digits]:
+            scaled = np.ldexp(values[rows], shift)
+            high = np.floor(scaled * 2.0**-40)
+            low = np.floor(scaled) - high * 2.0**40
+            return _split([low.astype(np.int64), high.astype(np.int64)], 2, count=4)
+
+        return Wide.in_pieces(len(values), 1 << 79, digits)
 
     @staticmethod
     def constant(value: int) -> Wide:
@@ -67,17 +108,30 @@ class Wide:
         return int(self.rows.shape[1])
 
     def __getitem__(self, rows: slice | NDArray[Any]) -> Wide:
+        if isinstance(rows, np.ndarray):
+            return Wide(self.rows.take(np.flatnonzero(rows) if rows.dtype.kind == "b" else rows, axis=1), self.bound)
         return Wide(self.rows[:, rows], self.bound)
 
     def item(self, at: int) -> int:
-        return sum(int(digit) << (BITS * k) for k, digit in enumerate(self.rows[:, at]))
+        return sum(digit << (BITS * k) for k, digit in enumerate(self.rows[:, at].tolist()))
 
     def integers(self) -> NDArray[Any]:
         """The values as Python's integers."""
-        total = self.rows[-1].astype(object)
-        for row in self.rows[-2::-1]:
-            total = (total << BITS) + row.astype(object)
+        total: Any = None
+        for at in reversed(range(0, len(self.rows), _WORD)):
+            digits = self.rows[at : at + _WORD]
+            word = (digits << (BITS * np.arange(len(digits)))[:, np.newaxis]).sum(axis=0).astype(object)
+            total = word if total is None else (total << BITS * _WORD) + word
         return total  # type: ignore[no-any-return]
+
+    def extreme(self, pick: Callable[[Digits], Any]) -> int:
+        """The least value if ``pick`` is ``numpy.min``, and the greatest if it is ``numpy.max``."""
+        rows, found = self.rows, 0
+        while True:
+            found = (found << BITS) + int(best := pick(rows[-1]))
+            if len(rows) == 1:
+                return found
+            rows = rows[:-1, np.flatnonzero(rows[-1] == best)]
 
     def digits(self) -> Digits:
         """Rows of digits, none larger in size than 2^20."""
@@ -98,13 +152,21 @@ class Wide:
         return _carried(total, bound)
 
     def __mul__(self, other: Wide) -> Wide:
-        bound = self.bound * other.bound
+        return self._product(other, self.bound * other.bound)
+
+    def _product(self, other: Wide, bound: int) -> Wide:
         if bound == 0:
             return Wide(np.zeros((1, _length(self, other)), dtype=np.int64), 0)
-        if bound < _NARROW:
-            return Wide(self.rows * other.rows, bound)
+        if len(self.rows) == len(other.rows) == 1 and bound < _TWO_WORDS:
+            low = self.rows * other.rows  # which wraps around, and so has the lowest 64 bits
+            if bound < _NARROW:
+                return Wide(low, bound)
+            low &= (1 << BITS * _WORD) - 1
+            high = np.rint((self.rows.astype(np.float64) * other.rows - low) * 2.0 ** (-BITS * _WORD))
+            return Wide(np.concatenate(list(_split([low, high.astype(np.int64)], _WORD, _count(bound)))), bound)
         short, long = sorted((self.digits(), other.digits()), key=len)
         total = np.zeros((max(_count(bound), len(short) + len(long) - 1), _length(self, other)), dtype=np.int64)
+        long = long.astype(np.int64, copy=False)
         for k, row in enumerate(short):
             total[k : k + len(long)] += row * long
         return _carried(total, bound)
@@ -113,30 +175,88 @@ class Wide:
         return self if factor == 1 else self * Wide.constant(factor)
 
     def times_ten_to(self, powers: NDArray[np.integer]) -> Wide:
-        """Each value times its own power of ten, which is not negative."""
-        scales = Wide.of(np.array([10**k for k in range(int(powers.max(initial=0)) + 1)], dtype=object))
-        return self * scales[powers]
+        """Each value times its own power of ten, which is not negative. One power serves for all."""
+        if len(powers) == 1:
+            return self.times(10 ** int(powers[0]))
+        if len(self.rows) == 1:
+            powers = powers * (self.rows[0] != 0)
+        most = int(powers.max(initial=0))
+        scales, bound = _powers_of_ten(most), self.bound * 10**most
+        if len(self.rows) == 1 and bound >= _NARROW and most < 280:  # long digits seldom have a high power
+            floats = 10.0 ** np.arange(most + 1)
+            sizes = (np.abs(self.rows[0, rows] * floats.take(powers[rows])).max() for rows in pieces(len(self)))
+            bound = min(bound, int(max(sizes) * (1 + 1e-9)))
+        if bound < _NARROW:
+            return self._product(scales[powers], bound)
+        return Wide.in_pieces(len(self), bound, lambda rows: self[rows]._product(scales[powers[rows]], bound).rows)
+
+    @staticmethod
+    def combination(parts: Sequence[Wide], factors: Sequence[int]) -> Wide:
+        """The sum of each part times its factor. Where that is wide, it is one exact product of matrices of digits."""
+        bound = sum(part.bound * abs(factor) for part, factor in zip(parts, factors, strict=True))
+        if bound < _NARROW or len(parts) < 3 or sum(len(part.rows) for part in parts) > _PIECE // 4:
+            first, *rest = map(Wide.times, parts, factors)
+            return sum(rest, first)
+        digits, own = [part.digits() for part in parts], Wide.of(np.array(factors, dtype=object)).digits()
+        shifted = np.zeros((max(_count(bound), len(own) + max(map(len, digits))), sum(map(len, digits))))
+        stacked, at = np.empty((shifted.shape[1], max(map(len, parts)))), 0
+        for rows, factor in zip(digits, own.T, strict=True):
+            stacked[at : at + len(rows)] = rows
+            for k in range(len(rows)):
+                shifted[k : k + len(own), at + k] = factor
+            at += len(rows)
+        return _carried((shifted @ stacked).astype(np.int64), bound)
 
     def signs(self) -> Digits:
         top = np.sign(self.rows[-1])
         return np.where(top == 0, self.rows.any(axis=0), top) if len(self.rows) > 1 else top
 
-    def over(self, denominator: int) -> NDArray[np.float64]:
-        """The values divided by a whole number, as floats that are right to a few units in the last place."""
-        if self.bound.bit_length() > 1000 or denominator.bit_length() > 1000 or len(self) <= 4096:
+    def over(self, denominator: int, *, rounds_well: bool = True) -> NDArray[np.float64]:
+        """The values divided by a whole number, as floats that are right to a few units in the last place.
+
+        A few thousand are rounded correctly, unless ``rounds_well`` is false.
+        """
+        if self.bound.bit_length() > 1000 or denominator.bit_length() > 1000 or (rounds_well and len(self) <= 4096):
             return np.array(self.integers() / denominator, dtype=np.float64)
-        total = self.rows[-1].astype(np.float64)
-        for row in self.rows[-2::-1]:
-            total = total * (1 << BITS) + row
-        return total / float(denominator)  # type: ignore[no-any-return]
+        found: NDArray[np.float64] = self.rows[-1].astype(np.float64)
+        for rows in pieces(len(self)):
+            total = found[rows]
+            for row in self.rows[-2::-1, rows]:
+                total *= 1 << BITS
+                total += row
+            total /= float(denominator)
+        return found
+
+
+@lru_cache(maxsize=64)
+def _powers_of_ten(most: int) -> Wide:
+    return Wide.of(np.array([10**k for k in range(most + 1)], dtype=object))
+
+
+def _split(words: Sequence[Digits], size: int, count: int) -> Iterator[Digits]:
+    """So many digits, from a low word of ``size`` digits and a high one that has the rest and the sign."""
+    for k in range(count):
+        word, place = (words[0], k) if k < size else (words[1], k - size)
+        digit = word >> BITS * place if place else word
+        yield digit & _MASK if k < count - 1 else digit
 
 
 def _length(first: Wide, second: Wide) -> int:
     return len(second) if len(first) == 1 else len(first)
 
 
-def _carried(total: Digits, bound: int) -> Wide:
+def carry(total: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The same rows, changed so that all but the last are digits."""
     for k in range(len(total) - 1):
         total[k + 1] += total[k] >> BITS
         total[k] &= _MASK
-    return Wide(total, bound)
+    return total
+
+
+def _carried(total: NDArray[np.int64], bound: int) -> Wide:
+    """With no more rows than the bound needs."""
+    carry(total)
+    count = 1 if bound < _NARROW else _count(bound)
+    for k in range(len(total) - 1, count - 1, -1):
+        total[k - 1] += total[k] << BITS
+    return Wide(total[:count], bound)

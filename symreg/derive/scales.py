@@ -16,6 +16,7 @@ import sympy
 from symreg.errors import ModelError, UnitError
 from symreg.model import terms
 from symreg.model.change_of_variable import Change
+from symreg.model.covariances import Covariance
 from symreg.model.estimates import Estimates
 from symreg.model.form import Form
 from symreg.notation import tree
@@ -256,11 +257,16 @@ def _carried(
         except ModelError:
             return None
 
+    covariance = old.covariance
+    if isinstance(covariance, Covariance):
+        covariance = covariance.of_sums(list(map(old.by_position, weights)))
+    elif covariance:
+        covariance = tuple(tuple(entry(first, second) for second in weights) for first in weights)
     return replace(
         old,
         names=tuple(new_names),
         least_squares=None,
-        covariance=old.covariance and tuple(tuple(entry(first, second) for second in weights) for first in weights),
+        covariance=covariance,
         error_variance=old.error_variance and old.error_variance * display.value_of(from_sympy(factor)) ** 2,
         is_exact=old.is_exact and is_exact and all(each.is_Rational for row in matrix for each in row),
     )

@@ -19,7 +19,7 @@ from symreg.errors import DataError, ModelError, UnitError, listing
 from symreg.model import dimensions, terms
 from symreg.model.estimates import Factor
 from symreg.model.form import Form
-from symreg.notation import printing, tree
+from symreg.notation import numbers, printing, tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
@@ -28,8 +28,8 @@ from symreg.working import display
 from symreg.working.grids import Cell, Grid, Rendered, in_brackets
 
 _SHOWN = 12  # rows
-_LONG = 4096  # rows, past which the array is computed from coefficients cut to _KEPT_BITS
-_KEPT_BITS = 128
+_KEPT_BITS = 128  # of a long coefficient, in an array
+_ALL_BITS = 2400  # so many leave an error that is below the least float
 _MAX_GROUPS = 12
 _TRIED = 24  # rows, at most
 
@@ -97,27 +97,29 @@ class Values(OnePerRow):
             raise ModelError(
                 f"the values depend on {listing(free)}, so they make no array", hint="Use with_coefficients() first."
             )
-        formula = _shortened(self.formula) if len(self) > _LONG else self.formula
-        chunks = calculator(self.rows).chunks([formula])
-        floats = np.concatenate([column.floats() for (column,) in chunks])
-        return np.resize(floats, len(self)).astype(dtype or np.float64, copy=False)
+        values, formula, pieces = calculator(self.rows), _shortened(self.formula, _KEPT_BITS), []
+        for (column,) in values.chunks([formula]):
+            pieces.append(column.floats())
+        floats = np.resize(np.concatenate(pieces), len(self))
+        if formula != self.formula:  # a row in which nearly all cancels needs more of the coefficients
+            doubt = Fraction(column.numerators.bound, column.denominator << _KEPT_BITS - 60)
+            if len(rows := np.flatnonzero(np.abs(floats) <= float(doubt))):
+                floats[rows] = values.in_rows([_shortened(self.formula, _ALL_BITS)], rows)[0].floats() + 0.0
+        return floats.astype(dtype or np.float64, copy=False)
 
 
 def _exactly(value: object) -> object:
     return sympy.Rational(repr(float(value))) if isinstance(value, float) else value
 
 
-def _shortened(node: Node) -> Node:
-    """Cut long fractions to _KEPT_BITS, which leaves 20 digits more than a float can show."""
+def _shortened(node: Node, bits: int) -> Node:
+    """Cut long fractions to so many significant bits."""
     if isinstance(node, tree.Comparison):
         return node
     value = tree.rational(node)
     if value is None:
-        return node.map(_shortened)
-    if value.denominator.bit_length() <= 64:
-        return node
-    scale = Fraction(2) ** (_KEPT_BITS - value.numerator.bit_length() + value.denominator.bit_length())
-    return tree.number(round(value * scale) / scale)
+        return node.map(lambda child: _shortened(child, bits))
+    return node if value.denominator.bit_length() <= bits // 2 else tree.number(numbers.cut(value, bits))
 
 
 def calculator(rows: Rows) -> Calculator:
@@ -203,7 +205,7 @@ def positions(form: Form, rows: Rows) -> dict[str, tuple[Fraction, ...]]:
         if form.is_indicator(name) and name not in form.indicators:
             continue
         column = rows.numbers[name]
-        if len({column.item(at) for at in range(0, len(rows), len(rows) // (2 * _MAX_GROUPS) + 1)}) > _MAX_GROUPS:
+        if len(set(column.numerators.rows[0, :: len(rows) // (2 * _MAX_GROUPS) + 1].tolist())) > _MAX_GROUPS:
             codes = []
         else:
             floats = column.floats()
@@ -222,11 +224,12 @@ def positions(form: Form, rows: Rows) -> dict[str, tuple[Fraction, ...]]:
 
 def some_rows(rows: Rows, ranges: Mapping[str, tuple[Fraction, Fraction]]) -> dict[str, tuple[Fraction, ...]]:
     """Where each predictor lies in its range, from 0 to 1, in some rows that are evenly spread through the data."""
-    chosen = range(0, len(rows), len(rows) // _TRIED + 1)
-    return {
-        name: tuple(Fraction(rows.numbers[name].item(at) - low) / (high - low or 1) for at in chosen)
-        for name, (low, high) in ranges.items()
-    }
+    chosen, found = slice(None, None, len(rows) // _TRIED + 1), {}
+    for name, ends in ranges.items():
+        column = rows.numbers[name]
+        low, high = (int(end * column.denominator) for end in ends)
+        found[name] = tuple(Fraction(own - low, high - low or 1) for own in column.numerators[chosen].integers())
+    return found
 
 
 def design(form: Form, rows: Rows) -> Design:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import bisect
 import math
 from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 
-from symreg.algebra.numeric.sweep import Sweep
+from symreg.algebra.numeric.gram import Gram
 from symreg.data.columns import Column
 from symreg.data.products import Products
 from symreg.data.sources import Rows
@@ -20,18 +21,40 @@ _MARGIN = 8  # times the noise in a column, within which it counts as a combinat
 
 
 def require_independent(
-    k: int, entered: Sequence[int], columns: Sequence[Node], products: Products, swept: Sweep, rows: Rows | None
+    order: Sequence[int], columns: Sequence[Node], products: Products, gram: Gram, rows: Rows | None
+) -> None:
+    """``gram`` is that of all the columns. Of those that depend on earlier ones in this order, the first is named."""
+
+    def is_in_doubt(count: int) -> bool:
+        return _is_in_doubt(gram.of(order[:count]), [products.noise[j] for j in order[:count]])
+
+    if _is_in_doubt(gram, products.noise[: len(gram)]):
+        for at in range(bisect.bisect_left(range(1, len(order)), True, key=is_in_doubt), len(order)):
+            _require_independent(order[at], order[:at], columns, products, rows)
+
+
+def _is_in_doubt(gram: Gram, noise: Sequence[float]) -> bool:
+    """A column is collinear only if some term's variance is inflated by about 1 over the square of its noise."""
+    if gram.is_singular or not any(noise):
+        return gram.is_singular
+    limits = (math.inf if not own else (2 * _MARGIN * len(gram) * own) ** -2 for own in noise)
+    return any(own > limit for own, limit in zip(gram.most_inflations(), limits, strict=True))
+
+
+def _require_independent(
+    k: int, entered: Sequence[int], columns: Sequence[Node], products: Products, rows: Rows | None
 ) -> None:
     """Refuse column k if it is a combination of those that have entered, exactly or to within their noise."""
-    if swept.whole(k, k) == 0:
-        raise _collinear(columns[k], [columns[j] for j in entered if swept.whole(j, k)], nearly="")
+    found, rest = products.regression(k, on=entered)
+    coefficients = dict(zip(entered, found, strict=True))
+    if not rest:
+        raise _collinear(columns[k], [columns[j] for j in entered if coefficients[j]], nearly="")
     if not any(products.noise[j] for j in (*entered, k)):
         return
-    sizes = {j: _log_size(swept[j, k] ** 2 * products.whole[j][j]) for j in entered}
-    sizes[k] = _log_size(Fraction(products.whole[k][k]))
+    sizes = {j: 2 * _log_size(abs(coefficients.get(j, Fraction(1)))) + _log_size(products[j, j]) for j in (*entered, k)}
     noise = max(size + math.log(products.noise[j]) for j, size in sizes.items() if products.noise[j])
     blur = noise + math.log(_MARGIN * len(sizes))
-    if _log_size(swept[k, k]) > blur:
+    if _log_size(rest) > blur:
         return
     partners = [columns[j] for j in entered if sizes[j] > blur + math.log(1000)]
     sources = tree.names(columns[k], *partners)

@@ -11,11 +11,11 @@ import numpy as np
 import sympy
 from numpy.typing import NDArray
 
-from symreg.algebra.numeric import surds
+from symreg.algebra.numeric import intervals, surds
+from symreg.algebra.numeric.evaluation import evaluate
+from symreg.algebra.numeric.in_floats import plain_values
+from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.catalogue.plans import Plan
-from symreg.data import weights as weighting
-from symreg.data.calculator import Calculator
-from symreg.data.cells import Cells
 from symreg.derive.results.result import Result
 from symreg.derive.values import Values
 from symreg.errors import ModelError
@@ -24,11 +24,12 @@ from symreg.model import terms
 from symreg.notation import tree
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
-from symreg.working import display
+from symreg.working import display, stand_ins
 from symreg.working.formulas import Formula
 
 _WRITTEN_OUT = 12  # rows, up to which each term of PRESS is shown
 _EXACT = 100  # rows, up to which PRESS is exact. Its denominator grows with each.
+_EXACT_BITS = 100_000  # in those of all the leverages
 
 # The entries that lead from a row's residual and leverage to each diagnostic.
 _ENTRIES = {
@@ -38,7 +39,7 @@ _ENTRIES = {
     "deleted_residual": ("deleted_residual",),
 }
 
-
+_ONE_LESS_LEVERAGE = tree.difference(tree.ONE, tree.Name("leverage"))
 _WEIGHTED = Formula(
     "residual",
     tree.Product((tree.Function("sqrt", (tree.Name("w_i"),)), tree.Name("e_i"))),
@@ -75,8 +76,15 @@ class ByRow:
     def _residuals(self) -> Values:
         return replace(self.fit.residuals(), rows=self.fit.require_rows().counted)
 
+    def _residual(self, row: int) -> Fraction:
+        """From the columns as they were fitted."""
+        sums = self.fit.require_sums()
+        response, *x = self.fit.leverage.calculator.in_rows([sums.response, *sums.terms], np.array([row]))
+        return response.item(0) - sums.gram.between({j: own.item(0) for j, own in enumerate(x)}, sums.with_response)
+
     def worked(self, row: int) -> Result:
-        residual, leverage = (display.value_of(each.node(row)) for each in (self._residuals, self.fit.leverage()))
+        row = range(self.fit.n)[row]
+        residual, (leverage,) = self._residual(row), self.fit.leverage.exactly([row])
         plan = self._plan.given(leverage=leverage)
         if (weights := self._residuals.rows.weights) is None:
             plan = plan.given(residual=residual)
@@ -96,25 +104,46 @@ class ByRow:
         except ModelError:
             return sympy.nan
 
+    def printed(self, row: int) -> Node:
+        """The value as it is shown. Raises ModelError where there is none."""
+        row = range(self.fit.n)[row]
+        if not self.fit.require_sums().gram.is_small and (found := self._stand_in(row, stand_ins.bits() + 60)):
+            return display.rounded_number(found)
+        return self.worked(row).shown.right
+
+    def _stand_in(self, row: int, bits: int) -> Fraction | None:
+        plan, weights = self._plan, self._residuals.rows.weights
+        root = intervals.power(Fraction(1) if weights is None else weights.item(row), Fraction(1, 2))
+        point = {name: intervals.shortened(display.value_of(own), bits) for name, own in plan.numbers.items()}
+        point["residual"] = intervals.shortened(self._residual(row), bits) * root
+        point["leverage"] = self.fit.leverage.within([row], bits)[0]
+        try:
+            for formula in plan.formulas:
+                point[formula.name] = evaluate(formula.right, point)
+        except (UndefinedError, UndecidedError):
+            return None
+        return None if isinstance(found := point[self.name], Fraction) else stand_ins.printed(found)
+
     def floats(self) -> NDArray[Any]:
-        plan, count = self._plan, self.fit.require_sums().n
-        meanings: dict[str, Node] = {
-            name: tree.number(Fraction(repr(float(display.value_of(own))))) for name, own in plan.numbers.items()
-        }
-        for formula in plan.formulas:
-            meanings[formula.name] = tree.substitute(formula.right, tree.bracketed(meanings))
-        residuals = np.asarray(self._residuals) * np.sqrt(weighting.as_floats(self._residuals.rows))
-        arrays = {"residual": residuals, "leverage": np.asarray(self.fit.leverage())}
-        columns = {name: Cells(name, own, range(count)).of_floats(own)[0] for name, own in arrays.items()}
+        """In floating point, but for the rows where a difference in the formulas would lose digits."""
+        plan, (leverage, rest) = self._plan, self.fit.leverage.in_floats
+        point: dict[str, Any] = {name: display.as_float(display.value_of(own)) for name, own in plan.numbers.items()}
+        point |= {"residual": self.fit.weighted_residuals, "leverage": leverage}
         with np.errstate(all="ignore"):
-            return np.asarray(Calculator(columns, count).floats_or_gaps(meanings[self.name]))
+            for formula in plan.formulas:
+                point[formula.name] = plain_values(formula.right, point, {_ONE_LESS_LEVERAGE: rest})
+            found = np.where(rest > 0, point[self.name], np.nan)
+            if self.name == "studentized_residual":
+                for row in np.flatnonzero(point["standardized_residual"] ** 2 > 0.999 * point["df"]):
+                    found[row] = self.value(int(row))
+        return found
 
 
 def press(fit: Fitted) -> Result:
     deleted, n = ByRow(fit, "deleted_residual"), fit.require_sums().n
     if np.isnan(floats := deleted.floats()).any():
         raise ModelError("a row has a leverage of 1, so it has no deleted residual and the fit has no PRESS")
-    is_exact = fit.form.is_exact and n <= _EXACT
+    is_exact = fit.form.is_exact and n <= _EXACT and n * fit.require_sums().gram.bits <= _EXACT_BITS
     is_written_out = n <= _WRITTEN_OUT and not fit.require_sums().is_weighted
     own = [deleted.worked(row).answer for row in range(n)] if is_exact or is_written_out else []
     note = "each term is the square of a deleted residual"
@@ -140,6 +169,6 @@ def vif(fit: Fitted, term: object) -> Result:
         raise ModelError("a variance inflation factor needs a model with an intercept")
     if name not in fit.estimates.names or sums.terms[j := fit.estimates.names.index(name)] == tree.ONE:
         raise ModelError("only an estimated coefficient besides the intercept has a variance inflation factor")
-    share = 1 - 1 / (sums.inverse[j][j] * sums.centred(j, j))
+    share = 1 - 1 / (sums.gram.between(sums.gram.units[j], sums.gram.units[j]) * sums.centred(j, j))
     stated = Formula("r_squared_j", numeral(share), note="of this term on the others", is_stated=True)
     return Result.of(Plan((stated,)).then("vif").worked(is_exact=form.is_exact), form)

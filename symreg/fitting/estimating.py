@@ -17,8 +17,8 @@ def fitted(form: Form, rows: Rows, covariance: str | None) -> Fitted:
         if covariance is None:
             responses.require_counts(form.family.name, rows.counted)
         return fits.fitted(form.on_fitted_scale, rows, covariance)
-    form, sample = least_squares.from_rows(form, rows)
-    return Fitted(robust.with_covariance(form, sample, covariance) if covariance else form, sample)
+    fit = Fitted(*least_squares.from_rows(form, rows))
+    return replace(fit, outline=robust.with_covariance(fit.form, fit.design, covariance)) if covariance else fit
 
 
 def again(fit: Fitted, form: Form) -> Fitted:
@@ -29,7 +29,7 @@ def again(fit: Fitted, form: Form) -> Fitted:
         raise ModelError(f"a fit with {fit.estimates.robust} covariance cannot be made again here", hint=hint)
     found = fitted(form, fit.design.require_rows(), kind)
     if kind is not None and fit.estimates.letter == "z":
-        return replace(found, form=replace(found.form, estimates=replace(found.estimates, df=None)))
+        return replace(found, outline=replace(found.form, estimates=replace(found.estimates, df=None)))
     return found
 
 

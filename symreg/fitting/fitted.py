@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
+from symreg.algebra.numeric import intervals
 from symreg.catalogue.plans import Plan
 from symreg.data import weights as weighting
 from symreg.data.products import sums_of_products
@@ -18,7 +20,8 @@ from symreg.derive.results.from_estimates import derived
 from symreg.derive.results.result import Result, statistic
 from symreg.errors import ModelError
 from symreg.fitting import lines
-from symreg.fitting.least_squares import Sample, from_rows
+from symreg.fitting.least_squares import STAND_IN_DIGITS, Sample, completed, from_rows
+from symreg.fitting.leverage import Leverage
 from symreg.fitting.likelihood import responses
 from symreg.model import digits, terms
 from symreg.model.estimates import WEIGHTED_ERRORS, Estimates
@@ -28,7 +31,7 @@ from symreg.notation.conversion import Conversion
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
 from symreg.units import Unit
-from symreg.working import display
+from symreg.working import display, stand_ins
 from symreg.working.formulas import Formula
 from symreg.working.options import KeptForEachOption
 
@@ -41,12 +44,24 @@ _MEASURES["adjusted_r_squared"] = "adjusted_r_squared_from_sums"
 class Fitted:
     """``sums`` is None for a fit that is not our own least squares, or whose terms have changed since.
 
-    Such a fit may still have its rows, in ``kept``.
+    Such a fit may still have its rows, in ``kept``. ``outline`` is the form, but that of a wide fit may have stand-ins
+    for its estimates, until the exact ones are first asked for.
     """
 
-    form: Form
+    outline: Form
     sums: Sample | None = None
     kept: Rows | None = None
+
+    @cached_property
+    def form(self) -> Form:
+        is_outline = self.outline.estimates is not None and self.outline.estimates.is_outline
+        return completed(self.outline, self.design) if is_outline else self.outline
+
+    @property
+    def printed(self) -> Form:
+        """The outline, unless it needs nearly as many digits to be printed as its stand-ins have."""
+        is_outline = self.outline.estimates is not None and self.outline.estimates.is_outline
+        return self.outline if is_outline and digits.for_estimates(self.outline) < STAND_IN_DIGITS - 5 else self.form
 
     @property
     def rows(self) -> Rows | None:
@@ -63,7 +78,12 @@ class Fitted:
 
     @property
     def df(self) -> int | None:
-        return self.estimates.df
+        assert self.outline.estimates is not None
+        return self.outline.estimates.df
+
+    @property
+    def robust(self) -> str:
+        return "" if self.outline.estimates is None else self.outline.estimates.robust
 
     @property
     def dropped(self) -> tuple[int, ...]:
@@ -71,7 +91,7 @@ class Fitted:
 
     @property
     def is_by_likelihood(self) -> bool:
-        return self.form.family is not None and not self.form.family.is_least_squares
+        return self.outline.family is not None and not self.outline.family.is_least_squares
 
     @property
     def design(self) -> Sample:
@@ -83,7 +103,13 @@ class Fitted:
     @property
     def squared_unit(self) -> Unit | None:
         """That of a sum of squares, which holds the weights."""
-        return self.estimates.making.weighted(self.form.response_unit and self.form.response_unit**2)
+        return self._in_weighted_unit(2)
+
+    def _in_weighted_unit(self, power: int) -> Unit | None:
+        """That of a power of a residual, with the root of its weight."""
+        form = self.outline
+        assert form.estimates is not None
+        return form.estimates.making.weighted(form.response_unit and form.response_unit**power, Fraction(power, 2))
 
     def require_least_squares(self) -> None:
         if self.is_by_likelihood:
@@ -102,10 +128,10 @@ class Fitted:
     @KeptForEachOption
     def equation(self) -> Node:
         """The fitted equation, rounded to the digits with which it still gives the fit's values."""
-        mean = self.form.mean
-        shown = digits.shown(mean, self.form, exact=self.form.is_exact)
-        is_same = self.form.is_exact and display.is_same_value(mean, shown)
-        return tree.Comparison((self.form.equation.left, shown), ("=" if is_same else "≈",))
+        form = self.printed
+        shown = digits.shown(form.mean, form, exact=form.is_exact)
+        is_same = form.is_exact and display.is_same_value(form.mean, shown)
+        return tree.Comparison((form.equation.left, shown), ("=" if is_same else "≈",))
 
     @property
     def line(self) -> lines.Line:
@@ -129,25 +155,37 @@ class Fitted:
         if quantity in ("sxx", "sxy", "syy"):
             return {"sxx": self.line.sxx, "sxy": self.line.sxy, "syy": self.line.syy}[quantity]()
         sums = self.design if quantity in ("deviance", "null_deviance", "aic", "bic") else self.require_sums()
+        return self._from_sse(quantity, self.form, sums, sums.sse)
+
+    def printed_measure(self, quantity: str) -> Result:
+        """One that prints as the measure does. Each rises or falls with SSE, so its values at two bounds enclose it."""
+        if self.sums is not None and not self.sums.gram.is_small and intervals.sign(self.sums.within[1]) == 1:
+            ends = [
+                self._from_sse(quantity, self.outline, self.sums, end) for end in intervals.ends(self.sums.within[1])
+            ]
+            values = [end for own in ends for end in intervals.ends(display.require_value(own.answer))]
+            if stand_ins.printed(intervals.Interval(min(values), max(values))) is not None:
+                return ends[0]
+        return self.measure(quantity)
+
+    def _from_sse(self, quantity: str, form: Form, sums: Sample, sse: Fraction) -> Result:
         if quantity in ("sse", "deviance"):
-            return _sum_of_squares(self.form, sums.sse, self.squared_unit)
+            return _sum_of_squares(form, sse, self.squared_unit)
         if quantity == "null_deviance":
-            return _sum_of_squares(self.form, sums.sst, self.squared_unit, "SST")
-        of_sigma = self.estimates.making.weighted(self.form.response_unit, Fraction(1, 2))
-        unit = of_sigma if quantity == "sigma" else self.squared_unit
-        plan = Plan().then(_MEASURES[quantity], unit)
+            return _sum_of_squares(form, sums.sst, self.squared_unit, "SST")
+        plan = Plan().then(_MEASURES[quantity], self._in_weighted_unit(1 if quantity == "sigma" else 2))
         needs = tree.names(plan.formulas[0].right)
         if "df" in needs and not sums.df:
             raise ModelError(f"the error variance cannot be estimated: {self.estimates.lack}")
         if "sst" in needs and not sums.sst:
             raise ModelError("the response does not vary, so there is no R²")
-        if quantity in ("aic", "bic") and not sums.sse:
+        if quantity in ("aic", "bic") and not sse:
             raise ModelError("the model fits every row exactly, so its likelihood has no maximum")
         counts = {"n": sums.n, "k": len(sums.terms) - 1, "df": sums.df, "df_total": sums.n - sums.has_constant}
-        plan = plan.given(sse=sums.sse, sst=sums.sst, **counts)
+        plan = plan.given(sse=sse, sst=sums.sst, **counts)
         if quantity in ("aic", "bic") and sums.is_weighted:
-            return Result.of(_less_log_weights(plan, sums.require_rows().counted).worked(is_exact=False), self.form)
-        return Result.of(plan.worked(is_exact=self.form.is_exact), self.form)
+            return Result.of(_less_log_weights(plan, sums.require_rows().counted).worked(is_exact=False), form)
+        return Result.of(plan.worked(is_exact=form.is_exact), form)
 
     def in_form(self, form: Form, maps: Mapping[str, Conversion] | None) -> Fitted:
         """The same fit after a change of variable. ``maps`` takes old values to new, if the rows still suit it.
@@ -175,11 +213,11 @@ class Fitted:
         """The same fit, in terms that span the same."""
         if self.sums is None:
             return Fitted(form, kept=rows)
-        refitted, sums = from_rows(form.unfitted, rows)
-        assert form.estimates is not None and refitted.estimates is not None
-        if form.is_exact and refitted.is_exact and not form.estimates.robust:
+        refitted = Fitted(*from_rows(form.unfitted, rows))
+        assert form.estimates is not None
+        if form.is_exact and refitted.outline.is_exact and not form.estimates.robust:
             form = replace(form, estimates=replace(form.estimates, least_squares=refitted.estimates.least_squares))
-        return Fitted(form, sums)
+        return Fitted(form, refitted.sums)
 
     def sse_on(self, data: object) -> Result:
         self.require_least_squares()
@@ -203,19 +241,16 @@ class Fitted:
         observed = responses.formula(fitted.rows) if self.is_by_likelihood else observed
         return replace(fitted, formula=tree.difference(observed, tree.Group(fitted.formula)))
 
-    def leverage(self) -> values.Values:
-        """As in R, a row whose weight is zero has none."""
-        sums = self.require_sums()
-        weighted = [
-            tree.summed([tree.Product((tree.number(c), t)) for c, t in zip(row, sums.terms, strict=True)])
-            for row in sums.inverse
-        ]
-        formula = tree.summed([tree.Product(pair) for pair in zip(sums.terms, weighted, strict=True)])
-        rows = sums.require_rows().counted
-        if rows.weights is not None:
-            formula = tree.Product((tree.Name("#weight"), tree.Group(formula)))
-            rows = replace(rows, numbers=rows.numbers | {"#weight": rows.weights})
-        return values.Values(formula, rows, None, self.form.is_exact)
+    @cached_property
+    def weighted_residuals(self) -> NDArray[np.float64]:
+        """√w times each residual, in the rows whose weight is not zero."""
+        rows = self.require_rows().counted
+        return np.asarray(np.asarray(replace(self.residuals(), rows=rows)) * np.sqrt(weighting.as_floats(rows)))
+
+    @cached_property
+    def leverage(self) -> Leverage:
+        self.require_sums().require_rows()
+        return Leverage(self.require_sums(), self.outline.is_exact)
 
     def mean_and_deviation(self, predictor: object) -> tuple[Fraction, Fraction]:
         """A predictor's mean, and its sample standard deviation to 30 digits. Each row counts once."""

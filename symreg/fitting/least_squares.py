@@ -2,32 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
-from symreg.algebra.numeric.sweep import Square, Sweep
+from symreg.algebra.numeric import intervals
+from symreg.algebra.numeric.gram import Gram, Vector
+from symreg.algebra.numeric.intervals import Value
 from symreg.data.products import Products, sums_of_products
 from symreg.data.sources import Rows
-from symreg.derive.values import Values, calculator, positions, some_rows
+from symreg.derive.values import calculator, positions, some_rows
 from symreg.errors import DataError, ModelError
 from symreg.fitting import collinearity
 from symreg.model import terms
+from symreg.model.covariances import Covariance
 from symreg.model.estimates import WEIGHTED_ERRORS, Estimates, LeastSquares, LineSums, Making
 from symreg.model.form import Form
 from symreg.notation import tree
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
-from symreg.working import display
+from symreg.working import stand_ins
 
-
-@dataclass(frozen=True)
-class Effect:
-    """Terms that enter together, as the indicators of a factor do, and the fall in the residual sum of squares."""
-
-    label: Node
-    df: int
-    sum_of_squares: Fraction
+STAND_IN_DIGITS = 40  # that the estimates of an outline share with the exact ones
+_BITS = 230  # to which they are sought, since one may be far smaller than the response
+_TIDY = 1000  # a fraction with a smaller denominator may be printed as one
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +39,39 @@ class Sample:
     terms: tuple[Node, ...]
     response: Node  # less any terms whose coefficients are fixed
     products: Products
-    inverse: Square  # of X'X
-    sse: Fraction
-    has_constant: bool  # whether the terms can add up to a constant
-    effects: tuple[Effect, ...]  # in their order of entry, without the intercept
+    gram: Gram  # X'WX
+    effects: tuple[tuple[Node, tuple[int, ...]], ...]  # the terms that enter together, in their order of entry
     rows: Rows | None = None
 
     def require_rows(self) -> Rows:
         if self.rows is None:
             raise ModelError("this fit has sums, but no rows", hint="Fit the model to its data with fit().")
         return self.rows
+
+    @cached_property
+    def with_response(self) -> Vector:
+        """X'Wy."""
+        return self.products.column(len(self.terms), range(len(self.terms)))
+
+    @cached_property
+    def sse(self) -> Fraction:
+        y = len(self.terms)
+        return self.products[y, y] - self.gram.between(self.with_response, self.with_response)
+
+    @cached_property
+    def within(self) -> tuple[list[Value], Value]:
+        """The coefficients and SSE, or for a wide fit bounds on them."""
+        coefficients, explained = self.gram.solved_within(self.with_response, _BITS)
+        return list(coefficients), self.products[len(self.terms), len(self.terms)] - explained
+
+    @cached_property
+    def has_constant(self) -> bool:
+        """Whether the terms can add up to a constant."""
+        if tree.ONE in self.terms:
+            return True
+        sums = self.products.column(len(self.terms) + 1, range(len(self.terms)))
+        is_possible = intervals.ends(self.gram.squares_within([sums], _BITS)[0])[1] >= self.total_weight
+        return is_possible and self.gram.between(sums, sums) == self.total_weight
 
     @property
     def is_weighted(self) -> bool:
@@ -87,15 +108,11 @@ class Sample:
         y = len(self.terms)
         return self.centred(y, y) if self.has_constant else self.products[y, y]
 
-    def solved(self, products: Sequence[Fraction]) -> list[Fraction]:
-        """The inverse of X'WX, times a vector."""
-        return [sum((a * b for a, b in zip(row, products, strict=True) if b), Fraction(0)) for row in self.inverse]
-
-    def leverage_in(self, rows: Rows, at: int) -> Fraction:
-        """w x'(X'WX)⁻¹x, for one row x."""
-        x = [display.value_of(Values(term, rows).node(at)) for term in self.terms]
-        weight = 1 if rows.weights is None else rows.weights.item(at)
-        return weight * sum((a * b for a, b in zip(x, self.solved(x), strict=True)), Fraction(0))
+    def sse_under(self, weights: list[Vector], values: list[Fraction]) -> Fraction:
+        """The least SSE at which each weighted sum of the coefficients has its value, by Lagrange's multipliers."""
+        y = len(self.terms)
+        right = {**self.with_response, **dict(enumerate(values, start=y))}
+        return self.products[y, y] - self.gram.bordered(weights).between(right, right)
 
 
 def from_rows(form: Form, rows: Rows) -> tuple[Form, Sample]:
@@ -113,28 +130,34 @@ def _regression_of(form: Form) -> tuple[dict[str, Node], Node]:
 
 
 def from_sums(form: Form, products: Products, rows: Rows | None = None) -> tuple[Form, Sample]:
-    """``products`` has the terms, then the response, then a constant. The rows add only the observed ranges."""
+    """``products`` has the terms, then the response, then a constant. The rows add only the observed ranges.
+
+    The form of a wide fit is an outline, with stand-ins for its estimates, until it is ``completed``.
+    """
     linear, response = _regression_of(form)
     columns, y, one = tuple(linear.values()), len(linear), len(linear) + 1
     n = int(products[one, one]) if rows is None else len(rows.counted)
     _require_rows(n, y)
-    swept = Sweep(products.whole, products.denominators)
-    entered: list[int] = []
-    effects = []
-    for label, group in _groups(form, columns, rows):
-        before = swept.residual_product(y, y)
-        for k in group:
-            collinearity.require_independent(k, entered, columns, products, swept, rows)
-            swept.eliminate(k)
-            entered.append(k)
-        if label != tree.ONE:
-            effects.append(Effect(label, len(group), before - swept.residual_product(y, y)))
-    sse, has_constant = swept.residual_product(y, y), swept.whole(one, one) == 0
-    sample = Sample(n, columns, response, products, swept.inverse(y), sse, has_constant, tuple(effects), rows)
-    values = form.values | {name: numeral(swept.coefficient(j, y)) for j, name in enumerate(linear)}
-    known = tuple((name, values[name]) for name in form.coefficients)
-    fitted = replace(form, equation=form.equation.as_fitted(), known=known, estimates=_estimates(form, sample))
-    return fitted, sample
+    gram, effects = products.of(range(y)), tuple((label, tuple(own)) for label, own in _groups(form, columns, rows))
+    collinearity.require_independent([k for _, own in effects for k in own], columns, products, gram, rows)
+    sample = Sample(n, columns, response, products, gram, effects, rows)
+    outline = replace(form, equation=form.equation.as_fitted(), estimates=_estimates(form, sample))
+    values = [] if gram.is_small else list(map(_stand_in, sample.within[0]))
+    if not values or None in values or intervals.sign(sample.within[1]) != 1:
+        return completed(outline, sample), sample
+    return _with_estimates(outline, [tree.number(own or 0) for own in values], sample, sample.within[1]), sample
+
+
+def completed(outline: Form, sample: Sample) -> Form:
+    """With the exact estimates."""
+    values = list(map(numeral, sample.gram.solved(sample.with_response)))
+    return _with_estimates(outline, values, sample, sample.sse)
+
+
+def _stand_in(estimate: Value) -> Fraction | None:
+    low, high = intervals.ends(estimate)
+    is_tidy = low <= low.limit_denominator(_TIDY) <= high
+    return None if is_tidy else stand_ins.of(estimate, STAND_IN_DIGITS)
 
 
 def _require_rows(n: int, count: int) -> None:
@@ -178,11 +201,19 @@ def _estimates(form: Form, sample: Sample) -> Estimates:
     if sample.df == 0:
         lack = f"the fit is saturated, as {sample.n} coefficients for {sample.n} rows leave no degrees of freedom"
         return replace(estimates, lack=lack)
-    variance = sample.sse / sample.df
-    covariance = tuple(tuple(variance * entry for entry in row) for row in sample.inverse)
-    x = sample.slope
-    line = None if x is None else LineSums(form.free[1 - x], form.free[x], sample.mean(x), sample.centred(x, x))
-    sums = LeastSquares(sample.n, sample.sse, line)
-    if sample.is_weighted:
-        return replace(estimates, covariance=covariance, least_squares=sums, assumptions=(WEIGHTED_ERRORS,))
-    return replace(estimates, covariance=covariance, error_variance=variance, least_squares=sums)
+    return replace(estimates, assumptions=(WEIGHTED_ERRORS,)) if sample.is_weighted else estimates
+
+
+def _with_estimates(form: Form, estimated: list[Node], sample: Sample, sse: Value) -> Form:
+    """The fit's values, and what follows from its SSE. With only bounds on that, the form is an outline."""
+    assert form.estimates is not None
+    names, estimates = form.estimates.names, replace(form.estimates, is_outline=not isinstance(sse, Fraction))
+    if sample.df:
+        estimates = replace(estimates, covariance=Covariance(sample.gram, sse * Fraction(1, sample.df)))
+    if sample.df and isinstance(sse, Fraction):
+        x = sample.slope
+        line = None if x is None else LineSums(names[1 - x], names[x], sample.mean(x), sample.centred(x, x))
+        variance = None if sample.is_weighted else sse / sample.df
+        estimates = replace(estimates, error_variance=variance, least_squares=LeastSquares(sample.n, sse, line))
+    values = form.values | dict(zip(names, estimated, strict=True))
+    return replace(form, known=tuple((name, values[name]) for name in form.coefficients), estimates=estimates)

@@ -14,14 +14,14 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from symreg.algebra.numeric.sweep import Square
-from symreg.data.bases import basis_of
 from symreg.data.columns import Column
 from symreg.data.products import Products, sums_of_products
 from symreg.data.sources import Rows
 from symreg.derive.values import Values, calculator
 from symreg.errors import DataError, ModelError
 from symreg.fitting.least_squares import Sample
+from symreg.fitting.leverage import Leverage
+from symreg.model.covariances import Covariance
 from symreg.model.estimates import INDEPENDENT_ROWS, LARGE_SAMPLE
 from symreg.model.form import Form
 from symreg.notation import tree
@@ -67,7 +67,7 @@ def with_covariance(form: Form, sample: Sample, kind: str) -> Form:
     residual, rows = tree.Sum((sample.response, *products)), sample.require_rows().counted
     bits = math.lcm(*(b.denominator for b in coefficients)).bit_length()
     middle = _exactly(sample, rows, residual, kind, bits) or _from_floats(sample, rows, residual, kind)
-    covariance = _sandwich(sample.inverse, middle, correction(kind, sample.n, sample.df))
+    covariance = Covariance(sample.gram, correction(kind, sample.n, sample.df), middle)
     return replace(form, estimates=replace(estimates, covariance=covariance, is_covariance_exact=middle.is_exact))
 
 
@@ -77,7 +77,7 @@ def _exactly(sample: Sample, rows: Rows, residual: Node, kind: str, bits: int) -
         return None
     factors = None
     if POWERS[kind]:
-        rest = [1 - sample.leverage_in(rows, at) for at in range(len(rows))]
+        rest = [1 - each for each in Leverage(sample).exactly(list(range(len(rows))))]
         inflation(kind, np.array(rest, dtype=float), rows)
         factors = Column.of_fractions([1 / each ** POWERS[kind] for each in rest])
         if factors is None or factors.denominator.bit_length() > _EXACT_BITS:
@@ -93,23 +93,10 @@ def _from_floats(sample: Sample, rows: Rows, residual: Node, kind: str) -> Produ
     weights = 1.0 if rows.weights is None else rows.weights.floats()
     scores = weights * np.asarray(Values(residual, rows))
     if POWERS[kind]:
-        columns = basis_of(calculator(rows), sample.terms, sample.products).columns
-        rest = 1 - (np.linalg.qr(columns * np.sqrt(np.reshape(weights, (-1, 1))))[0] ** 2).sum(axis=1)
-        for at in np.flatnonzero(rest < 0.001):  # where the subtraction loses digits
-            rest[at] = 1 - sample.leverage_in(rows, int(at))
-        scores *= inflation(kind, rest, rows)
+        scores *= inflation(kind, Leverage(sample).in_floats[1], rows)
     return _middle(sample, rows, Column.approximating(scores), None)
 
 
 def _middle(sample: Sample, rows: Rows, scores: Column, factors: Column | None) -> Products:
     values = calculator(replace(rows, numbers=rows.numbers | {_SCORE.id: scores}))
     return sums_of_products(values, [tree.Product((_SCORE, term)) for term in sample.terms], factors)
-
-
-def _sandwich(inverse: Square, middle: Products, factor: Fraction) -> Square:
-    """In whole numbers, which spares a greatest common divisor at each step."""
-    scaled = [[entry / own for entry, own in zip(row, middle.denominators, strict=True)] for row in inverse]
-    common = math.lcm(*{entry.denominator for row in scaled for entry in row})
-    outer = np.array([[entry.numerator * (common // entry.denominator) for entry in row] for row in scaled], object)
-    whole = outer @ np.array(middle.whole, object) @ outer.T
-    return tuple(tuple(entry * factor / common**2 for entry in row) for row in whole.tolist())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import sympy
 
@@ -12,21 +13,32 @@ from symreg.fitting import anova
 from symreg.fitting.fitted import Fitted
 from symreg.fronts.derivation import Derivation, public_test
 from symreg.fronts.inference import Test
-from symreg.notation import numbers
-from symreg.notation.from_sympy import numeral
+from symreg.notation import numbers, tree
 from symreg.working import display, options
 from symreg.working.grids import Cell, Grid, Rendered, in_brackets
 from symreg.working.steps import Steps
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Row:
     """One source of variation."""
 
     source: Cell
     df: int
-    sum_of_squares: sympy.Expr
-    test: Test[Derivation] | None = None
+    _source: anova.Source
+
+    @property
+    def sum_of_squares(self) -> sympy.Expr:
+        exact = sympy.Rational(self._source.sum_of_squares)
+        return exact if self._source.fit.outline.is_exact else sympy.Float(exact, 15)
+
+    @cached_property
+    def test(self) -> Test[Derivation] | None:
+        return None if self._source.test is None else public_test(self._source.test)
+
+    def __repr__(self) -> str:
+        squares = numbers.brief(self._source.printed())
+        return f"Row(source={self.source!r}, df={self.df}, sum_of_squares={squares})"
 
     @property
     def mean_square(self) -> sympy.Expr | None:
@@ -50,9 +62,7 @@ class Anova(Rendered):
     @staticmethod
     def _of(fit: Fitted) -> Anova:
         def row(source: anova.Source) -> Row:
-            exact = sympy.Rational(source.sum_of_squares)
-            squares = exact if fit.form.is_exact else sympy.Float(exact, 15)
-            return Row(source.label, source.df, squares, public_test(source.test) if source.test else None)
+            return Row(source.label, source.df, source)
 
         regression, residual, total, terms = anova.sources(fit)
         return Anova(row(regression), row(residual), row(total), tuple(map(row, terms)), fit)
@@ -63,24 +73,22 @@ class Anova(Rendered):
         return anova.working(self._fitted)
 
     def _cells(self, row: Row, places: int | None) -> list[Cell]:
-        def number(value: sympy.Expr | None, places: int | None = None) -> Cell:
-            if value is None:
-                return ""
-            return display.displayed(numeral(Fraction(str(value))), places, exact=self._fitted.form.is_exact)
+        def number(divisor: int, places: int | None = None) -> Cell:
+            value = row._source.printed(divisor, places)
+            return display.displayed(tree.number(value), places, exact=self._fitted.outline.is_exact)
 
-        test: list[Cell] = ["", ""]
-        if row.test is not None:
-            test = [row.test.statistic._worked.shown.right, distributions.p_in_a_table(row.test.p_value)]
-        mean_square = None if row is self.total else row.mean_square
-        return [row.source, str(row.df), number(row.sum_of_squares, places), number(mean_square), *test]
+        found = row._source.printed_test()
+        test: list[Cell] = ["", ""] if found is None else [found[0], distributions.p_in_a_table(found[1])]
+        mean_square = "" if row is self.total or not row.df else number(row.df)
+        return [row.source, str(row.df), number(1, places), mean_square, *test]
 
     def render(self, format: str) -> str:
         is_split = len(self.terms) > 1 and sum(row.df for row in self.terms) == self.regression.df
         shown = (self.regression, *(self.terms if is_split else ()), self.residual, self.total)
         squares = "weighted " * self._fitted.require_sums().is_weighted + "sum of squares"
-        ratio = f"Wald F ({kind})" if (kind := self._fitted.estimates.robust) else "F"
+        ratio = f"Wald F ({kind})" if (kind := self._fitted.robust) else "F"
         header = ["source", "df", squares + in_brackets(self._fitted.squared_unit), "mean square", ratio, "p"]
-        places = _common_places([Fraction(str(row.sum_of_squares)) for row in (self.regression, self.residual)])
+        places = _common_places([row._source.printed() for row in (self.regression, self.residual)])
         return Grid(header, [self._cells(row, places) for row in shown], "lrrrrr").render(format)
 
 

@@ -35,7 +35,7 @@ class Diagnostic(OnePerRow):
 
     def _cell(self, row: int) -> Cell:
         try:
-            return self._by_row.worked(row).shown.right
+            return self._by_row.printed(row)
         except ModelError:
             return "nan"
 

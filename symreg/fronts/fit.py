@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -26,6 +27,7 @@ from symreg.fitting import (
 from symreg.fitting.fitted import Fitted
 from symreg.fitting.hypotheses import comparing, wald
 from symreg.fitting.importers import printed_tables, statsmodels_fits
+from symreg.fitting.leverage import Leverage
 from symreg.fronts.anova import Anova
 from symreg.fronts.by_row import Diagnostic
 from symreg.fronts.derivation import Derivation, Named, public_test
@@ -125,8 +127,11 @@ class Fit(Model):
     _fitted: Fitted
 
     def __init__(self, fitted: Fitted) -> None:
-        object.__setattr__(self, "_form", fitted.form)
         object.__setattr__(self, "_fitted", fitted)
+
+    @cached_property
+    def _form(self) -> Form:
+        return self._fitted.form
 
     @property
     def model(self) -> Model:
@@ -280,9 +285,9 @@ class Fit(Model):
         return self._fitted.residuals()
 
     @property
-    def leverage(self) -> Values:
+    def leverage(self) -> Leverage:
         """The diagonal of the hat matrix: w x'(X'WX)⁻¹x for each row x of the design."""
-        return self._fitted.leverage()
+        return self._fitted.leverage
 
     def restrict(self, *equations: object) -> Fit:
         """Fit the restricted model to the same data."""
@@ -316,7 +321,7 @@ class Fit(Model):
         found = {name: self._fitted.mean_and_deviation(name) for name in (values, *more)}
         changed = super().standardize(found, **named)
         is_exact = all(numbers.is_short(size) for _, size in found.values())
-        return changed if is_exact else Fit(replace(changed._fitted, form=changed._form.approximate()))
+        return changed if is_exact else Fit(replace(changed._fitted, outline=changed._form.approximate()))
 
     def johnson_neyman(
         self, predictor: object, *, moderator: object, level: float = 0.95, at: Named = None
@@ -375,4 +380,4 @@ class Fit(Model):
         dropped = len(self._fitted.dropped)
         notes = [f"{dropped:,} row{'s' * (dropped > 1)} with missing values dropped" if dropped else "", self.note]
         note = f"  # {'; '.join(filter(None, notes))}" if any(notes) else ""
-        return printing.text(self._equation, writing.quoted(self._form)) + note
+        return printing.text(self._equation, writing.quoted(self._fitted.outline)) + note

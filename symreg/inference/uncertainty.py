@@ -54,10 +54,20 @@ def covariance(estimates: Estimates, first: dict[str, Node], second: dict[str, N
     exact = {
         slope: value for slope in slopes if not tree.names(slope) and isinstance(value := evaluate(slope), Fraction)
     }
-    pairs = [(g, h, estimates.covariance_of(a, b)) for a, g in first.items() for b, h in second.items()]
     if exact.keys() >= set(slopes):
-        return numeral(sum((exact[g] * exact[h] * entry for g, h, entry in pairs), Fraction(0)))
+        weights = ({name: exact[slope] for name, slope in own.items()} for own in (first, second))
+        return numeral(estimates.covariance_of_sums(*weights))
+    left, right = _by_slope(first, exact), _by_slope(second, exact)
+    pairs = ((g, h, estimates.covariance_of_sums(a, b)) for g, a in left.items() for h, b in right.items())
     return tree.summed([tree.Product((tree.number(entry), g, h)) for g, h, entry in pairs])
+
+
+def _by_slope(slopes: dict[str, Node], exact: dict[Node, Fraction]) -> dict[Node, dict[str, Fraction]]:
+    """A gradient as weighted sums of the estimates, each under what multiplies it. The rational slopes make one."""
+    found: dict[Node, dict[str, Fraction]] = {}
+    for name, slope in slopes.items():
+        found.setdefault(tree.ONE if slope in exact else slope, {})[name] = exact.get(slope, Fraction(1))
+    return found
 
 
 def variance(result: Result) -> Node:
@@ -85,5 +95,6 @@ def on_fitted_scale(result: Result) -> tuple[Node, Node]:
 
 
 def covariance_matrix(estimates: Estimates) -> sympy.ImmutableMatrix:
-    rows = [[sympy.Rational(estimates.covariance_of(a, b)) for b in estimates.names] for a in estimates.names]
+    entries = estimates.covariance_among([{name: Fraction(1)} for name in estimates.names])
+    rows = [[sympy.Rational(entry) for entry in row] for row in entries]
     return sympy.ImmutableMatrix(rows) if estimates.has_exact_errors else sympy.ImmutableMatrix(rows).evalf(15)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 
 from symreg.errors import ExtrapolationWarning, ModelError
+from symreg.model.covariances import Covariance
 from symreg.notation import names, numbers
 from symreg.units import Unit
 
@@ -64,7 +67,7 @@ class Estimates:
     """``covariance`` follows the order of ``names``. Where it or an entry is None, ``lack`` says why."""
 
     names: tuple[str, ...]
-    covariance: tuple[tuple[Fraction | None, ...], ...] | None
+    covariance: Covariance | tuple[tuple[Fraction | None, ...], ...] | None
     df: int | None = None  # None where the normal distribution stands in for t
     error_variance: Fraction | None = None  # that of a new observation, if all have the same
     ranges: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)
@@ -79,6 +82,7 @@ class Estimates:
     making: Making = field(default_factory=Making)
     is_covariance_exact: bool = True  # False if it is approximate, even where the estimates are exact
     assumptions: tuple[str, ...] = ()  # on which the covariance rests, if not those of ordinary least squares
+    is_outline: bool = False  # whether the estimates' values are stand-ins, which are fit only to be printed
 
     @property
     def robust(self) -> str:
@@ -117,16 +121,32 @@ class Estimates:
             raise ModelError("the residual degrees of freedom are not known", hint="Give them as df=.")
         return self.df
 
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self.names)}
+
+    def by_position(self, weights: Mapping[str, Fraction]) -> dict[int, Fraction]:
+        return {self._positions[name]: weight for name, weight in weights.items()}
+
     def covariance_of(self, first: str, second: str) -> Fraction:
-        entry = self.covariance and self.covariance[self.names.index(first)][self.names.index(second)]
-        if not isinstance(entry, Fraction):
-            raise ModelError(f"there is no standard error: {self.lack}")
-        return entry
+        return self.covariance_of_sums({first: Fraction(1)}, {second: Fraction(1)})
 
     def covariance_of_sums(self, first: Mapping[str, Fraction], second: Mapping[str, Fraction]) -> Fraction:
         """The covariance of two weighted sums of the estimates."""
-        pairs = (v * w * self.covariance_of(a, b) for a, v in first.items() for b, w in second.items())
-        return sum(pairs, Fraction(0))
+        matrix, left, right = self.covariance, self.by_position(first), self.by_position(second)
+        if isinstance(matrix, Covariance):
+            return matrix.between(left, right)
+        total = Fraction(0)
+        for (j, v), (k, w) in itertools.product(left.items(), right.items()):
+            if not isinstance(entry := matrix and matrix[j][k], Fraction):
+                raise ModelError(f"there is no standard error: {self.lack}")
+            total += v * w * entry
+        return total
+
+    def covariance_among(self, sums: Sequence[Mapping[str, Fraction]]) -> Sequence[Sequence[Fraction]]:
+        if isinstance(self.covariance, Covariance):
+            return self.covariance.among(list(map(self.by_position, sums)))
+        return [[self.covariance_of_sums(first, second) for second in sums] for first in sums]
 
     def warn_outside(self, name: str, low: Fraction, high: Fraction) -> None:
         """Warn, at the caller's line, if values from low to high leave the observed range."""

@@ -77,6 +77,13 @@ def truncate(value: Fraction, places: int) -> Fraction:
     return math.trunc(value / unit_in_place(places)) * unit_in_place(places)
 
 
+def cut(value: Fraction, bits: int) -> Fraction:
+    """A value rounded down to about so many significant bits."""
+    shift = bits - value.numerator.bit_length() + value.denominator.bit_length()
+    up, down = max(shift, 0), max(-shift, 0)
+    return Fraction((value.numerator << up) // (value.denominator << down) << down, 1 << up)
+
+
 def leading_place(value: Fraction) -> int:
     """The power of ten of a non-zero value's first digit."""
     top, bottom = value.as_integer_ratio()

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 import sympy
 
-from symreg.algebra.numeric.sweep import Sweep
+from symreg.algebra.numeric.gram import Gram
 from symreg.data.products import sums_of_products
 from symreg.data.sources import Rows, read_rows, source_of
 from symreg.derive import values
@@ -181,12 +181,8 @@ def _product(*factors: sympy.Matrix) -> sympy.Matrix:
 
 def _inverse(matrix: sympy.Matrix) -> sympy.Matrix | None:
     """That of a symmetric matrix of numbers, or None if it is not positive definite."""
-    swept = Sweep.of_sums([[fraction_of(entry) for entry in row] for row in matrix.tolist()])
-    for at in range(matrix.rows):
-        if swept[at, at] <= 0:
-            return None
-        swept.eliminate(at)
-    return sympy.Matrix(swept.inverse(matrix.rows))
+    gram = Gram.of_sums([[fraction_of(entry) for entry in row] for row in matrix.tolist()])
+    return sympy.Matrix(gram.inverse()) if gram.is_positive_definite else None
 
 
 def _solved(gram: sympy.Matrix) -> sympy.Matrix:

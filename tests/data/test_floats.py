@@ -50,6 +50,13 @@ def test_a_float32_has_its_own_shortest_digits():
     assert read(np.array([0.1, 2.675], dtype=np.float32)) == [Fraction("0.1"), Fraction("2.675")]
 
 
+@pytest.mark.parametrize(("kind", "bits"), [(np.float16, np.uint16), (np.float32, np.uint32), (np.float64, np.uint64)])
+def test_floats_of_any_bits_have_the_digits_that_numpy_prints(kind, bits):
+    values = np.random.default_rng(0).integers(np.iinfo(bits).max, size=1000, dtype=bits).view(kind)
+    values = values[np.isfinite(values)]
+    assert read(values) == [Fraction(str(value)) for value in values]
+
+
 @pytest.mark.parametrize(("value", "uses_every_digit"), [(0.3, False), (0.1 + 0.2, True)])
 def test_values_that_use_every_digit_are_flagged(value, uses_every_digit):
     assert decimals_of(np.array([1.0, value]))[2] == uses_every_digit

@@ -1,6 +1,7 @@
 """Wide arrays behave as Python's integers do."""
 
 import operator
+import random
 
 import numpy as np
 import pytest
@@ -60,3 +61,27 @@ def test_a_long_array_converts_to_nearly_the_nearest_floats():
 def test_growth_is_limited():
     with pytest.raises(LimitError):
         wide([10**4000]) * wide([10**4000])
+
+
+@pytest.mark.parametrize("bits", [5, 61, 63, 64, 79, 80, 100, 127])
+def test_words_in_twos_complement_are_read_whole(bits):
+    draw = random.Random(bits)
+    values = [-(2**bits), 2**bits - 1, -1, 0, *(draw.randrange(-(2**bits), 2**bits) for _ in range(50))]
+    words = np.array([[value >> shift & 2**64 - 1 for value in values] for shift in (0, 64)], dtype=np.uint64)
+    whole = Wide.of_words(words)
+    assert whole.integers().tolist() == values
+    assert (whole.extreme(np.min), whole.extreme(np.max)) == (min(values), max(values))
+
+
+@pytest.mark.parametrize("bits", [3, 30, 45, 54, 61, 150])
+def test_powers_of_ten_products_and_combinations_are_pythons(bits):
+    draw = random.Random(bits)
+    parts = [[draw.randrange(-(2**bits), 2**bits) for _ in range(200)] for _ in range(3)]
+    wides, factors = [Wide.of(np.array(part, dtype=object)) for part in parts], [-(3**bits), 7, 0]
+    assert (wides[0] * wides[1]).integers().tolist() == [a * b for a, b, _ in zip(*parts, strict=True)]
+    expected = [factors[0] * a + 7 * b for a, b, _ in zip(*parts, strict=True)]
+    assert Wide.combination(wides, factors).integers().tolist() == expected
+    for most in (1, 9, 18, 40):
+        powers = [draw.randint(0, most) for _ in range(200)]
+        expected = [value * 10**power for value, power in zip(parts[0], powers, strict=True)]
+        assert wides[0].times_ten_to(np.array(powers)).integers().tolist() == expected

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,14 @@ from symreg.notation import tree
 from symreg.notation.tree import Node
 
 _LOST = 1e-13  # at most, as a share of the sum of the terms' sizes
+_OPERATIONS: dict[type[Node], Callable[..., Any]] = {
+    tree.Group: np.asarray,
+    tree.Negative: np.negative,
+    tree.Sum: lambda *terms: sum(terms),
+    tree.Product: lambda *factors: math.prod(factors),
+    tree.Quotient: np.divide,
+    tree.Power: np.power,
+}
 
 
 class _NoPolynomialError(Exception):
@@ -26,6 +34,21 @@ def values_with_error(node: Node, columns: Mapping[str, Any]) -> tuple[Any, floa
             return values, float(np.max(sizes)) * _LOST
     except (_NoPolynomialError, ArithmeticError):
         return None
+
+
+def plain_values(node: Node, columns: Mapping[str, Any], known: Mapping[Node, Any]) -> Any:
+    """Those of arithmetic and square roots, with no bound on their error. Parts that are ``known`` are looked up."""
+    if node in known:
+        return known[node]
+    parts = [plain_values(child, columns, known) for child in node.children]
+    match node:
+        case tree.Number(value):
+            return float(value)
+        case tree.Name(name):
+            return columns[name]
+        case tree.Function("sqrt"):
+            return np.sqrt(*parts)
+    return _OPERATIONS[type(node)](*parts)
 
 
 def _with_sizes(node: Node, columns: Mapping[str, Any]) -> tuple[Any, Any]:

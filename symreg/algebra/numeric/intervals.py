@@ -103,6 +103,12 @@ def bounded(value: Value) -> Value:
     return _from_mpmath(_to_mpmath(value)) if isinstance(value, Fraction) and _bits(value) > MAX_BITS else value
 
 
+def shortened(value: Value, bits: int) -> Value:
+    """An interval around a value, whose ends have so many significant bits."""
+    low, high = ends(value)
+    return between(numbers.cut(low, bits), -numbers.cut(-high, bits))
+
+
 def reciprocal(value: Value) -> Value:
     if (own := sign(value)) == 0:
         raise UndefinedError("it divides by zero")

@@ -7,7 +7,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from symreg.algebra.numeric.sweep import Sweep
 from symreg.catalogue.plans import Plan
 from symreg.data.columns import Column
 from symreg.data.products import sums_of_products
@@ -76,10 +75,10 @@ def _regressed_on(more: Sample, less: Sample) -> tuple[bool, list[list[Fraction]
     rows = replace(more.rows.counted, numbers={**less.rows.counted.numbers, **more.rows.counted.numbers})
     columns = [*more.terms, *less.terms, tree.difference(more.response, tree.Group(less.response))]
     products, count = sums_of_products(calculator(rows), columns), len(more.terms)
-    swept, others = Sweep(products.whole, products.denominators), range(count, len(columns))
-    if not swept.eliminate_all(range(count)):
+    if products.of(range(count)).is_singular:
         return False, []
-    return not any(swept.whole(k, k) for k in others), [[swept.coefficient(j, k) for j in range(count)] for k in others]
+    found = products.regressions(range(count, len(columns)), on=range(count))
+    return not any(rest for _, rest in found), [coefficients for coefficients, _ in found]
 
 
 def _method(fit: Fitted) -> str:

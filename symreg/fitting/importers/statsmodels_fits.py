@@ -85,7 +85,7 @@ def read_results(results: Any, units: Mapping[Any, object] | None) -> Fitted:
     own = fits.fitted(form, rows, None)  # which refuses separation
     _require_maximum(own, dict(known))
     estimates = _under_covariance(_estimates(results, form, rows, own.estimates.assumptions), results, family)
-    return replace(own, form=replace(own.form, known=known, estimates=estimates))
+    return replace(own, outline=replace(own.form, known=known, estimates=estimates))
 
 
 def _model_of(results: Any) -> Any:

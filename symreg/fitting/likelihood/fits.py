@@ -66,7 +66,7 @@ class ByLikelihood(Fitted):
             others = {name: own for name, own in maps.items() if name != self.form.outcome}
             return self._with_response_times(maps[self.form.outcome].factor).in_form(form, others)
         changed = super().in_form(form, maps)
-        return changed if changed.rows is None else replace(self, form=form, kept=changed.rows)
+        return changed if changed.rows is None else replace(self, outline=form, kept=changed.rows)
 
     def _with_response_times(self, factor: Fraction) -> ByLikelihood:
         """A normal response in another unit, which under the log link only shifts the linear predictor."""
@@ -157,11 +157,12 @@ def fitted(form: Form, rows: Rows, covariance: str | None) -> ByLikelihood:
     linear, sample = _linear(form, rows)
     counted = rows.counted
     calculator = values.calculator(counted)
-    basis = basis_of(calculator, sample.terms, sample.products)
+    basis = basis_of(sample.terms, sample.gram, sample.total_weight)
+    columns = np.concatenate(list(basis.chunks(calculator)), axis=1).T
     (offset,) = calculator.arrays([tree.difference(responses.OBSERVED, tree.Group(sample.response))])
-    problem = Problem(form.family, responses.proportions(counted), basis.columns, offset, weighting.as_floats(counted))
+    problem = Problem(form.family, responses.proportions(counted), columns, offset, weighting.as_floats(counted))
     point = maximum(problem, partial(_require_no_separation, form, counted))
-    found = dict(zip(form.free, basis.in_terms(list(map(_exact, point.coefficients))), strict=True))
+    found = dict(zip(form.free, basis.in_terms([list(map(_exact, point.coefficients))])[0], strict=True))
     known = tuple((name, numeral(found[name]) if name in found else form.values[name]) for name in form.coefficients)
     assert linear.estimates is not None
     estimates = _estimates(linear.estimates, point, basis, counted, covariance)
@@ -217,6 +218,7 @@ def _estimates(linear: Estimates, point: Point, basis: Basis, rows: Rows, covari
         error_variance=None,
         least_squares=None,
         is_exact=False,
+        is_outline=False,
         assumptions=(*_of_the_likelihood(family), LARGE_SAMPLE),
     )
     if covariance:
@@ -224,5 +226,5 @@ def _estimates(linear: Estimates, point: Point, basis: Basis, rows: Rows, covari
     if not df and (covariance or family.name == "gaussian"):
         return estimates
     matrix = _sandwich(point, covariance, rows, df) if covariance else _inverse_information(point, df)
-    once = [basis.in_terms(list(map(_exact, row))) for row in (matrix + matrix.T) / 2]
-    return replace(estimates, covariance=tuple(tuple(basis.in_terms(column)) for column in zip(*once, strict=True)))
+    once = basis.in_terms([list(map(_exact, row)) for row in (matrix + matrix.T) / 2])
+    return replace(estimates, covariance=basis.in_terms(list(zip(*once, strict=True))))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from symreg.algebra.numeric.sweep import Sweep
+from symreg.algebra.numeric.gram import Gram
 from symreg.errors import DataError, LimitError, listing
 from symreg.model import terms
 from symreg.model.form import Form
@@ -91,10 +91,10 @@ class Data:
             ys = self._column(columns[y], dice)
             if self.noise:
                 ys = tuple(line[tree.ONE] + line[tree.Name(x)] * own + error for own, error in zip(xs, ys, strict=True))
-            swept = Sweep.of_columns([[1] * self.n, xs, ys])
-            if not swept.eliminate_all([0, 1]):
+            sums = Gram.of_columns([[1] * self.n, xs, ys])
+            if sums.of([0, 1]).is_singular:
                 continue
-            intercept, slope, y_mean = swept.coefficient(0, 2), swept.coefficient(1, 2), sum(ys, Fraction(0)) / self.n
+            (intercept, slope), y_mean = sums.regression(2, on=[0, 1])[0], sum(ys, Fraction(0)) / self.n
             if slope and numbers.is_short(slope, 3) and numbers.is_short(y_mean, 5) and numbers.is_short(intercept, 5):
                 return {x: xs, y: ys}
         return None
