@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 from pathlib import Path
 
 from symreg.errors import DataError, LimitError
@@ -22,24 +23,28 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def text_of(data: bytes, path: Path, encoding: str | None = None) -> str:
-    """The text of a file's bytes, with each line end made a newline.
+def in_utf8(data: bytes, path: Path, encoding: str | None = None) -> bytes:
+    """A text file's bytes in UTF-8, with each line end made a newline.
 
     A byte that is no character becomes an escape such as \\x90, so that words that differ stay different.
     """
     import chardet
 
-    encoding = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    try:
-        text = data.decode(encoding or "utf-8", errors="backslashreplace").removeprefix("\ufeff")
-    except (LookupError, TypeError, ValueError):
-        hint = "Name one such as utf-8, cp1252, shift_jis or mac_roman."
-        raise DataError(f"{encoding!r} is no encoding of text", hint=hint) from None
-    if "\0" in text:
+    is_ascii = data.isascii()
+    examined = 4096 if is_ascii else len(data) + 1
+    encoding = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=examined)["encoding"] or "utf-8"
+    if not (is_ascii and encoding == "utf-8"):  # which would only be copied twice
+        try:
+            data = data.decode(encoding, errors="backslashreplace").encode(errors="backslashreplace")
+        except (LookupError, TypeError, ValueError):
+            hint = "Name one such as utf-8, cp1252, shift_jis or mac_roman."
+            raise DataError(f"{encoding!r} is no encoding of text", hint=hint) from None
+    if b"\0" in data:
         raise DataError(f"cannot read {path}: it is not a text file", hint="Save it as text, in UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    data = data.removeprefix(codecs.BOM_UTF8)
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def read_text(path: Path, limit: int) -> str:
     """``limit`` is in bytes."""
-    return text_of(read_bytes(path, limit), path)
+    return in_utf8(read_bytes(path, limit), path).decode()

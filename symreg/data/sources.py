@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -21,6 +22,8 @@ from symreg.notation.conversion import Conversion
 from symreg.notation.names import CHANGE
 from symreg.notation.tree import Node
 from symreg.units import Unit
+
+_LONG = 100_000  # rows, from which columns are read side by side
 
 
 def source_of(data: object, wanted: Sequence[str], *, everything: bool = False) -> Source:
@@ -89,18 +92,19 @@ def read_rows(
         raise DataError(
             f"{' and '.join(shared)} would be the same column", hint="Spell each name as its heading is spelled."
         )
-    indexed: Cells | None = None
-    for name, at in positions.items():
-        cells, unit = source.cells(at)
-        if not len(cells.row_numbers):
-            raise DataError("the data have no rows")
-        if rows.row_numbers and (count := len(cells.row_numbers)) != len(rows):
-            raise DataError(f"column {name} has {count:,} rows, but column {names[0]} has {len(rows):,}")
-        if cells.index is not None:
-            indexed = indexed or cells
-            _require_one_index(indexed, cells)
+    columns = {name: source.cells(at) for name, at in positions.items()}
+    _require_same_rows({name: cells for name, (cells, _) in columns.items()})
+
+    def read(name: str) -> tuple[Column | Levels, Mask | None]:
+        return replace(columns[name][0], known=(known or {}).get(name, ())).read(categorical=name in categorical)
+
+    if any(len(cells.row_numbers) > _LONG for cells, _ in columns.values()):
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+            found = list(pool.map(read, columns))
+    else:
+        found = list(map(read, columns))
+    for (name, (cells, unit)), (values, mask) in zip(columns.items(), found, strict=True):
         rows = replace(rows, row_numbers=cells.row_numbers)
-        values, mask = replace(cells, known=(known or {}).get(name, ())).read(categorical=name in categorical)
         if cells.is_logical():
             rows = replace(rows, logicals=rows.logicals | {name})
         if mask is not None:
@@ -122,12 +126,22 @@ def count_truths(rows: Rows, names: Iterable[str]) -> None:
             rows.numbers[name] = column.indicator(true)
 
 
-def _require_one_index(first: Cells, second: Cells) -> None:
-    if not first.index.equals(second.index):
-        raise DataError(
-            f"{first.heading} and {second.heading} have different indexes, so rows could pair by label or by position",
-            hint="Pass pandas.DataFrame(data) to pair them by label, or each series' .to_numpy() to pair by position.",
-        )
+def _require_same_rows(columns: Mapping[str, Cells]) -> None:
+    counts = [(name, len(cells.row_numbers)) for name, cells in columns.items()]
+    for name, count in counts:
+        if not count:
+            raise DataError("the data have no rows")
+        if count != counts[0][1]:
+            raise DataError(f"column {name} has {count:,} rows, but column {counts[0][0]} has {counts[0][1]:,}")
+    indexed = [cells for cells in columns.values() if cells.index is not None]
+    for other in indexed[1:]:
+        if not indexed[0].index.equals(other.index):
+            raise DataError(
+                f"{indexed[0].heading} and {other.heading} have different indexes, so rows could pair by label or by "
+                "position",
+                hint="Pass pandas.DataFrame(data) to pair them by label, or each series' .to_numpy() to pair by "
+                "position.",
+            )
 
 
 def _converted(name: str, column: Column, unit: Unit | None, units: dict[str, Unit]) -> Column:

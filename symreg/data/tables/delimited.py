@@ -16,25 +16,24 @@ from symreg.data.tables.layout import MAX_CELLS, Body, Header, Table, headers
 from symreg.errors import DataError, LimitError
 
 _DELIMITERS = ",;\t| "
-_DECLARED = re.compile(r'"?sep=([,;\t| :~^])"?[,;\t]*\n', re.IGNORECASE)  # Excel's first line
-_SAMPLE = 100_000  # characters
-_QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
+_DECLARED = re.compile(rb'"?sep=([,;\t| :~^])"?[,;\t]*\n', re.IGNORECASE)  # Excel's first line
+_SAMPLE = 100_000  # bytes
 
 
-def _sample(text: str, start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _sample(text: bytes, start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """The first whole rows from a position on, each with its line."""
-    end = text.rfind("\n", start, start + _SAMPLE) if len(text) > start + _SAMPLE else -1
-    lines = io.StringIO(text[start : end if end > 0 else start + _SAMPLE])
+    end = text.rfind(b"\n", start, start + _SAMPLE) if len(text) > start + _SAMPLE else -1
+    lines = io.StringIO(text[start : end if end > 0 else start + _SAMPLE].decode(errors="replace"))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     return ((reader.line_num, row) for row in reader)
 
 
-def table_in(text: str, wanted: Sequence[str]) -> Table:
-    """The table under the first row that names the most of the wanted columns."""
+def table_in(text: bytes, wanted: Sequence[str]) -> Table:
+    """The table under the first row that names the most of the wanted columns. The text is in UTF-8."""
     declared = _DECLARED.match(text)
     found = [
         (header, delimiter)
-        for delimiter in (declared[1] if declared else _DELIMITERS)
+        for delimiter in (declared[1].decode() if declared else _DELIMITERS)
         for header in headers(itertools.islice(_sample(text, 0, delimiter), bool(declared), None), wanted)
     ]
     if not found:
@@ -43,15 +42,18 @@ def table_in(text: str, wanted: Sequence[str]) -> Table:
     return Table(header, lambda: _body(text, header, delimiter), delimiter)
 
 
-def _body(text: str, header: Header, delimiter: str) -> Body:
-    start, width = 0, len(header.headings)
+def _body(text: bytes, header: Header, delimiter: str) -> Body:
+    start, skipped = 0, header.line
     for _ in range(header.line):
-        start = text.find("\n", start) + 1 or len(text)
-    is_named = _has_row_names(text, start, width, delimiter)
-    rows, has_breaks = _with_regular_quotes(text[start:], delimiter, header)
+        start = text.find(b"\n", start) + 1 or len(text)
+    is_named = _has_row_names(text, start, len(header.headings), delimiter)
+    text, has_breaks = _with_regular_quotes(text, start, delimiter.encode(), len(header.headings))
     if delimiter == " ":
-        rows = pl.Series([rows]).str.replace_all(r'(?m)("[^"]*")|^ +|( ) +', "$1$2").item()
-    frame = _split(rows, delimiter, width + is_named)
+        single = pl.Series([text[start:].decode()]).str.replace_all(r'(?m)("[^"]*")|^ +|( ) +', "$1$2")
+        text, skipped = b"\n" + single.item().encode(), 1
+    elif text.startswith((b"x^", b"x\x01")):  # which Polars would take for a compressed file
+        text = b" " + text
+    frame = _split(text, skipped, delimiter, len(header.headings) + is_named)
     lines = np.arange(header.line + 1, header.line + 1 + len(frame))
     if has_breaks:
         breaks = frame.select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)))
@@ -59,53 +61,57 @@ def _body(text: str, header: Header, delimiter: str) -> Body:
     return Body(frame[:, int(is_named) :], lines)
 
 
-def _split(rows: str, delimiter: str, width: int) -> pl.DataFrame:
-    """At least ``width`` columns of text, with a row for each line, even a blank one.
-
-    Polars is given bytes that open with a header of ours, so it meets no path, URL or sign of compression.
-    """
+def _split(text: bytes, skipped: int, delimiter: str, width: int) -> pl.DataFrame:
+    """At least ``width`` columns of text, with a row for each line after those skipped, even for a blank one."""
     while True:
-        data = (delimiter.join(f"c{at}" for at in range(width)) + "\n" + rows).encode(errors="backslashreplace")
-        if len(data) * width > MAX_CELLS and data.count(b"\n") * width > MAX_CELLS:
+        if len(text) * width > 4 * MAX_CELLS and text.count(b"\n") * width > MAX_CELLS:
             raise LimitError(f"a table is limited to {MAX_CELLS:,} cells", hint="Split the file.")
         with suppress(pl.exceptions.SchemaError, pl.exceptions.ComputeError):  # a row has more cells
-            return pl.read_csv(data, separator=delimiter, infer_schema=False)
-        lines = pl.Series([rows]).str.replace_all('"[^"]*"', "").str.split("\n").explode()
-        longest = lines.str.count_matches(delimiter, literal=True).to_numpy().max() + 1
+            return pl.read_csv(
+                text,
+                separator=delimiter,
+                skip_lines=skipped,
+                has_header=False,
+                schema={str(at): pl.String for at in range(width)},
+                missing_columns="insert",
+                raise_if_empty=False,
+            )
+        lines = pl.Series([text.split(b"\n", skipped)[-1].decode()]).str.replace_all('"[^"]*"', "").str.split("\n")
+        longest = int(lines[0].str.count_matches(delimiter, literal=True).to_numpy().max()) + 1
         if longest <= width:
             raise DataError("the rows of the file cannot be read", hint="Save it again as CSV.")
-        width = int(longest)
+        width = longest
 
 
-def _with_regular_quotes(rows: str, delimiter: str, header: Header) -> tuple[str, bool]:
-    """The rows with quotes only around whole cells, as Polars needs them, and whether a cell holds a line break.
+def _with_regular_quotes(text: bytes, at: int, delimiter: bytes, width: int) -> tuple[bytes, bool]:
+    """The text with quotes only around whole cells from a position on, and whether a cell holds a line break.
 
-    A quote inside a cell, as in 5" pipe, is a character, and spaces around a quoted cell are ignored.
+    Polars needs them so. A quote inside a cell, as in 5" pipe, is a character, and spaces around quotes are ignored.
     """
-    if '"' not in rows:
-        return rows, False
-    inside = f"[^{re.escape(delimiter)}\n]"
-    regular = re.compile(rf'(?:[^"]*+(?<!{inside})(?:"[^"\n]*+")++(?!{inside}))*+')
-    quoted = re.compile(rf"({_QUOTED}){' *' * (delimiter != ' ')}(?!{inside})")
-    bare = re.compile(f"{inside}*")
-    pieces, at, has_breaks, width = [], 0, False, len(header.headings)
-    while (quote := rows.find('"', regular.match(rows, at).end())) >= 0:  # type: ignore[union-attr]
-        start = max(rows.rfind(delimiter, at, quote), rows.rfind("\n", at, quote), at - 1) + 1
-        if rows[start:quote].strip(" ") and (found := bare.match(rows, start)):
-            cell = '"' + found[0].replace('"', '""') + '"'
-        elif found := quoted.match(rows, quote):
+    if text.find(b'"', at) < 0:
+        return text, False
+    inside = b"[^%s\n]" % re.escape(delimiter)
+    regular = re.compile(rb'(?:[^"]*+(?<!%s)(?:"[^"\n]*+")++(?!%s))*+' % (inside, inside))
+    quoted = re.compile(rb'((?:"[^"]*+")++)%s(?!%s)' % (b"" if delimiter == b" " else b" *", inside))
+    bare = re.compile(inside + b"*")
+    pieces, has_breaks = [text[:at]], False
+    while (quote := text.find(b'"', regular.match(text, at).end())) >= 0:  # type: ignore[union-attr]
+        start = max(text.rfind(delimiter, at, quote), text.rfind(b"\n", at, quote), at - 1) + 1
+        if text[start:quote].strip(b" ") and (found := bare.match(text, start)):
+            cell = b'"%s"' % found[0].replace(b'"', b'""')
+        elif found := quoted.match(text, quote):
             cell = found[1]
-        inner = cell.split("\n")[1:] if found else []
+        inner = cell.split(b"\n")[1:] if found else []
         if not found or (inner and width > 1 and all(line.count(delimiter) >= width - 1 for line in inner)):
             problem = "a quoted cell holds what look like whole rows" if found else "a quote does not close its cell"
-            line = header.line + rows.count("\n", 0, quote) + 1
+            line = text.count(b"\n", 0, quote) + 1
             raise DataError(f"row {line} cannot be read: {problem}", hint="Look for a stray quote in it.")
-        pieces += [rows[at:start], cell]
+        pieces += [text[at:start], cell]
         at, has_breaks = found.end(), has_breaks or bool(inner)
-    return "".join([*pieces, rows[at:]]) if pieces else rows, has_breaks
+    return b"".join([*pieces, text[at:]]) if len(pieces) > 1 else text, has_breaks
 
 
-def _has_row_names(text: str, start: int, width: int, delimiter: str) -> bool:
+def _has_row_names(text: bytes, start: int, width: int, delimiter: str) -> bool:
     """R's write.table starts each row with a name for which the header has no cell."""
     if any(len(row) != width + 1 for _, row in _sample(text, start, delimiter) if row):
         return False
@@ -114,6 +120,6 @@ def _has_row_names(text: str, start: int, width: int, delimiter: str) -> bool:
         return False
     is_counted = all(row[0] == str(at) for at, row in enumerate(rows, 1))
     ends_with_delimiter = not any(row[-1] for row in rows)
-    if text[start : start + _SAMPLE].lstrip().startswith('"'):
+    if text[start : start + _SAMPLE].lstrip().startswith(b'"'):
         return is_counted or not (ends_with_delimiter or delimiter == ",")
     return is_counted and not ends_with_delimiter and delimiter != ","

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from symreg.data.cells import MISSING
@@ -18,7 +17,7 @@ from symreg.data.tables.number_styles import STORED_POINT, is_number
 from symreg.errors import DataError
 from symreg.units import is_familiar
 
-MAX_CELLS = 500_000_000
+MAX_CELLS = 250_000_000
 HEADER_WITHIN = 60  # rows that are not blank
 _NOTES_WITHIN = 60  # rows from the end
 _LETTER = re.compile(r"[^\W\d]")
@@ -168,8 +167,10 @@ def _require_no_summary(body: Body, labels: pl.Series) -> None:
 
     A label that occurs in several rows is a level of a factor, and is allowed.
     """
-    ends = np.arange(len(body))
-    for at in map(int, (*ends[:1], *ends[-3:], *body.frame.to_series().is_in(_TOTALS).arg_true()[:1])):
+    ends = range(len(body))
+    worded = (labels >= "A").arg_true()  # digits sort before letters
+    totals = worded.filter(body.frame.to_series().gather(worded).is_in(_TOTALS))
+    for at in (*ends[:1], *ends[-3:], *totals[:1]):
         if not _SUMMARY.fullmatch(label := labels[at]):
             continue
         count = body.frame.select(pl.any_horizontal(pl.all().str.strip_chars() == label).sum()).item()

@@ -18,7 +18,7 @@ from symreg.data.tables import delimited
 from symreg.data.tables.layout import Table, as_typed
 from symreg.data.tables.number_styles import Mark, Printed, StyledCells, decimal_mark
 from symreg.errors import DataError, SymregError, excerpt
-from symreg.files import read_bytes, text_of
+from symreg.files import in_utf8, read_bytes
 from symreg.units import Unit
 
 MAX_BYTES = 1024 * 2**20
@@ -51,7 +51,7 @@ def _opened(file: DataFile, wanted: Sequence[str], *, are_all_needed: bool) -> T
     if data.startswith(_PARQUET) and b"\0" in data:
         with _as_binary(file, "Parquet"):
             return pl.read_parquet(io.BytesIO(data)).select(pl.exclude(r"^__index_level_\d+__$"))
-    return delimited.table_in(text_of(data, Path(file.path), file.encoding), wanted)
+    return delimited.table_in(in_utf8(data, Path(file.path), file.encoding), wanted)
 
 
 def read_columns(file: DataFile, wanted: Sequence[str], *, everything: bool = False) -> Source:

@@ -21,7 +21,7 @@ class TextCells(Cells):
     """``values`` is a Polars series. It gives up its plain numbers, and ``Cells`` judges each distinct cell left."""
 
     def read(self, *, categorical: bool = False) -> tuple[Column | Levels, Mask | None]:
-        found = None if categorical else _decimals(self.values)
+        found = None if categorical else self._short_decimals() or _decimals(self.values)
         if found is None:
             values, codes = distinct(self.values)
             fields: dict[str, Any] = vars(self) | {"values": values, "codes": codes}
@@ -39,6 +39,17 @@ class TextCells(Cells):
             is_left[left], among[left] = 1, np.arange(len(left))
             column += others[among] * Column(Wide.of(is_left))
         return column, None if gaps is None else missing
+
+    def _short_decimals(self) -> tuple[Column, NDArray[np.intp]] | None:
+        """As ``_decimals``, in half the time. With at most 15 digits, a float stands for just one decimal."""
+        if (self.values.str.len_bytes().max() or 0) > 15:
+            return None
+        floats = self.values.cast(pl.Float64, strict=False).to_numpy()
+        left = np.flatnonzero(~np.isfinite(floats))
+        has_underflow = self.values.gather(np.flatnonzero(np.abs(floats) < 1e-300)).str.contains("[1-9].*[eE]").any()
+        if has_underflow or len(left) == len(floats):
+            return None
+        return self.of_floats(np.nan_to_num(floats, posinf=0, neginf=0) if len(left) else floats)[0], left
 
     def is_logical(self) -> bool:
         return False
@@ -63,9 +74,7 @@ def _places(text: pl.Series) -> pl.Series:
     """The decimal places of each cell, if it is a number: 2 for 1.25, 5 for 1.25e-3 and 0 for 1e3."""
     end, point = text.str.len_bytes().cast(pl.Int32), text.str.find(".", literal=True).cast(pl.Int32)
     places = (end - point - 1).fill_null(0)
-    joined = text.str.join()
-    if joined.str.contains("e", literal=True)[0] or joined.str.contains("E", literal=True)[0]:
-        rows = text.str.contains("[eE]").arg_true()
+    if len(rows := text.str.contains("[eE]").arg_true()):
         powers = text.gather(rows).str.replace("E", "e", literal=True).str.split_exact("e", 1).struct[1]
         decimals = (places.gather(rows) - powers.str.len_bytes().cast(pl.Int32) - 1).clip(0)
         shift = powers.cast(pl.Int8, strict=False).fill_null(-_PRECISION)
