@@ -6,7 +6,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
 from typing import Any
@@ -28,6 +28,7 @@ _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#{3,}|Err:5\d\d")
 _DECORATED = re.compile(
     r"=\"[-\d.,]+\"|(?:[A-Z]{3} )?[-+(<>~]?\s*[$€£¥]?\s*[-+]?\d[\d\s.,'/:-]*(?:%|\)|[$€£¥]|\s[^\W\d]{1,3})?"
 )
+_IN_ASCII = str.maketrans("−－＋．０１２３４５６７８９", "--+.0123456789")
 
 Mask = NDArray[np.bool_]
 
@@ -79,6 +80,9 @@ class Cells:
 
     def read(self, *, categorical: bool = False) -> tuple[Column | Levels, Mask | None]:
         """The values, and which rows are missing, if any is."""
+        if categorical and self.codes is None and self.values.dtype.kind in "biuf":
+            distinct, codes = np.unique(self.values, return_inverse=True)
+            return replace(self, values=distinct, codes=codes).read(categorical=True)
         values, missing = self._read_values(categorical)
         if self.codes is None:
             return values, missing
@@ -121,8 +125,11 @@ class Cells:
 
     def of_objects(self, cells: list[Any]) -> tuple[Column | Levels, Mask | None]:
         """Numbers if every cell that is not missing is one, and levels if every such cell is a word."""
-        if set(map(type, cells)) == {float}:
-            return self.of_floats(np.array(cells))
+        kinds = set(map(type, cells))
+        if kinds == {int}:
+            return Column(Wide.of(np.array(cells, dtype=object))), None
+        if kinds <= {float, type(None)} or (kinds <= {float, int, type(None)} and _are_short(cells)):
+            return self.of_floats(np.array(cells, dtype=np.float64))
         values = [_number(cell) for cell in cells]
         labels = {at: label_of(cells[at]) for at, value in enumerate(values) if value is None}
         words = [at for at, label in labels.items() if label not in MISSING]
@@ -164,10 +171,16 @@ class Cells:
             raise self.error(at, "which is not a plain number", f"Save the column as plain numbers. {as_levels}")
         spellings: dict[str, str] = {}
         for label in dict.fromkeys(labels):
-            if (first := spellings.setdefault(label.casefold(), label)) != label and label in found:
-                raise self.error(
-                    labels.index(label), f"which differs from {first!r} only in case", f"Spell them alike. {as_levels}"
-                )
+            first = spellings.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip(".") or label, label)
+            if first != label and label in found:
+                how = "case" if first.casefold() == label.casefold() else "how it is typed"
+                problem = f"which differs from {first!r} only in {how}"
+                raise self.error(labels.index(label), problem, f"Spell them alike. {as_levels}")
+
+
+def _are_short(cells: list[Any]) -> bool:
+    """Whether floats hold all the whole numbers among the cells exactly."""
+    return all(abs(cell) < 10**14 for cell in cells if type(cell) is int)
 
 
 def noise_of(whole: Wide) -> float:
@@ -202,7 +215,7 @@ def _number(cell: object) -> Fraction | None:
         if (exact := numbers.exact(cell)) is not None or not hasattr(cell, "is_Number"):
             return exact
         cell = str(cell)
-    text = cell.strip().replace("−", "-")
+    text = cell.strip().translate(_IN_ASCII)
     if not _NUMBER.fullmatch(text):
         return None
     magnitude, _ = numbers.read_decimal(text.lstrip("+-"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -43,16 +44,22 @@ def _require_untransformed(name: str, heading: str) -> None:
         )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
+def _spelled(heading: str, index: str = "") -> str:
+    name = canonical_name(heading.strip())
+    return indices.without_index(name, frozenset(index)) if index else name
+
+
+@lru_cache(maxsize=4096)
 def _loosely(text: str) -> str:
-    return re.sub(r"[\s_.\-]+", "", canonical_name(text.strip())).casefold()
+    return re.sub(r"[\s_.\-]+", "", _spelled(unicodedata.normalize("NFC", text))).casefold()
 
 
 def matching(name: str, headings: Sequence[str]) -> list[int]:
     """The headings that best match a name. Case, spaces and a unit in brackets matter only to break a tie."""
     tests: list[Callable[[str], bool]] = [
-        lambda heading: heading == name or canonical_name(heading.strip()) == name,
-        lambda heading: indices.without_index(canonical_name(heading.strip()), frozenset("i")) == name,
+        lambda heading: heading == name or _spelled(heading) == name,
+        lambda heading: _spelled(heading, "i") == name,
         lambda heading: _loosely(heading) == _loosely(name),
         lambda heading: _loosely(stem_and_note(heading)[0]) == _loosely(name),
     ]

@@ -17,7 +17,7 @@ TRANSFORMATION = re.compile(
 _DERIVED_SERIES = re.compile(
     r"\b(?:lag\w*|diff\w*|change|delta|growth|rank\w*|z-?scores?|std)\b|Δ|^\^|^²$", re.IGNORECASE
 )
-_BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]+)[)\]]\s*")
+_BRACKETED = re.compile(r"(.*?)\s*[(\[（]([^()\[\]（）]+)[)\]）]\s*")
 _PLAIN_REMARK = re.compile(r"(?i:min|max|(?:min|max)imum|mean|avg|average|median|total)\.?|\d+ ?(?:[-–]|to) ?\d+|.*=.*")
 _MULTIPLE = re.compile(r"(?:in )?(?:['’]?000|1,?000)(?:,?000)*['’]?s?")
 

@@ -42,6 +42,13 @@ def test_every_container_gives_the_same_exact_fit(data):
     assert estimates(fit("y ~ x", data)) == LINE
 
 
+@pytest.mark.parametrize("last", [2**70 + 1, 2**53 + 1, 7, 7.0])
+@pytest.mark.parametrize("gap", [[], [None]])
+def test_a_list_keeps_its_whole_numbers_exact(last, gap):
+    data = {"x": [0, 1, *gap], "y": [0, last, *gap]}
+    assert fit("y ~ x", data, missing="drop").coefficient("x").expr == int(last)
+
+
 def test_a_dot_stands_for_the_other_columns():
     assert estimates(fit("y ~ .", {"Y": Y, "x": X})) == LINE
 

@@ -13,6 +13,7 @@ from symreg.data.tables.number_styles import CURRENCIES
 
 ROWS = 1000  # whose formats are read
 HUNDREDTHS = "%%"  # the sign of a cell that stores 0.05 and shows 5%
+FORMULA = "="  # follows the sign of a cell that holds a formula
 
 Signs = Iterator[tuple[int, int, str]]  # a row, a column, and the sign or ""
 
@@ -52,7 +53,8 @@ def _of_xlsx(data: bytes, sheet: str) -> Signs:
         cells.reset_dimensions()
         rows = list(cells.iter_rows(max_row=ROWS))
     for at, row in enumerate(rows):
-        yield from ((at, column, _of_code(cell.number_format or "")) for column, cell in enumerate(row))
+        for column, cell in enumerate(row):
+            yield at, column, _of_code(cell.number_format or "") + FORMULA * (cell.data_type == "f")
 
 
 def _of_xls(data: bytes, sheet: str) -> Signs:

@@ -27,7 +27,8 @@ _CAPTION = re.compile(
     r"\W*(?:data |foot)?(?:sources?|notes?|notas?|quellen?|fuentes?|fonte|bron|hinweis|anmerkung(?:en)?)\s*:",
     re.IGNORECASE,
 )
-_PROSE = re.compile(r"[*#©†]+\s*[^\W\d_A-Z]|[*#©†]+ |[*©†]|\D\S* +\S|\S+ +\S+ +\S")
+# After a footnote's mark, a ruled line, two words, or three that open with a number. '3 kg' and '#REF!' are none.
+_PROSE = re.compile(r"[*©†]|#+ |[-=_`~]{3,}$|\D\S* +\S|\S+ +\S+ +\S")
 _IN_BRACKETS = re.compile(r"[(\[](.*)[)\]]")
 
 
@@ -51,8 +52,8 @@ def headers(rows: Iterable[tuple[int, Sequence[str]]], wanted: Sequence[str]) ->
     first = [each for _, each in zip(range(HEADER_WITHIN), filled, strict=False)]
     for (line, row), following in zip(first, [*first[1:], None], strict=False):
         headings = tuple(unicodedata.normalize("NFC", " ".join(as_typed(cell).split())) for cell in row)
-        has_words = any(_LETTER.search(heading) and not is_number(heading) for heading in headings)
-        names = [heading for heading in headings if heading.isdigit() or not is_number(heading)]
+        names = [heading for heading in set(headings) if heading in wanted or not is_number(heading)]
+        has_words = any(_LETTER.search(name) for name in names)
         named = sum(bool(matching(name, names)) for name in wanted) if has_words else 0
         yield Header(line, headings, named, following is None or len(following[1]) == len(row))
 
@@ -71,7 +72,7 @@ class Body:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def __getitem__(self, rows: Any) -> Body:
+    def __getitem__(self, rows: slice) -> Body:
         return Body(self.frame[rows], self.lines[rows])
 
     def cells(self, at: int) -> list[str]:
@@ -79,12 +80,14 @@ class Body:
 
     def labels(self, start: int = 0) -> pl.Series:
         """The first cell of each row, from a column on, that is not blank. It is null if all are."""
-        found = pl.repeat(None, len(self), dtype=pl.String, eager=True)
-        for at, column in enumerate(self.frame.get_columns()[start:]):
-            if found.null_count() and column.null_count() < len(column):
-                cells = column.str.strip_chars()
+        found, left = pl.repeat(None, len(self), dtype=pl.String, eager=True), None
+        for column in self.frame.get_columns()[start:]:
+            cells = column if left is None else column.gather(left)
+            if cells.null_count() < len(cells):
+                cells = cells.str.strip_chars()
                 cells = cells.set(is_blank, None) if (is_blank := cells == "").any() else cells
-                found = found.fill_null(cells) if at else cells
+                found = cells if left is None else found.scatter(left, cells)
+                left = found.is_null().arg_true()
         return found
 
 
@@ -101,7 +104,8 @@ class Table:
         body, units = self.read(), [""] * len(self.header.headings)
         labels = body.labels()
         if labels.null_count():
-            body, labels = body[labels.is_not_null().arg_true().to_numpy()], labels.drop_nulls()
+            is_filled = labels.is_not_null()
+            body, labels = Body(body.frame.filter(is_filled), body.lines[is_filled.to_numpy()]), labels.drop_nulls()
         start = 0
         if are_observations and (found := _units(body, self.header.headings)):
             start, units = 1, found

@@ -55,7 +55,7 @@ def _read(book: CalamineWorkbook, name: str, wanted: Sequence[str]) -> tuple[Hea
         merges = sheet.merged_cell_ranges or []
     except MergedCellsNotSupported:  # in OpenDocument
         sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), []
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     for (top, left), (bottom, _) in merges:
         merged = [row for row in rows[top : bottom + 1] if left < len(row)]
         for row in merged[1:] if merged and isinstance(merged[0][left], str) else ():
@@ -73,7 +73,9 @@ def _body(rows: list[list[Any]], header: Header, signs: dict[tuple[int, int], st
         for at in range(header.line, len(rows)):
             value = rows[at][column]
             if at < cell_formats.ROWS and type(value) in (int, float):
-                sign = signs.get((at, column), "")
+                sign = signs.get((at, column), "").removesuffix(cell_formats.FORMULA)
+            elif value is None and signs.get((at, column), "").endswith(cell_formats.FORMULA):
+                value = "#UNCALCULATED!"  # a program wrote the formula, and no spreadsheet has saved its value
             cells.append(_text(value, sign))
         columns[str(column)] = pl.Series(cells, dtype=pl.String)
     return Body(pl.DataFrame(columns), np.arange(header.line, len(rows)) + 1)
@@ -85,6 +87,8 @@ def _text(value: object, sign: str = "") -> str:
         if sign == cell_formats.HUNDREDTHS:
             digits = f"{Decimal(digits).scaleb(2):f}"
         return digits.replace(".", STORED_POINT) + sign[:1]
+    if value is None:
+        return ""
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime.timedelta):

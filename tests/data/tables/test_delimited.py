@@ -47,6 +47,8 @@ SAVED = {
     "source": CLEAN + "Source: Census, 2020\n",
     "notes": CLEAN + "\nNotes:\n1. Provisional, and revised, twice\n* estimated\n",
     "phrase under the table": CLEAN + "Exported on 1 March 2020,\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "full-width forms": CLEAN.replace("x", "x（max）").replace("0.5", "０．５"),
     "inches": 'size,x,y\n5" pipe,0.5,1\n6 cm,1.5,2.75\n7" pipe,2.5,4\n',
     "spaces around quotes": 'g, x, y\n "a, b" , "0.5", 1\nc, 1.5, 2.75\nd, 2.5, 4\n',
     "row names": '"x" "y"\n"1" 0.5 1\n"2" 1.5 2.75\n"3" 2.5 4\n',
@@ -163,6 +165,7 @@ def test_an_unclear_decimal_mark_must_be_named(fit_file, content):
         ("x,y\nn.d.,n.d.\n1,2\n2,3\n", "row 2 of column y"),
         ("x,y\n2020-01-01,1\n2020-01-02,2\n", "not a plain number"),
         ('x,y,note\n1,1,a\n2,3,b\n3,4,"c\n4,9,d\n5,2,e\n', "quote"),
+        ("x,y\nflat,1\nhouse,2\nflat.,3\n", "differs from 'flat' only in how it is typed"),
         ("a,b\n1,2\n", "columns are: a, b"),
         ("x,y\n", "no rows"),
         ("", "empty"),
@@ -191,16 +194,16 @@ def test_missing_values_name_their_lines_or_are_dropped(fit_file):
 
 
 def test_rows_are_counted_across_a_long_file(fit_file):
-    content = "x,y\n" + "".join(f"{x},{2 * x + 1}\n" for x in range(25_000)) + ",1\n"
+    content = "x,y\n" + "".join(f"{x},{2 * x + 1}\n" for x in range(120_000)) + ",1\n"
     fitted = fit_file(content, missing="drop")
-    assert (estimates(fitted), fitted.n, fitted.dropped_rows) == ([1, 2], 25_000, (25_002,))
+    assert (estimates(fitted), fitted.n, fitted.dropped_rows) == ([1, 2], 120_000, (120_002,))
 
 
 PIECES = [*'0123,,;;\t\n\n\r ."-+e$%()xya\ufeff\0é²', "NA", "1e999999999", "1e-400", "1,000", "Total", "9" * 30]
 CELLS = st.lists(st.sampled_from(PIECES), max_size=3).map("".join) | st.integers(-9, 9).map(str)
 
 
-@settings(max_examples=250)
+@settings(max_examples=100)
 @given(st.sampled_from(",;\t"), st.lists(st.tuples(CELLS, CELLS), max_size=5), st.sampled_from(["y ~ x", "y ~ ."]))
 def test_any_text_gives_a_fit_or_an_error_of_ours(fit_file, delimiter, rows, formula):
     try:

@@ -15,6 +15,7 @@ from sympy import Rational
 
 from symreg import DataError, DataFile, Model, SymregError, Unit, fit
 from symreg.cli import main
+from symreg.data.tables.reading import read_as_typed
 
 SAVED = Path(__file__).parent / "saved"
 ROWS = [("x", "y"), (0.5, 1), (1.5, 2.75), (2.5, 4)]
@@ -79,6 +80,11 @@ def test_errors_and_dates_are_neither_numbers_nor_missing(shops, name, message):
         fit(f"y ~ {name}", shops, missing="drop")
 
 
+def test_a_formula_with_no_saved_value_is_not_missing(workbook):
+    with pytest.raises(DataError, match="row 5 of column y holds '#UNCALCULATED!'"):
+        fit("y ~ x", workbook(only=[*ROWS, (3, "=A5*2")]), missing="drop")
+
+
 def test_a_sheet_must_be_named_where_two_would_do(workbook, capsys):
     path = workbook(first=[("x", "y"), (0, 0), (1, 1)], second=ROWS)
     with pytest.raises(DataError, match="any of the sheets 'first', 'second'"):
@@ -121,14 +127,26 @@ def test_parquet_keeps_its_types_and_follows_the_rules_for_headings_and_text(par
     assert estimates(fit("y ~ size", parquet)) == [1, Rational(19, 8)]
 
 
-@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods", "parquet"])
-def test_a_damaged_file_gives_a_fit_or_an_error_of_ours(parquet, kind):
-    whole, chance = (parquet if kind == "parquet" else SAVED / f"shops.{kind}").read_bytes(), random.Random(1)
-    for _ in range(10):
-        at = chance.randrange(4, len(whole))
-        parquet.write_bytes(whole[:at] + chance.randbytes(2) + whole[at + 2 :])
+def test_a_damaged_workbook_gives_a_fit_or_an_error_of_ours(shops, tmp_path):
+    whole, chance, path = shops.read_bytes(), random.Random(1), tmp_path / shops.name
+    for at in chance.sample(range(4, len(whole)), 10):
+        path.write_bytes(whole[:at] + chance.randbytes(2) + whole[at + 2 :])
         with contextlib.suppress(SymregError):
-            fit("y ~ x", parquet)
-    parquet.write_bytes(whole[: len(whole) // 2])
-    with pytest.raises(DataError, match="cannot read"):
+            fit("y ~ x", path)
+    path.write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(DataError, match="as a workbook"):
+        fit("y ~ x", path)
+
+
+def test_a_parquet_file_that_was_cut_short_is_refused(parquet):
+    parquet.write_bytes(parquet.read_bytes()[:-20])
+    with pytest.raises(DataError, match="as Parquet"):
         fit("y ~ x", parquet)
+
+
+def test_responses_come_as_they_were_typed(workbook):
+    path = workbook(form=[("student", "Q1", "Q2"), (1001, 2.5, "3 km"), ("Ann Lee",)], roll=[("student",), (1001,)])
+    with pytest.raises(DataError, match="any of the sheets"):
+        read_as_typed(DataFile(path), ["student"])
+    _, rows = read_as_typed(DataFile(path, sheet="form"), ["student"])
+    assert rows == {2: ("1001", "2.5", "3 km"), 3: ("Ann Lee", "", "")}
