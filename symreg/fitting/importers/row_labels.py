@@ -177,6 +177,8 @@ class Labels:
     def _other_reading(self, label: str) -> str | None:
         """What else a row's label may mean, given the labels beside it."""
         text = match["stem"] if (match := _bracketed(label)) else label
+        if self._is_in_a_run(text):
+            return None
         mains = [stem for stem in self._main_effects if stem != text]
         if re.fullmatch(r"(?i)interaction(?: term| effect)?", text) and len(mains) > 1:
             return "*".join(map(names.from_words, mains[:2]))
@@ -188,6 +190,11 @@ class Labels:
             if reading := _as_function_of(other, text) or _as_product_of(other, others, text):
                 return reading
         return None
+
+    def _is_in_a_run(self, text: str) -> bool:
+        """x12 is the twelfth predictor, and no square of x1, where x1 to x11 have rows."""
+        numbered = re.fullmatch(r"(.*\D)([1-9]\d{1,2})", text)
+        return numbered is not None and {f"{numbered[1]}{k}" for k in range(1, int(numbered[2]))} <= set(self._stems)
 
     def _crossed(self, text: str, label: str) -> list[str]:
         """'Age by Sex' is a product where both have rows."""

@@ -156,3 +156,12 @@ def test_a_reference_of_one_marks_a_table_of_ratios_and_is_refused():
 def test_a_power_of_ten(cell):
     slope = table(f"x;{cell};{cell}").coefficient("x")
     assert slope == slope.standard_error == 0.0012
+
+
+def test_a_numbered_run_of_predictors_holds_no_square_or_product():
+    def table(numbers):
+        return "term,estimate\n(Intercept),5\n" + "".join(f"x{k},{k}.5\n" for k in numbers)
+
+    assert len(from_table(table(range(1, 24))).predictors) == 23
+    with pytest.raises(NotationError, match="could be"):
+        from_table(table([1, 2, 11, 12, 22]))
