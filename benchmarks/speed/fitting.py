@@ -200,22 +200,23 @@ def of_results(generator, rows):
         lambda r: r.get_prediction(middle()).conf_int(obs=True)[0, 0],
         agree=1e-6,
     )
-    yield case(
-        "A slope and its error",
-        lambda f: with_error(f.derivative("x0").at(middle())),
-        lambda r: first_row(marginaleffects.slopes(r, variables="x0", newdata=pl.DataFrame([middle()]))),
-        peer="marginaleffects",
-        agree=0.01,  # theirs is by finite differences
-        target=0.2,
-    )
-    yield case(
-        "An average slope",
-        lambda f: with_error(f.average_slope("x0")),
-        lambda r: first_row(marginaleffects.avg_slopes(r, variables="x0")),
-        peer="marginaleffects",
-        agree=0.01,
-        target=0.2,
-    )
+    if pl.__version__.startswith("1."):  # marginaleffects 0.6 fails with Polars 2
+        yield case(
+            "A slope and its error",
+            lambda f: with_error(f.derivative("x0").at(middle())),
+            lambda r: first_row(marginaleffects.slopes(r, variables="x0", newdata=pl.DataFrame([middle()]))),
+            peer="marginaleffects",
+            agree=0.01,  # theirs is by finite differences
+            target=0.2,
+        )
+        yield case(
+            "An average slope",
+            lambda f: with_error(f.average_slope("x0")),
+            lambda r: first_row(marginaleffects.avg_slopes(r, variables="x0")),
+            peer="marginaleffects",
+            agree=0.01,
+            target=0.2,
+        )
     yield case(
         "A Q-Q plot",
         lambda f: drawn(lambda: plots.plot_qq(f).figure),
@@ -223,7 +224,7 @@ def of_results(generator, rows):
     )
     yield case(
         "A plot of the fit",
-        lambda f: drawn(lambda: plots.plot_fit(f, "x0", bands="prediction").figure),
+        lambda f: drawn(lambda: plots.plot_fit(f, "x0", bands="prediction", at={"x1": middle()["x1"]}).figure),
         lambda r: drawn(lambda: sm.graphics.plot_fit(r, "x0")),
     )
 

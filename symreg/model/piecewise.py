@@ -56,7 +56,11 @@ def _complement(indicator: tree.Indicator) -> Node:
 def derivative(expr: sympy.Expr, variable: sympy.Symbol) -> sympy.Expr:
     """The derivative for real variables. At a knot the formula gives the slope from the left."""
     if not expr.has(sympy.Abs, sympy.Max, sympy.Min, sympy.Piecewise):
-        return expr.diff(variable)
+        # SymPy's product rule is slow, so constant factors are kept from it.
+        parts = (
+            term.as_independent(variable, as_Add=False) for term in sympy.Add.make_args(expr) if term.has(variable)
+        )
+        return sympy.Add(*(constant * moving.diff(variable) for constant, moving in parts))
     real = {symbol: sympy.Dummy(symbol.name, real=True) for symbol in expr.free_symbols | {variable}}
     slope = expr.xreplace(real).diff(real[variable]).xreplace({dummy: symbol for symbol, dummy in real.items()})
 

@@ -75,6 +75,8 @@ def _bits(number: sympy.Rational) -> int:
 def _product(factors: list[sympy.Expr], node: Node) -> sympy.Expr:
     if sum(_bits(factor.as_coeff_Mul()[0]) for factor in factors if not factor.is_Symbol) > 10 * MAX_BITS:
         raise _too_large(node)
+    if all(factor.is_Rational for factor in factors):
+        return math.prod(factors)  # which is far quicker than Mul
     roots = [factor for factor in factors if _is_long_root(factor)]
     if not roots:
         return sympy.Mul(*factors)
