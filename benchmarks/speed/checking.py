@@ -8,6 +8,7 @@ from math_verify import parse, verify
 from timing import Case, command, python
 
 from symreg import check
+from symreg.cli.garbage import seldom_collected
 from symreg.manuscripts.manuscript import check_file
 
 PROSE = (
@@ -81,11 +82,13 @@ def identities():
     yield "telescoping sum", *over_one_denominator(sum(1 / ((x + j) * (x + j + 1)) for j in range(6)))
 
 
+@seldom_collected()  # as the command does
 def ours(path, wrong):
     verdicts = [placed.step.verdict for placed in check_file(path).steps]
     assert verdicts.count("wrong") == wrong and "unchecked" not in verdicts, verdicts
 
 
+@seldom_collected()
 def theirs(formulas):
     """Math-Verify is handed the sides ready split, and parses each of them once."""
     for formula in formulas:

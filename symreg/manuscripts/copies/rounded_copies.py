@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 from symreg.fitting.importers.cells import Figure
@@ -18,7 +19,7 @@ def weight(*figures: Figure) -> int:
 
 def are_one(first: Figure, second: Figure) -> bool:
     """Whether the coarser is the finer, rounded or cut short."""
-    finer, coarser = sorted((first, second), key=lambda own: -(own.places or 0))
+    finer, coarser = (first, second) if (first.places or 0) >= (second.places or 0) else (second, first)
     return overlap((finer.value, finer.value), before_rounding(coarser, is_lax=True)) or (
         first.value == second.value or overlap(before_rounding(finer, is_lax=True), (coarser.value, coarser.value))
     )
@@ -32,11 +33,10 @@ def slip_between(used: Figure, given: Figure) -> Miss | None:
     """Of two numbers that are not one."""
     if weight(used, given) < 2:
         return None
-    if are_one(replace(used, value=-used.value), given):
-        return Miss.SIGN
-    if used.value * given.value < 0:
-        return None
-    if any(are_one(_shifted(used, power), given) for power in (-3, -2, -1, 1, 2, 3)):
+    if (used.value < 0) != (given.value < 0):
+        return Miss.SIGN if are_one(replace(used, value=-used.value), given) else None
+    power = round(math.log10(abs(given.value)) - math.log10(abs(used.value)))
+    if 1 <= abs(power) <= 3 and are_one(_shifted(used, power), given):
         return Miss.POINT
     places = max(0, min(used.places or 0, given.places or 0))
     miss = miss_in_digits(*(f"{abs(own.value):.{places}f}" for own in (used, given)))
