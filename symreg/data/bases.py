@@ -66,4 +66,5 @@ def basis_of(terms: Sequence[Node], gram: Gram, total_weight: Fraction) -> Basis
     scaled = [
         {j: c * Fraction(2) ** power for j, c in recipe.items()} for recipe, power in zip(recipes, powers, strict=True)
     ]
-    return Basis(tuple(formulas), np.array(powers), tuple(scaled), own.whitening.floats(own.scales, powers))
+    sizes = [scale / Fraction(2) ** power for scale, power in zip(own.scales, powers, strict=True)]
+    return Basis(tuple(formulas), np.array(powers), tuple(scaled), own.whitening.floats(sizes))

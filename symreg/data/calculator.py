@@ -39,13 +39,17 @@ class Calculator:
 
     def chunks(self, formulas: Sequence[Node]) -> Iterator[list[Column]]:
         """The formulas' values, some rows at a time. Each formula keeps one denominator throughout."""
-        for at in range(0, self.length, CHUNK):
-            yield self.in_rows(formulas, slice(at, at + CHUNK))
+        for formula in formulas:
+            self.settle(formula)
+        return (self._in_part(formulas, slice(at, at + CHUNK)) for at in range(0, self.length, CHUNK))
 
-    def in_rows(self, formulas: Sequence[Node], rows: slice | NDArray[np.intp]) -> list[Column]:
+    def in_rows(self, formulas: Sequence[Node], rows: NDArray[np.intp]) -> list[Column]:
         """The formulas' values in some rows. A constant has one value."""
         for formula in formulas:
             self.settle(formula)
+        return self._in_part(formulas, rows)
+
+    def _in_part(self, formulas: Sequence[Node], rows: slice | NDArray[np.intp]) -> list[Column]:
         part = Calculator({}, len(range(self.length)[rows] if isinstance(rows, slice) else rows))
         part.known = {node: column[rows] if len(column) > 1 else column for node, column in self.known.items()}
         return [part.value(formula) for formula in formulas]

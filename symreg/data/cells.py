@@ -46,8 +46,8 @@ class Levels:
         return Levels(tuple(itertools.compress(self.levels, is_present)), (is_present.cumsum() - 1)[codes])
 
     def indicator(self, level: str) -> Column:
-        is_level = np.isin(self.codes, [at for at, own in enumerate(self.levels) if own == level])
-        return Column(Wide(is_level.astype(np.int64)[np.newaxis], 1))
+        is_level = np.array([own == level for own in self.levels], dtype=np.int64)
+        return Column(Wide(is_level.take(self.codes)[np.newaxis], 1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,16 +33,6 @@ class Column:
         return Column(Wide.constant(value.numerator), value.denominator)
 
     @staticmethod
-    def of_decimals(digits: Wide, places: int | NDArray[np.integer], *, noise: float = 0.0) -> Column:
-        """Whole numbers with so many decimal places, for all or for each: 125 with 2 is 1.25, and with -1 is 1250.
-
-        >>> Column.of_decimals(Wide.of(np.array([125, 125])), np.array([2, -1])).floats().tolist()
-        [1.25, 1250.0]
-        """
-        common = max(0, int(np.max(places)))
-        return Column(digits.times_ten_to(np.atleast_1d(common - places)), 10**common, noise=noise)
-
-    @staticmethod
     def of_fractions(values: Sequence[Fraction]) -> Column | None:
         """A column of fractions, or None if their common denominator is too long."""
         denominator = 1
@@ -64,7 +54,7 @@ class Column:
         return len(self.numerators)
 
     def __getitem__(self, rows: slice | NDArray[Any]) -> Column:
-        return replace(self, numerators=self.numerators[rows])
+        return Column(self.numerators[rows], self.denominator, self.is_exact, self.noise)
 
     def item(self, at: int) -> Fraction:
         return Fraction(self.numerators.item(at), self.denominator)
@@ -76,7 +66,7 @@ class Column:
             raise LimitError("the values in a column are limited to about 1e308", hint="Rescale it.") from None
 
     def extremes(self) -> tuple[Fraction, Fraction]:
-        low, high = (Fraction(self.numerators.extreme(pick), self.denominator) for pick in (np.min, np.max))
+        low, high = (Fraction(end, self.denominator) for end in self.numerators.extremes())
         return low, high
 
     @staticmethod

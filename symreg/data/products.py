@@ -43,7 +43,7 @@ class Products(Gram):
 
 def sums_of_products(calculator: Calculator, formulas: Sequence[Node], weights: Column | None = None) -> Products:
     """The sum over the rows of each pair's product, times the row's weight if there are any."""
-    whole: Any = 0
+    parts = []
     for count, columns in enumerate(calculator.chunks(formulas)):
         start = count * CHUNK
         plain = [column.numerators.digits() for column in columns]
@@ -58,10 +58,11 @@ def sums_of_products(calculator: Calculator, formulas: Sequence[Node], weights: 
         part = right.filled(plain, length)
         recent += ((part if weights is None else left.filled(weighted, length)) @ part.T).astype(np.int64)
         if (count + 1) % _CHUNKS_PER_WORD == 0 or start + length == calculator.length:
-            whole, recent = whole + _joined(recent, left, right), np.zeros_like(recent)
-    scale = 1 if weights is None else weights.denominator
+            parts.append(_joined(recent, left, right))
+            recent.fill(0)
+    whole, scale = sum(parts[1:], parts[0]), 1 if weights is None else weights.denominator
     return Products(
-        tuple(map(tuple, (whole * scale).tolist())),
+        tuple(map(tuple, (whole if scale == 1 else whole * scale).tolist())),
         tuple(column.denominator * scale for column in first),
         tuple(column.noise for column in first),
         all(column.is_exact for column in first) and (weights is None or weights.is_exact),

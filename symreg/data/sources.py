@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symreg.data import frames
 from symreg.data.cells import Cells, Levels, Mask
@@ -59,7 +61,7 @@ class Rows:
             self,
             numbers={name: column[kept] for name, column in self.numbers.items()},
             levels={name: column[kept] for name, column in self.levels.items()},
-            row_numbers=np.asarray(self.row_numbers)[kept].tolist(),
+            row_numbers=array("q", _as_array(self.row_numbers)[kept].tobytes()),
             weights=None if self.weights is None else self.weights[kept],
         )
 
@@ -155,8 +157,14 @@ def _converted(name: str, column: Column, unit: Unit | None, units: dict[str, Un
         raise UnitError(f"{name} is measured in {target}: {error.problem}", hint=error.hint) from None
 
 
+def _as_array(numbers: Sequence[int]) -> NDArray[np.int64]:
+    if isinstance(numbers, range):
+        return np.arange(numbers.start, numbers.stop, numbers.step, dtype=np.int64)
+    return np.asarray(numbers, dtype=np.int64)
+
+
 def _complete(rows: Rows, masks: Mapping[str, Any], *, drop: bool) -> Rows:
-    numbered = np.asarray(rows.row_numbers)
+    numbered = _as_array(rows.row_numbers)
     if not drop:
         places = []
         for name, mask in masks.items():

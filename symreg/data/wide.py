@@ -21,7 +21,8 @@ MAX_BITS = 20_000
 _MASK = (1 << BITS) - 1
 _NARROW = 1 << 62
 _TWO_WORDS = 1 << 108  # below this, a product in floating point is off by less than 2^58
-_PIECE = 8192  # values at a time, so that the work stays in the cache
+_MOST_SUMMED = 2048  # rows, each of up to four digits, whose products still add up exactly in a float
+_PIECE = 32_000  # values at a time, so that the work stays in the cache
 _WORD = 3  # digits that fit in an int64
 
 Digits = NDArray[np.signedinteger[Any]]
@@ -81,8 +82,8 @@ class Wide:
 
     @staticmethod
     def in_pieces(length: int, bound: int, digits: Callable[[slice], Iterable[Digits]]) -> Wide:
-        """From a function that gives the rows of digits for some of the values. The bound is not narrow."""
-        found = np.empty((_count(bound), length), dtype=np.int32)
+        """From a function that gives the rows for some of the values."""
+        found = np.empty((1, length), np.int64) if bound < _NARROW else np.empty((_count(bound), length), np.int32)
         for rows in pieces(length):
             for own, row in zip(found, digits(rows), strict=True):
                 own[rows] = row
@@ -92,11 +93,11 @@ class Wide:
     def of_floats(values: NDArray[np.float64], shift: int) -> Wide:
         """The values times 2^shift, which is below 2^79 in size, rounded down."""
 
-        def digits(rows: slice) -> Iterator[Digits]:
+        def digits(rows: slice) -> Digits:
             scaled = np.ldexp(values[rows], shift)
             high = np.floor(scaled * 2.0**-40)
             low = np.floor(scaled) - high * 2.0**40
-            return _split([low.astype(np.int64), high.astype(np.int64)], 2, count=4)
+            return _split(low.astype(np.int64), high.astype(np.int64), 2, count=4)
 
         return Wide.in_pieces(len(values), 1 << 79, digits)
 
@@ -124,14 +125,18 @@ class Wide:
             total = word if total is None else (total << BITS * _WORD) + word
         return total  # type: ignore[no-any-return]
 
-    def extreme(self, pick: Callable[[Digits], Any]) -> int:
-        """The least value if ``pick`` is ``numpy.min``, and the greatest if it is ``numpy.max``."""
-        rows, found = self.rows, 0
-        while True:
-            found = (found << BITS) + int(best := pick(rows[-1]))
-            if len(rows) == 1:
-                return found
-            rows = rows[:-1, np.flatnonzero(rows[-1] == best)]
+    def extremes(self) -> tuple[int, int]:
+        """The least value and the greatest."""
+        return self._extreme(np.ndarray.argmin), self._extreme(np.ndarray.argmax)
+
+    def _extreme(self, pick: Callable[[Digits], Any]) -> int:
+        rows = self.rows
+        for k in reversed(range(len(rows))):
+            at = pick(rows[k])
+            if not k or np.count_nonzero(is_tied := rows[k] == rows[k, at]) == 1:
+                break
+            rows = rows.compress(is_tied, axis=1)
+        return Wide(rows, self.bound).item(at)
 
     def digits(self) -> Digits:
         """Rows of digits, none larger in size than 2^20."""
@@ -162,8 +167,11 @@ class Wide:
             if bound < _NARROW:
                 return Wide(low, bound)
             low &= (1 << BITS * _WORD) - 1
-            high = np.rint((self.rows.astype(np.float64) * other.rows - low) * 2.0 ** (-BITS * _WORD))
-            return Wide(np.concatenate(list(_split([low, high.astype(np.int64)], _WORD, _count(bound)))), bound)
+            high = self.rows.astype(np.float64)
+            high *= other.rows
+            high -= low
+            high *= 2.0 ** (-BITS * _WORD)
+            return Wide(_split(low[0], np.rint(high, out=high)[0].astype(np.int64), _WORD, _count(bound)), bound)
         short, long = sorted((self.digits(), other.digits()), key=len)
         total = np.zeros((max(_count(bound), len(short) + len(long) - 1), _length(self, other)), dtype=np.int64)
         long = long.astype(np.int64, copy=False)
@@ -174,27 +182,15 @@ class Wide:
     def times(self, factor: int) -> Wide:
         return self if factor == 1 else self * Wide.constant(factor)
 
-    def times_ten_to(self, powers: NDArray[np.integer]) -> Wide:
-        """Each value times its own power of ten, which is not negative. One power serves for all."""
-        if len(powers) == 1:
-            return self.times(10 ** int(powers[0]))
-        if len(self.rows) == 1:
-            powers = powers * (self.rows[0] != 0)
-        most = int(powers.max(initial=0))
-        scales, bound = _powers_of_ten(most), self.bound * 10**most
-        if len(self.rows) == 1 and bound >= _NARROW and most < 280:  # long digits seldom have a high power
-            floats = 10.0 ** np.arange(most + 1)
-            sizes = (np.abs(self.rows[0, rows] * floats.take(powers[rows])).max() for rows in pieces(len(self)))
-            bound = min(bound, int(max(sizes) * (1 + 1e-9)))
-        if bound < _NARROW:
-            return self._product(scales[powers], bound)
-        return Wide.in_pieces(len(self), bound, lambda rows: self[rows]._product(scales[powers[rows]], bound).rows)
+    def times_chosen(self, factors: Wide, positions: NDArray[np.integer], bound: int) -> Wide:
+        """Each value times the factor at its position, or the nearest one. No product is larger than ``bound``."""
+        return self._product(Wide(factors.rows.take(positions, axis=1, mode="clip"), factors.bound), bound)
 
     @staticmethod
     def combination(parts: Sequence[Wide], factors: Sequence[int]) -> Wide:
         """The sum of each part times its factor. Where that is wide, it is one exact product of matrices of digits."""
         bound = sum(part.bound * abs(factor) for part, factor in zip(parts, factors, strict=True))
-        if bound < _NARROW or len(parts) < 3 or sum(len(part.rows) for part in parts) > _PIECE // 4:
+        if bound < _NARROW or len(parts) < 3 or sum(len(part.rows) for part in parts) > _MOST_SUMMED:
             first, *rest = map(Wide.times, parts, factors)
             return sum(rest, first)
         digits, own = [part.digits() for part in parts], Wide.of(np.array(factors, dtype=object)).digits()
@@ -229,16 +225,17 @@ class Wide:
 
 
 @lru_cache(maxsize=64)
-def _powers_of_ten(most: int) -> Wide:
+def powers_of_ten(most: int) -> Wide:
     return Wide.of(np.array([10**k for k in range(most + 1)], dtype=object))
 
 
-def _split(words: Sequence[Digits], size: int, count: int) -> Iterator[Digits]:
-    """So many digits, from a low word of ``size`` digits and a high one that has the rest and the sign."""
+def _split(low: Digits, high: Digits, size: int, count: int) -> Digits:
+    """So many rows of digits, from a low word of ``size`` digits and a high one that has the rest and the sign."""
+    digits = np.empty((count, len(low)), dtype=np.int64)
     for k in range(count):
-        word, place = (words[0], k) if k < size else (words[1], k - size)
-        digit = word >> BITS * place if place else word
-        yield digit & _MASK if k < count - 1 else digit
+        np.right_shift(*((low, BITS * k) if k < size else (high, BITS * (k - size))), out=digits[k])
+    digits[:-1] &= _MASK
+    return digits
 
 
 def _length(first: Wide, second: Wide) -> int:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symreg import LimitError
-from symreg.data.wide import Wide
+from symreg.data.wide import Wide, powers_of_ten
 
 # Carries and overflow happen beside the powers of two at which digits and machine words end.
 edges = st.builds(
@@ -70,7 +70,7 @@ def test_words_in_twos_complement_are_read_whole(bits):
     words = np.array([[value >> shift & 2**64 - 1 for value in values] for shift in (0, 64)], dtype=np.uint64)
     whole = Wide.of_words(words)
     assert whole.integers().tolist() == values
-    assert (whole.extreme(np.min), whole.extreme(np.max)) == (min(values), max(values))
+    assert whole.extremes() == (min(values), max(values))
 
 
 @pytest.mark.parametrize("bits", [3, 30, 45, 54, 61, 150])
@@ -84,4 +84,5 @@ def test_powers_of_ten_products_and_combinations_are_pythons(bits):
     for most in (1, 9, 18, 40):
         powers = [draw.randint(0, most) for _ in range(200)]
         expected = [value * 10**power for value, power in zip(parts[0], powers, strict=True)]
-        assert wides[0].times_ten_to(np.array(powers)).integers().tolist() == expected
+        found = wides[0].times_chosen(powers_of_ten(most), np.array(powers), max(map(abs, expected)))
+        assert found.integers().tolist() == expected

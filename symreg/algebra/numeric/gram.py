@@ -89,7 +89,11 @@ class Gram:
 
     @cached_property
     def matrix(self) -> fmpz_mat:
-        return fmpz_mat(len(self), len(self), [entry for row in self.whole for entry in row])
+        upper = fmpz_mat([(0,) * j + row[j:] for j, row in enumerate(self.whole)])  # long numbers convert slowly
+        found = upper + upper.transpose()
+        for j in range(len(self)):
+            found[j, j] = upper[j, j]
+        return found
 
     @cached_property
     def bits(self) -> int:
@@ -115,7 +119,7 @@ class Gram:
     def whitening(self) -> Whitening:
         from symreg.algebra.numeric.whitening import Whitening  # which loads NumPy
 
-        return Whitening.of(self.matrix)
+        return Whitening.of(self.matrix, self.whole)
 
     @cached_property
     def units(self) -> tuple[Vector, ...]:
@@ -126,8 +130,8 @@ class Gram:
         if self.is_small:
             inverse = self.matrix.inv()
             return [int((inverse[j, j] * row[j]).ceil()) for j, row in enumerate(self.whole)]
-        lengths, unit = self.whitening.row_lengths, 2 * self.whitening.shift
-        return [(2 * lengths[j] ** 2 * row[j] >> unit) + 1 for j, row in enumerate(self.whole)]
+        squares, unit = self.whitening.row_squares, 2 * self.whitening.shift
+        return [(2 * squares[j] * row[j] >> unit) + 1 for j, row in enumerate(self.whole)]
 
     def solved(self, vector: Vector) -> list[Fraction]:
         """A⁻¹v."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
@@ -21,6 +21,8 @@ from numpy.typing import NDArray
 
 from symreg.algebra.numeric.intervals import Interval
 from symreg.errors import LimitError
+
+Floats = NDArray[np.float64]
 
 _LEAST_GAIN = 40  # bits from each term of the series
 _MOST_GAIN = 50  # that is counted on, since the terms also lengthen the whole numbers that hold the bounds
@@ -52,20 +54,23 @@ class Whitening:
     flaw: fmpz_mat
     shift: int
     gain: int
-    _diagonals: dict[int, list[Ball]] = field(default_factory=dict)
+    rough_flaw: Floats  # F, with each entry rounded to a float
 
     @staticmethod
-    def of(matrix: fmpz_mat) -> Whitening:
+    def of(matrix: fmpz_mat, entries: Sequence[Sequence[int]]) -> Whitening:
         factor = None
         for _ in range(_MAX_ROUNDS):
-            step, shift = _suggested(matrix)
+            step, shift = _suggested(entries)
             factor, matrix = step if factor is None else factor * step, step.transpose() * (matrix * step)
             flaw = -matrix
             for j in range(matrix.nrows()):
                 flaw[j, j] += 1 << 2 * shift
-            entries = flaw.entries()
-            if (gain := 2 * shift - _length(entries).bit_length()) >= _LEAST_GAIN:
-                return Whitening(factor, flaw, shift, min(gain, _MOST_GAIN))
+            rough = _upper_in_floats(flaw.tolist(), [2 * shift] * len(entries))
+            rough += np.triu(rough, 1).T
+            gain = -math.frexp(1.01 * float(np.linalg.norm(rough)) + 2.0 ** -(_MOST_GAIN + 1))[1]
+            if gain >= _LEAST_GAIN:
+                return Whitening(factor, flaw, shift, gain, rough)
+            entries = [list(map(int, row)) for row in matrix.tolist()]
         raise LimitError("the terms are too nearly collinear to solve for", hint="Centre them, or use fewer.")
 
     @cached_property
@@ -74,22 +79,20 @@ class Whitening:
         return self.factor.tolist()
 
     @cached_property
-    def row_lengths(self) -> list[int]:
-        return [_length(row[j:]) for j, row in enumerate(self.rows)]
+    def row_squares(self) -> list[int]:
+        return [_dot(row[j:], row[j:]) for j, row in enumerate(self.rows)]
 
-    def floats(self, scales: Sequence[int], powers: Sequence[int]) -> NDArray[np.float64]:
-        """R (I + F/2), which whitens to a float's precision, with each row times its scale and over 2^power."""
-        found = (self.factor * (2 << 2 * self.shift) + self.factor * self.flaw).tolist()
-        sizes = (
-            Fraction(scale) / Fraction(2) ** (power + 3 * self.shift + 1)
-            for scale, power in zip(scales, powers, strict=True)
-        )
-        return np.array(
-            [
-                [int(entry) * size.numerator / size.denominator for entry in row]
-                for row, size in zip(found, sizes, strict=True)
-            ]
-        )
+    @cached_property
+    def _rough_rows(self) -> tuple[Floats, list[int]]:
+        """Each row of ``factor`` over the power of 2 that leaves it a length near 1, and those powers."""
+        powers = [square.bit_length() // 2 for square in self.row_squares]
+        return _upper_in_floats(self.rows, powers), powers
+
+    def floats(self, sizes: Sequence[Fraction]) -> Floats:
+        """R (I + F/2), which whitens to a float's precision, with each row times its size."""
+        rows, powers = self._rough_rows
+        scales = [float(size * Fraction(2) ** (power - self.shift)) for size, power in zip(sizes, powers, strict=True)]
+        return np.asarray((rows + rows @ self.rough_flaw / 2) * np.array(scales)[:, np.newaxis])
 
     def _series(self, whitened: fmpz_mat, bits: int) -> tuple[fmpz_mat, int, int]:
         """(I + F + F² + ...) Z, times 2^shift. With it come that shift, and the one that turns |Z| into its error."""
@@ -104,37 +107,43 @@ class Whitening:
         whitened = self.factor.transpose() * vector
         total, shift, error = self._series(whitened, bits)
         length, shift = _length(whitened.entries()), shift + 2 * self.shift
-        entries = zip((self.factor * total).entries(), self.row_lengths, strict=True)
+        lengths = (math.isqrt(square) + 1 for square in self.row_squares)
+        entries = zip((self.factor * total).entries(), lengths, strict=True)
         square = Ball(int((whitened.transpose() * total)[0, 0]), _shifted(length**2, error), shift)
         return [Ball(int(entry), _shifted(own * length, error), shift) for entry, own in entries], square
 
     def diagonal(self, bits: int) -> list[Ball]:
-        """That of A⁻¹."""
-        if bits not in self._diagonals:
-            self._diagonals[bits] = self._squares(self.factor.transpose(), self.rows, self.row_lengths, bits)
-        return self._diagonals[bits]
+        """That of A⁻¹. For a row r of R it is r'r (1 + r'Fr/r'r) by two terms, and floats will do for the second.
+
+        With n rows they miss that by less than (n + 1) 2^-48 of ε, in whatever order they are added.
+        """
+        count = len(self.rows)
+        known = min(2 * self.gain - 1, self.gain + 48 - count.bit_length()) - 1
+        if known < bits:
+            return self.squares(fmpz_mat(np.eye(count, dtype=int).tolist()), bits, None)
+        rows = self._rough_rows[0]
+        seconds = np.ldexp(((rows @ self.rough_flaw) * rows).sum(axis=1) / (rows * rows).sum(axis=1), known + 8)
+        return [
+            Ball(square * ((1 << known + 8) + int(second)), square * 257, 2 * self.shift + known + 8)
+            for square, second in zip(self.row_squares, seconds.tolist(), strict=True)
+        ]
 
     def squares(self, vectors: fmpz_mat, bits: int, middle: fmpz_mat | None) -> list[Ball]:
         """v'A⁻¹v for each column v, or v'A⁻¹MA⁻¹v with a positive semidefinite middle."""
         whitened = self.factor.transpose() * vectors
-        columns = _columns(whitened)
+        columns, (total, shift, error) = _columns(whitened), self._series(whitened, bits)
         lengths = list(map(_length, columns))
         if middle is None:
-            return self._squares(whitened, columns, lengths, bits)
-        total, shift, error = self._series(whitened, bits)
+            return [
+                Ball(_dot(left, right), _shifted(length**2, error), shift + 2 * self.shift)
+                for left, right, length in zip(columns, _columns(total), lengths, strict=True)
+            ]
         inner = self.factor.transpose() * (middle * self.factor)
         trace, found = int(sum(inner[j, j] for j in range(inner.nrows()))), []
         for left, right, length in zip(_columns(total), _columns(inner * total), lengths, strict=True):
             square, doubt = _dot(left, right), (math.isqrt(trace) + 1) * _shifted(length, error)  # of its root
             found.append(Ball(square, doubt * (2 * math.isqrt(square) + 2 + doubt), 2 * shift + 4 * self.shift))
         return found
-
-    def _squares(self, whitened: fmpz_mat, columns: list[list[Any]], lengths: list[int], bits: int) -> list[Ball]:
-        total, shift, error = self._series(whitened, bits)
-        return [
-            Ball(_dot(left, right), _shifted(length**2, error), shift + 2 * self.shift)
-            for left, right, length in zip(columns, _columns(total), lengths, strict=True)
-        ]
 
     def among(self, vectors: fmpz_mat, bits: int, middle: fmpz_mat) -> tuple[fmpz_mat, int]:
         """Nearly V'A⁻¹MA⁻¹V, and its denominator."""
@@ -155,16 +164,23 @@ class Whitening:
         return found
 
 
-def _suggested(matrix: fmpz_mat) -> tuple[fmpz_mat, int]:
+def _upper_in_floats(rows: list[list[Any]], powers: Sequence[int]) -> Floats:
+    """The upper triangle, with each row over 2^power. The entries are then below 2^500, and 2^-500 counts as 0."""
+    found = np.zeros((len(rows), len(rows)))
+    for j, (row, power) in enumerate(zip(rows, powers, strict=True)):
+        cut = max(0, power - 500)
+        found[j, j:] = list(map(int, [entry >> cut for entry in row[j:]] if cut else row[j:]))
+    return np.asarray(np.ldexp(found, -np.minimum(powers, 500)[:, np.newaxis]))
+
+
+def _suggested(entries: Sequence[Sequence[int]]) -> tuple[fmpz_mat, int]:
     """The inverse of a Cholesky factor, times 2^shift. Where floats find none, it is that of a nearby matrix."""
-    count = matrix.nrows()
-    halves = [int(matrix[j, j]).bit_length() // 2 for j in range(count)]
+    count, halves = len(entries), [row[j].bit_length() // 2 for j, row in enumerate(entries)]
     cuts = [max(0, half - 500) for half in halves]  # into the range of floats
-    entries = matrix.entries()
     if any(cuts):
-        entries = [entry >> cuts[at // count] + cuts[at % count] for at, entry in enumerate(entries)]
+        entries = [[entry >> cuts[j] + cuts[k] for k, entry in enumerate(row)] for j, row in enumerate(entries)]
     sizes = np.ldexp(1.0, np.subtract(halves, cuts))
-    floats = np.array(list(map(int, entries)), dtype=np.float64).reshape(count, count) / np.outer(sizes, sizes)
+    floats = np.array(entries, dtype=np.float64) / np.outer(sizes, sizes)
     try:
         lower = np.linalg.cholesky(floats)
     except np.linalg.LinAlgError:
