@@ -107,11 +107,11 @@ def _joined(sums: NDArray[np.int64], left: _Block, right: _Block) -> NDArray[Any
         return right.joined(left.joined(sums.T.astype(object)).T)
     whole, padded = np.empty((len(left.widths), len(right.widths)), dtype=object), np.pad(sums, (0, 1))
     for (rows, own), (columns, other) in itertools.product(left.alike(), right.alike()):
-        total = np.zeros((len(own) + len(other) + 3, len(rows), len(columns)), dtype=np.int64)
+        total = np.zeros((len(own) + len(other) + 1, len(rows), len(columns)), dtype=np.int64)
         for k, positions in enumerate(own):
             part = padded[positions][:, other].transpose(1, 0, 2)
             total[k : k + len(other)] += part & (1 << BITS) - 1  # in two steps, or the total could overflow
             total[k + 1 : k + 1 + len(other)] += part >> BITS
-        digits = Wide(carry(total.reshape(len(total), -1)), 1 << BITS * len(total))
+        digits = Wide(carry(total.reshape(len(total), -1)), 4 << BITS * len(total))  # the last row has 22 bits
         whole[np.ix_(rows, columns)] = digits.integers().reshape(len(rows), len(columns))
     return whole

@@ -5,26 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
 import sympy
 from numpy.typing import NDArray
 
+from symreg.algebra.numeric import intervals
+from symreg.algebra.numeric.intervals import Value
 from symreg.data.calculator import Calculator
 from symreg.data.cells import Levels
 from symreg.data.sources import Rows, count_truths, read_rows, source_of
 from symreg.derive.results import provisos
 from symreg.errors import DataError, ModelError, UnitError, listing
 from symreg.model import dimensions, terms
-from symreg.model.estimates import Factor
+from symreg.model.estimates import Factor, Shares
 from symreg.model.form import Form
 from symreg.notation import numbers, printing, tree
 from symreg.notation.from_sympy import from_sympy
 from symreg.notation.to_sympy import to_sympy
 from symreg.notation.tree import Node
 from symreg.units import Unit
-from symreg.working import display
+from symreg.working import display, stand_ins
 from symreg.working.grids import Cell, Grid, Rendered, in_brackets
 
 _SHOWN = 12  # rows
@@ -89,7 +92,25 @@ class Values(OnePerRow):
     def _value(self, row: int) -> sympy.Expr:
         return to_sympy(self.node(row)) if self.is_exact else display.as_floats(self.node(row))
 
+    @cached_property
+    def _with_bounds(self) -> tuple[Node, dict[str, Value]]:
+        """The formula with a name for each very long number, and bounds on those."""
+        bounds: dict[str, Value] = {}
+
+        def named(node: Node) -> Node:
+            if (value := tree.rational(node)) is None or value.denominator.bit_length() <= _ALL_BITS:
+                return node.map(named)
+            bounds[name := f"#{len(bounds)}"] = intervals.shortened(value, 2 * _KEPT_BITS)
+            return tree.Name(name)
+
+        return named(self.formula), bounds
+
     def _cell(self, row: int) -> Cell:
+        formula, bounds = self._with_bounds
+        if bounds and self.rows.numbers.keys() >= set(present := tree.names(self.formula)):
+            point = {name: self.rows.numbers[name].item(row) for name in present}
+            if found := stand_ins.printed(display.require_value(formula, bounds | point)):
+                return display.displayed(tree.number(found), exact=self.is_exact)
         return display.displayed(from_sympy(self[row], rising=True), exact=self.is_exact)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
@@ -222,13 +243,13 @@ def positions(form: Form, rows: Rows) -> dict[str, tuple[Fraction, ...]]:
     return found
 
 
-def some_rows(rows: Rows, ranges: Mapping[str, tuple[Fraction, Fraction]]) -> dict[str, tuple[Fraction, ...]]:
+def some_rows(rows: Rows, ranges: Mapping[str, tuple[Fraction, Fraction]]) -> dict[str, Shares]:
     """Where each predictor lies in its range, from 0 to 1, in some rows that are evenly spread through the data."""
     chosen, found = slice(None, None, len(rows) // _TRIED + 1), {}
     for name, ends in ranges.items():
         column = rows.numbers[name]
-        low, high = (int(end * column.denominator) for end in ends)
-        found[name] = tuple(Fraction(own - low, high - low or 1) for own in column.numerators[chosen].integers())
+        low, high = (end.numerator * column.denominator // end.denominator for end in ends)
+        found[name] = Shares(tuple(column.numerators[chosen].integers() - np.array(low, object)), high - low or 1)
     return found
 
 

@@ -225,7 +225,7 @@ class Fitted:
         linear, response = terms.regression_of(self.form.unfitted)
         products = sums_of_products(values.calculator(rows), [response, *linear.values()])
         weights = [Fraction(1), *(-display.value_of(self.form.values.get(name, tree.Name(name))) for name in linear)]
-        total = sum((a * b * products[j, k] for j, a in enumerate(weights) for k, b in enumerate(weights)), Fraction(0))
+        total = products.of_combinations([dict(enumerate(weights))])[0, 0]
         unit = self.form.response_unit and self.form.response_unit**2
         return _sum_of_squares(self.form if products.is_exact else self.form.approximate(), total, unit)
 

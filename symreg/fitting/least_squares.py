@@ -24,7 +24,7 @@ from symreg.notation.tree import Node
 from symreg.working import stand_ins
 
 STAND_IN_DIGITS = 40  # that the estimates of an outline share with the exact ones
-_BITS = 230  # to which they are sought, since one may be far smaller than the response
+_BITS = 200  # to which they are sought, since one may be far smaller than the response
 _TIDY = 1000  # a fraction with a smaller denominator may be printed as one
 
 

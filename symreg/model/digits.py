@@ -18,6 +18,7 @@ from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.evaluation import evaluate
 from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.errors import LimitError
+from symreg.model.estimates import Shares
 from symreg.model.form import Form, with_values
 from symreg.notation import numbers, tree
 from symreg.notation.tree import Node
@@ -28,7 +29,7 @@ Point = Mapping[str, Fraction]
 _MAY_BE_LOST = 2  # digits, of the usual six, before more are added. Then one may be lost.
 _MOST = 100  # digits
 _AS_GIVEN = 17  # digits, up to which those of a table count as written by its author
-_EVENLY = tuple(Fraction(k, 16) for k in range(17))
+_EVENLY = Shares(range(17), 16)
 _CORNERS = 16
 _Number = TypeVar("_Number", Fraction, float)
 
@@ -123,7 +124,7 @@ class _Trial:
     """
 
     ranges: Mapping[str, tuple[Fraction, Fraction]]
-    shares: Mapping[str, Sequence[Fraction | bool]]
+    shares: Mapping[str, Shares]
     rows: int
 
     @staticmethod
@@ -131,16 +132,18 @@ class _Trial:
         assert form.estimates is not None
         ranges, draw = form.estimates.ranges, random.Random(0)
         if len(names) == 1 and not form.is_indicator(names[0]):
-            return _Trial(ranges, {names[0]: _EVENLY}, len(_EVENLY))
+            return _Trial(ranges, {names[0]: _EVENLY}, len(_EVENLY.numerators))
         corners = zip(*([draw.random() < 0.5 for _ in names] for _ in range(_CORNERS)), strict=True)
-        rows = form.estimates.some_rows
-        shares = {name: (*rows[name], *own) for name, own in zip(names, corners, strict=True)}
-        return _Trial(ranges, shares, len(rows[names[0]]) if names else 0)
+        shares, count = {}, 0
+        for name, own in zip(names, corners, strict=True):
+            rows, whole = form.estimates.some_rows[name]
+            shares[name], count = Shares([*rows, *(whole * is_high for is_high in own)], whole), len(rows)
+        return _Trial(ranges, shares, count)
 
     def points(self) -> list[Point]:
         columns = (
-            [low + (high - low) * share for share in own]
-            for name, own in self.shares.items()
+            [low + (high - low) * Fraction(share, whole) for share in own]
+            for name, (own, whole) in self.shares.items()
             for low, high in [self.ranges[name]]
         )
         return [dict(zip(self.shares, row, strict=True)) for row in zip(*columns, strict=True)]
@@ -151,12 +154,12 @@ class _Trial:
 
         from symreg.algebra.numeric.in_floats import values_with_error
 
-        if not self.shares or any(abs(end) > 10**100 for name in self.shares for end in self.ranges[name]):
+        ends = [self.ranges[name] for name in self.shares]
+        if not ends or any(abs(end.numerator) > 10**100 * end.denominator for own in ends for end in own):
             return False
-        ends = {name: tuple(map(float, self.ranges[name])) for name in self.shares}
-        columns = {
-            name: np.interp([float(share) for share in own], (0, 1), ends[name]) for name, own in self.shares.items()
-        }
+        low, high = np.array([list(map(float, own)) for own in ends]).T[:, :, np.newaxis]
+        shares = np.array([[share / whole for share in own] for own, whole in self.shares.values()])
+        columns = dict(zip(self.shares, low * (1 - shares) + high * shares, strict=True))
         own, true = (values_with_error(node, columns) for node in (formula, exact))
         if own is None or true is None:
             return False

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from symreg.errors import ExtrapolationWarning, ModelError
 from symreg.model.covariances import Covariance
@@ -21,6 +22,13 @@ _PACKAGE = str(Path(__file__).parent.parent)
 INDEPENDENT_ROWS = "the rows are independent"
 LARGE_SAMPLE = "the sample is large enough for the normal approximation"
 WEIGHTED_ERRORS = "the errors are independent, with variances in inverse proportion to the weights"
+
+
+class Shares(NamedTuple):
+    """Numbers from 0 to 1, over one denominator."""
+
+    numerators: Sequence[int]
+    denominator: int
 
 
 @dataclass(frozen=True)
@@ -78,7 +86,7 @@ class Estimates:
     # For a predictor with few values, where each lies in its range, from 0 to 1. A change of unit keeps these.
     positions: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
     # For each predictor, where it lies in its range in a few of the rows, at which printed equations are tried.
-    some_rows: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
+    some_rows: Mapping[str, Shares] = field(default_factory=dict)
     making: Making = field(default_factory=Making)
     is_covariance_exact: bool = True  # False if it is approximate, even where the estimates are exact
     assumptions: tuple[str, ...] = ()  # on which the covariance rests, if not those of ordinary least squares

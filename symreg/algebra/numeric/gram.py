@@ -6,6 +6,7 @@ An exact solution has about as many digits as the whole diagonal of A. Where tho
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -111,7 +112,10 @@ class Gram:
 
     @property
     def is_positive_definite(self) -> bool:
-        """The pivots of elimination without fractions are the leading minors, unless a zero forces an exchange."""
+        """A whitening proves it. Else the pivots of elimination without fractions, which are the leading minors, do."""
+        if not self.is_small and not self.is_singular:
+            with contextlib.suppress(LimitError):
+                return bool(self.whitening)
         exchanges, _, _, upper = self.matrix.fflu()
         return exchanges.is_one() and all(upper[j, j] > 0 for j in range(len(self)))
 

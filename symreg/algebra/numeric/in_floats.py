@@ -54,9 +54,9 @@ def plain_values(node: Node, columns: Mapping[str, Any], known: Mapping[Node, An
 def _with_sizes(node: Node, columns: Mapping[str, Any]) -> tuple[Any, Any]:
     """The values, and what they would be if nothing in them cancelled."""
     if (number := tree.rational(node)) is not None:
-        if number and not float(number):
+        if not (value := np.float64(float(number))) and number:
             raise _NoPolynomialError
-        return np.float64(number), np.float64(abs(number))
+        return value, abs(value)
     match node:
         case tree.Name(name):
             return columns[name], np.abs(columns[name])

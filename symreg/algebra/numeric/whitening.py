@@ -60,7 +60,10 @@ class Whitening:
     def of(matrix: fmpz_mat, entries: Sequence[Sequence[int]]) -> Whitening:
         factor = None
         for _ in range(_MAX_ROUNDS):
-            step, shift = _suggested(entries)
+            try:
+                step, shift = _suggested(entries)
+            except (np.linalg.LinAlgError, OverflowError):  # which no positive definite matrix gives
+                break
             factor, matrix = step if factor is None else factor * step, step.transpose() * (matrix * step)
             flaw = -matrix
             for j in range(matrix.nrows()):
