@@ -145,21 +145,27 @@ def _notes_start(body: Body, *, are_observations: bool) -> int:
     """The position of the first row of the notes under a table, or its length if there are none.
 
     Notes open with a caption such as 'Source:'. Where observations hold numbers, they may also open with a row that
-    has none, if it is a phrase on its own or follows a blank row.
+    has none, if it is a phrase on its own or follows a blank row. After one, a sentence may hold a year.
     """
     start = len(body)
     if not start:
         return 0
     first = list(filter(None, body.cells(0)))
     has_numbers = are_observations and any(map(is_number, first))
+    is_close = len(body) > 1 and body.lines[1] == body.lines[0] + 1  # no blank row between observations
     for at in range(len(body) - 1, max(0, len(body) - _NOTES_WITHIN), -1):
         label, *others = cells = list(filter(None, body.cells(at)))
         numbers = sum(map(is_number, cells))
-        is_set_off = body.lines[at] > body.lines[at - 1] + 1 and body.lines[1] == body.lines[0] + 1
+        is_set_off = has_numbers and is_close and body.lines[at] > body.lines[at - 1] + 1
         is_caption = _CAPTION.match(label) and not _CAPTION.match(first[0]) and (numbers < 2 or len(cells) < len(first))
         is_words = has_numbers and not numbers and label not in MISSING and not _SUMMARY.fullmatch(label)
         is_phrase = not others and _PROSE.match(label)
         if is_caption or (is_words and (is_set_off or is_phrase)):
+            start = at
+        elif is_set_off and numbers == 1 and len(label.split()) > 2 and len(first[0].split()) < 3:
+            if len(cells) == len(first) and not is_number(first[0]):
+                problem = f"row {body.lines[at]} follows a blank row, and could be a note or an observation"
+                raise DataError(problem, hint="Delete it, or delete the blank row.")
             start = at
         elif numbers or (others and not has_numbers):
             break
@@ -175,7 +181,9 @@ def _require_no_summary(body: Body, labels: pl.Series) -> None:
     worded = (labels >= "A").arg_true()  # digits sort before letters
     totals = worded.filter(body.frame.to_series().gather(worded).is_in(_TOTALS))
     for at in (*ends[:1], *ends[-3:], *totals[:1]):
-        if not _SUMMARY.fullmatch(label := labels[at]):
+        word = next((cell for cell in body.cells(at) if cell and not is_number(cell)), "")
+        label = word if word in _TOTALS else labels[at]
+        if not _SUMMARY.fullmatch(label):
             continue
         count = body.frame.select(pl.any_horizontal(pl.all().str.strip_chars() == label).sum()).item()
         if count == 1 or label.lower().startswith("sub"):
