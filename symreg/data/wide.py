@@ -83,7 +83,8 @@ class Wide:
     @staticmethod
     def in_pieces(length: int, bound: int, digits: Callable[[slice], Iterable[Digits]]) -> Wide:
         """From a function that gives the rows for some of the values."""
-        found = np.empty((1, length), np.int64) if bound < _NARROW else np.empty((_count(bound), length), np.int32)
+        is_narrow = bound < _NARROW
+        found: Digits = np.empty((1 if is_narrow else _count(bound), length), np.int64 if is_narrow else np.int32)
         for rows in pieces(length):
             for own, row in zip(found, digits(rows), strict=True):
                 own[rows] = row
