@@ -22,8 +22,9 @@ _SLACK = Fraction(1, 200)
 
 
 def _play(node: Node, value: Fraction) -> Fraction:
-    """How far a value could move if each decimal of two or more digits in it was rounded."""
-    decimals = {part for part in tree.walk(node) if isinstance(part, tree.Number) and part.places and part.value}
+    """How far a value moves if each decimal of two or more digits, and each whole number of three, was rounded."""
+    printed = (part for part in tree.walk(node) if isinstance(part, tree.Number) and part.value)
+    decimals = {part for part in printed if part.places or (part.places == 0 and significant(part) >= 3)}
     total = Fraction(0)
     for own in sorted(decimals, key=lambda each: each.value)[:_MOST_ROUNDED]:
         if numbers.leading_place(own.value) + (own.places or 0) > 0:
