@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from os import PathLike
@@ -40,8 +41,9 @@ class Exercise(Specification):
         try:
             document = tomllib.loads(text, parse_float=_decimal)
         except (ValueError, RecursionError) as error:
-            hint = "Put text that holds a backslash in single quotes." if "\\" in str(error) else ""
-            raise DataError(f"this is not valid TOML: {error}", hint=hint) from None
+            raise DataError(f"this is not valid TOML: {error}", hint=_likely_cause(text, str(error))) from None
+        if not document:
+            raise DataError("the exercise is empty", hint="It needs a model and [[questions]].")
         table = read_table(document, _KEYS)
         if "questions" not in table:
             key = "questions" if table.keys() & {"model", "statistics"} else "model"
@@ -74,6 +76,15 @@ class Exercise(Specification):
                 progress(number, count)
 
         return [variant for batch in batches for variant in drawing.variants(self, batch, seed, seen, report)]
+
+
+def _likely_cause(text: str, message: str) -> str:
+    """Word processors put in curly quotes and non-breaking spaces, which look like those that TOML needs."""
+    if place := re.search(r"line (\d+), column (\d+)", message):
+        sign = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+        if not sign.isascii():
+            return f"The sign there is {unicodedata.name(sign, 'unknown').lower()}. Use plain quotes and spaces."
+    return "Put text that holds a backslash in single quotes." if "\\" in message else ""
 
 
 def _decimal(text: str) -> Decimal | float:

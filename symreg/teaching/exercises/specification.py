@@ -63,7 +63,7 @@ class Specification:
             )
         self.format = format
         with at_key("title"):
-            self.title = " ".join(read_words(title).split())
+            self.title = " ".join(read_words(title).split()) or "Worksheet"
         with at_key("text"):
             self.text = read_words(text)
         with at_key("markdown"):

@@ -280,3 +280,12 @@ def test_letters_with_ranges_are_coefficients_even_where_no_other_is():
         'questions = [{ ask = "fitted_value" }]'
     )
     assert exercise.variants()[0].problems[0].answer == 10  # 60/6
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [('title =\xa0"Queues"', "no-break space"), ("title = “Queues”", "quotation mark"), ("\n", "is empty")],
+)
+def test_a_file_from_a_word_processor_or_an_empty_one_is_refused_with_the_cause(text, cause):
+    with pytest.raises(DataError, match=cause):
+        Exercise.from_toml(text)
