@@ -6,7 +6,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from symreg import NotationError, check
+from symreg import Model, NotationError, check
 
 CLAIMS = {
     "exact": [
@@ -107,3 +107,66 @@ def test_rounding_agrees_with_the_decimal_module(numerator, denominator, places)
 def test_only_a_count_is_rounded_up():
     assert check("0.999^{1000} ≈ 1").verdict == "wrong"  # it is 0.368
     assert check("(1.96 × 12/2)^2 ≈ 139").verdict == "loose"  # 138.3
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("(x^3)^(1/3) = x", "exact"),  # a negative number has odd roots
+        ("0^0 = 1", "exact"),
+        ("2 < 3", "exact"),
+        ("5 ± 2(1.5) = (2, 8)", "exact"),
+        ("2x + 1 = 7", "wrong"),
+        ("12345 = 12300", "rounded"),
+        ("1234 = 1200", "loose"),
+        ("1/3 + 1/7 = 0.333 + 0.143", "rounded"),
+        ("x/3 + 1/7 = 0.333x + 0.143", "rounded"),
+        ("exp(x) ≈ 1 + x", "unchecked"),
+        ("P(Z < (70 - 65)/4) = P(Z < 1.25)", "exact"),
+        ("12/4000 = 3 per 1000 person-years", "exact"),
+        ("0.25 × 100 = 25%", "exact"),
+        ("80 + 10% = 88", "unchecked"),  # it may be a mark-up
+        (r"\begin{bmatrix}4\\2\end{bmatrix} = 6", "unchecked"),
+        ("4 hours × 60 points = 240 hour-points", "exact"),
+        ("2 hours + 3 meters = 5 hours", "wrong"),
+        ("5 °C = 9 °F", "loose"),  # it holds only for a difference
+        ("3 cats = 3 dogs", "unchecked"),
+        (r"\log_{10}(100) = 2", "exact"),
+        (r"\log_2(8) = 3", "exact"),
+        ("ln(100) = 2", "wrong"),
+        (r"\int_0^1 \int_0^x 8xy \, dy \, dx = 1", "exact"),
+        (r"k \binom{n}{k} = n \binom{n-1}{k-1}", "exact"),
+        (r"\sum_{i=1}^n x_i = x_1 + \sum_{k=2}^n x_k", "exact"),
+        (r"\prod_i \exp(x_i) = \exp(\sum_i x_i)", "exact"),
+        ("Var(aX + b) = a^2 Var(X)", "exact"),
+        ("Var(A X) = A Var(X) A^T", "exact"),
+    ],
+)
+def test_notation_has_its_usual_meaning(claim, verdict):
+    assert check(claim).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "(I - H)(I - H) = I - 2H + H",  # a projection
+        "P(X < 3) = P(X < 2.5)",  # a count
+        "g(t)/8 = 0.13 g(t)",
+        "Σ (x_i - xbar)^2 = (n - 1) s^2",
+        r"\sum_i x_{(i)} = \sum_i x_i",
+        "Σ x_i = N xbar",
+        "Σ w_i (x_i + c) = Σ w_i x_i + c",  # weights that sum to 1
+        "H^T X = X",
+        "X^T X = Σ x_i x_i^T",
+        "X^T W X b = X^T W y",
+        "E(X - μ)^2 = Var(X)",
+        "Var X = E X^2 - μ^2",
+    ],
+)
+def test_a_step_that_is_true_in_a_usual_context_is_not_faulted(claim):
+    assert check(claim).verdict not in ("wrong", "loose")
+
+
+def test_a_model_defines_its_conditional_mean():
+    score = Model("y = 12 + 3x - 0.5x^2", units={"y": "points", "x": "hours"})
+    assert check(r"E(y \mid x = 2) = 16 \text{ points}", given=score).verdict == "exact"

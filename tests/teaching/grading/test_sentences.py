@@ -265,3 +265,9 @@ def test_a_wrong_answer_is_rejected(question, answer):
 def test_a_doubtful_answer_goes_to_the_teacher(question, answer):
     found = grade(answer, key(question))
     assert found.needs_review and not found.correct, found
+
+
+@pytest.mark.parametrize("typed", ["$259.9k", "259.900,00 dollars", "2.6 x 10^5 dollars"])
+def test_a_large_number_is_read_in_any_usual_style(typed):
+    price = Model("price = 59900 + 2000 size", units={"price": "dollars"}).predict(size=100)
+    assert grade(typed, price).correct
