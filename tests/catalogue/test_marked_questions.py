@@ -80,6 +80,7 @@ def test_a_quantity_is_that_of_the_question_posed(wanted, givens, expected):
         ("p_value", {**A, "spearman": 1}, "ignore spearman"),
         ("p_value", {**LINE, "groups": 4}, "ignore groups"),
         ("F", {**SPREADS, "null": 2}, "ignore null"),
+        ("confidence_limits", {**SPREADS, "xbar_1": 3, "xbar_2": 2, "cohens_d": 0.4}, "ignore cohens_d"),
         ("f_critical", {"df_1": 2, "df_2": 9, "family": 3}, "ignore family"),
         ("durbin_watson", {**A, "k": 2, "sse": 5}, "ss_successive"),
         ("hsd", {"n": [8, 10, 6], "xbar": [1, 2, 3], "s_x": [1, 1, 1]}, "group_size"),

@@ -18,6 +18,8 @@ SAME = [
     ("kg/m^2", "kilograms per square meter"),
     ("kg/m²", "kg m^-2"),
     ("60 minutes", "hours"),
+    ("square feet", "ft^2"),
+    ("100 basis points", "percentage points"),
     ("widgets", "widget"),
     ("people", "person"),
 ]

@@ -54,6 +54,11 @@ def test_every_notation_gives_the_same_model(equation):
         ("a e^{b x}", a * exp(b * x)),
         (r"\sin(2\pi x) + \cos z", sin(2 * pi * x) + cos(z)),
         ("|x - 1|", abs(x - 1)),
+        (r"\lvert x \rvert", abs(x)),
+        (r"x ÷ 2 + \dfrac{z}{3} + \tfrac{1}{4}", x / 2 + z / 3 + Rational(1, 4)),
+        ("sinh(x) + cosh(z)", sympy.sinh(x) + sympy.cosh(z)),
+        ("sin 2x", sin(2 * x)),
+        ("x^23", x**23),
         ("(x - 3)_+", sympy.Max(0, x - 3)),
     ],
 )
@@ -69,6 +74,7 @@ def test_the_mean_follows_the_usual_rules(text, mean):
         (r"\hat\beta_1", "betahat_1"),
         (r"\hat{\beta}_1", "betahat_1"),
         (r"\bar{x}", "xbar"),
+        (r"\underline{x}", "xbm"),
         *((name, name) for name in ("E", "I", "S", "N", "gamma", "lambda", "yield", "BMI", "bmi", "expense")),
     ],
 )
@@ -161,6 +167,7 @@ def test_a_formula_has_the_terms_that_r_gives_it(right, terms):
         (r"y = \nosuchcommand x", r"\nosuchcommand"),
         ("y = \beta x", "\b"),
         ("y ~ x + x^2", "x^2"),
+        ("y ~ x:x", "x:x"),
         ("y ~ poly(x, 2)", "poly(x, 2)"),
         ("~ x", "~"),
     ],
