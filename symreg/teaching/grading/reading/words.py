@@ -52,6 +52,9 @@ DOWN = _set("""less fewer lower smaller shorter lighter slower cheaper below ben
 )
 STEP_UP = _set("increase rise more extra additional")  # after a predictor's step: 'a 1 kg increase'
 STEP_DOWN = _set("decrease less fewer drop fall reduction")
+COMPARATIVES = _set("higher lower more less")  # before what they compare: 'higher blood pressure'
+BOUNDING = _set("than below above under over")
+PLACING = _set("to on of in")  # before a value that is only mentioned: 'on 4 df'
 NEGATIVE = _set("negative minus neg")
 FACTORS = _set("times factor fold multiplied multiplies multiply multiplier")
 # They deny a value, bound it, or compute another from it.
@@ -60,13 +63,18 @@ QUALIFYING = _set("""not no never isnt arent cant cannot dont doesnt wont neithe
     double doubled triple third quarter tenth divided squared cubed root inverse reciprocal opposite reverse complement
     excess absolute abs magnitude unexplained off away before maybe perhaps either total cumulative
     negative minus neg""")
+DENIALS = _set("not wrong instead")  # of a value
+NO_UNIT = _set("none no unitless dimensionless")
+MONEY = re.compile(r"dollar|euro|sterling|cent\b|[$€£¥]")
+POINTS = re.compile(r"point|\bpp\b|\bpts?\b")
 CONCLUSIONS = _inflected("reject") | _set("significant significantly")
 OF_CONCLUSIONS = _inflected("fail") | _set("h0 ho null hypothesis statistically highly very strong evidence not do")
 EXTREMES = {
     "maximum": _set("maximum max peak peaks highest top maximal") | _inflected("maximise maximize"),
     "minimum": _set("minimum min trough lowest bottom bottoms minimal") | _inflected("minimise minimize"),
 }
-_LISTED = NEUTRAL.union(UP, DOWN, FACTORS, QUALIFYING, CONCLUSIONS, *EXTREMES.values())
+OF_EXTREMES = EXTREMES["maximum"] | EXTREMES["minimum"]
+_LISTED = NEUTRAL.union(UP, DOWN, FACTORS, QUALIFYING, CONCLUSIONS, OF_EXTREMES)
 SAME_GROUP = {"women": "female", "woman": "female", "men": "male", "man": "male"}
 
 # How students label quantities, beyond the catalogue's names. Of two labels, the later names the quantity, and the
@@ -182,3 +190,18 @@ def rank(quantity: str) -> int:
 
 def is_listed(word: str) -> bool:
     return word in _LISTED
+
+
+def way(word: str) -> int:
+    """1 for 'rises', -1 for 'lower', and 0 for a word that has no direction."""
+    return (word in UP) - (word in DOWN)
+
+
+def is_miss(word: str) -> bool:
+    """True of 'overpredicted' and 'underestimates'."""
+    return word.startswith(("over", "under")) and any(stem in word for stem in ("predict", "estimat"))
+
+
+def denies_conclusion(word: str) -> bool:
+    """True of the first words of 'cannot reject' and 'fails to reject'."""
+    return word in ("not", "no", "cannot", "dont") or word.startswith("fail")

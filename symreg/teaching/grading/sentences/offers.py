@@ -11,12 +11,12 @@ from symreg.notation import numbers, tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.tree import Node
 from symreg.teaching.grading.grades import WRONG, Grade, review, unreadable, wrong
-from symreg.teaching.grading.meaning import Meaning
 from symreg.teaching.grading.question import CHANGES, POINTS, RATIOS, Question
 from symreg.teaching.grading.reading import words
 from symreg.teaching.grading.reading.scanning import Amount
 from symreg.teaching.grading.reading.statements import Answer, Statement
 from symreg.teaching.grading.rounding import is_same, printed_places, value_of
+from symreg.teaching.grading.sentences.meaning import Meaning
 from symreg.teaching.grading.values import Marker, significant
 from symreg.units import Unit
 
@@ -53,7 +53,7 @@ class Offers:
     def meanings(self) -> dict[Statement, Meaning]:
         return {each: Meaning(self.question, self.answer, each) for each in self.answer.statements}
 
-    def _is_step(self, statement: Statement) -> bool:
+    def is_step(self, statement: Statement) -> bool:
         """True of 'each hour', 'an increase of 10 customers' and 'a 1 unit rise'."""
         around = [*statement.before[-2:], *(word.text for word in statement.trail[:1])]
         is_unit_step = statement.last.text == "1" and len(self.answer.statements) > 1
@@ -61,9 +61,9 @@ class Offers:
         is_moved = is_of_predictor and not words.UP.isdisjoint(around) and not {"from", "to"} & set(around)
         return statement.last.is_step or (bool(self.question.inputs(statement.last)) and (is_unit_step or is_moved))
 
-    def _per_step(self, amount: Amount) -> Conversion | None:
+    def per_step(self, amount: Amount) -> Conversion | None:
         """The scale of a rate whose denominator stands elsewhere, as in 'each hour adds 4.2 points'."""
-        for step in (each.last for each in self.answer.statements if each.last is not amount and self._is_step(each)):
+        for step in (each.last for each in self.answer.statements if each.last is not amount and self.is_step(each)):
             own = {*self.question.key.topic.of, *map(self.question.terms.get, self.question.key.topic.of)}
             units = [unit for name, unit in self.question.predictors.items() if name in own]
             below = step.unit if step.unit and not str(step.unit).startswith("unit") else next(iter(units), None)
@@ -75,7 +75,7 @@ class Offers:
     def _scale(self, amount: Amount, meaning: Meaning) -> Conversion | None:
         """From the key's value to the number as it is written: 'falls by 30 %' writes -0.3 as 30."""
         question, unit = self.question, amount.unit
-        scale = question.scale(unit) or self._per_step(amount)
+        scale = question.scale(unit) or self.per_step(amount)
         if scale is None and unit is not None and question.quantity in ("percent_change", *RATIOS):
             rates = (question.scale(unit * own) for own in question.predictors.values() if own)
             scale = next(filter(None, rates), None)
@@ -90,7 +90,7 @@ class Offers:
             return scale
         return _reversed(scale) if meaning.is_negated or (meaning.way < 0 and not is_signed) else scale
 
-    def _of_value(self, statement: Statement) -> Offer:
+    def of_value(self, statement: Statement) -> Offer:
         question, meaning, last = self.question, self.meanings[statement], statement.last
         if last.value is None:
             return Offer((statement,), unreadable(last.error))
@@ -101,7 +101,7 @@ class Offers:
         value = last.value
         if self._is_in_a_point(statement):
             last = replace(last, unit=question.unit)
-        elif last.unit is None and question.unit and self._per_step(replace(last, unit=Unit())):
+        elif last.unit is None and question.unit and self.per_step(replace(last, unit=Unit())):
             last = replace(last, unit=Unit())  # as in '0.75 for each hour'
         scale = self._scale(last, meaning)
         if meaning.bound:
@@ -175,7 +175,7 @@ class Offers:
         low, high = self.question.key.values
         return tree.number((high.exact - low.exact) / 2 * abs((scale or Conversion()).factor))
 
-    def _is_equation(self, statement: Statement) -> bool:
+    def is_equation(self, statement: Statement) -> bool:
         """True of 10 - 0.8x = 0."""
         free = [each.value is not None and self.question.number(each) is None for each in statement.sides]
         return (
@@ -189,10 +189,10 @@ class Offers:
         names = tree.names(*(each.value for each in statement.sides if each.value is not None))
         return self.question.predictors.keys().isdisjoint(names)
 
-    def _offers(self) -> list[Offer]:
-        own = [each for each in self.answer.statements if not each.last.is_step and not self._is_equation(each)]
+    def offers(self) -> list[Offer]:
+        own = [each for each in self.answer.statements if not each.last.is_step and not self.is_equation(each)]
         if self.question.key.kind != "limits":
-            return [self._of_value(each) for each in own if not self.meanings[each].is_aside]
+            return [self.of_value(each) for each in own if not self.meanings[each].is_aside]
         pairs = [pair for pair in itertools.pairwise(own) if not any(each.last.margin for each in pair)]
         groups = [*((each,) for each in own if each.last.margin), *pairs]
         groups.sort(key=lambda group: own.index(group[0]))
