@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -12,7 +13,6 @@ import sympy
 from numpy.typing import NDArray
 
 from symreg.algebra.numeric import intervals
-from symreg.algebra.numeric.gram import Vector
 from symreg.algebra.numeric.intervals import Value
 from symreg.data import weights as weighting
 from symreg.data.bases import Floats, basis_of
@@ -47,25 +47,18 @@ class Leverage(OnePerRow):
     def calculator(self) -> Calculator:
         return calculator(self.rows)
 
-    def _of_design(self, rows: list[int]) -> list[tuple[Fraction, Vector]]:
-        """The weight and the terms in each of some rows."""
-        columns, weights = self.calculator.in_rows(self.sample.terms, np.array(rows, np.intp)), self.rows.weights
-        return [
-            (
-                Fraction(1) if weights is None else weights.item(row),
-                {j: own for j, column in enumerate(columns) if (own := column.item(at if len(column) > 1 else 0))},
-            )
-            for at, row in enumerate(rows)
-        ]
+    def within(self, rows: list[int], bits: int | None) -> Sequence[Value]:
+        """The values in some rows, to so many bits or exactly."""
+        columns = self.calculator.in_rows(self.sample.terms, np.array(rows, np.intp))
+        design = np.column_stack([np.resize(column.numerators.integers(), len(rows)) for column in columns])
+        squares, weights = self.sample.gram.whole_squares(design.tolist(), bits), self.rows.weights
+        if weights is None:
+            return squares
+        scale = weights.denominator**2  # which the scales of the sums hold too
+        return [weights.item(row) * scale * square for row, square in zip(rows, squares, strict=True)]
 
     def exactly(self, rows: list[int]) -> list[Fraction]:
-        return [weight * self.sample.gram.between(x, x) for weight, x in self._of_design(rows)]
-
-    def within(self, rows: list[int], bits: int) -> list[Value]:
-        weights, xs = zip(*self._of_design(rows), strict=True)
-        return [
-            weight * square for weight, square in zip(weights, self.sample.gram.squares_within(xs, bits), strict=True)
-        ]
+        return list(map(intervals.middle, self.within(rows, None)))
 
     def _value(self, row: int) -> sympy.Expr:
         if self.is_exact:

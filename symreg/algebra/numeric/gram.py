@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import math
+import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
@@ -198,6 +199,16 @@ class Gram:
         inner, common = (None, 1) if middle is None else self._as_middle(middle)
         squares = self.whitening.squares(whole, bits, inner)
         return [own.over(common * denominator**2) for own, denominator in zip(squares, denominators, strict=True)]
+
+    def whole_squares(self, rows: list[list[int]], bits: int | None = None) -> Sequence[Value]:
+        """x'A⁻¹x for some rows x of the columns of whole numbers. With ``bits``, a wide fit has bounds on them."""
+        whole = fmpz_mat(rows).transpose()
+        if bits is not None and not self.is_small:
+            return [own.over(1) for own in self.whitening.squares(whole, bits, None)]
+        self._require_quick(len(rows))
+        solutions, common = self._solve(whole).numer_denom()
+        pairs = zip(rows, solutions.transpose().tolist(), strict=True)
+        return [Fraction(int(sum(map(operator.mul, x, own))), int(common)) for x, own in pairs]
 
     def nearly_among(self, vectors: Sequence[Vector], bits: int, middle: Gram) -> Square:
         """``among``, from solutions that are right to so many bits."""

@@ -20,8 +20,8 @@ from symreg.errors import DataError, ModelError
 from symreg.fitting import least_squares, robust
 from symreg.fitting.fitted import Fitted
 from symreg.fitting.least_squares import Sample
-from symreg.fitting.likelihood import responses
-from symreg.fitting.likelihood.maximum import Point, Problem, in_statsmodels, maximum
+from symreg.fitting.likelihood import means, responses
+from symreg.fitting.likelihood.maximum import Point, Problem, maximum
 from symreg.fitting.likelihood.means import Floats
 from symreg.model.estimates import INDEPENDENT_ROWS, LARGE_SAMPLE, Estimates
 from symreg.model.families import Family
@@ -101,6 +101,10 @@ class ByLikelihood(Fitted):
     def _null_deviance(self) -> float:
         """As in R, the null model keeps the offset, and the intercept if there is one."""
         problem = self.point.problem
+        if self.has_intercept and not problem.offset.any():
+            mean = np.full(self.n, np.average(problem.y, weights=problem.weights))
+            if self.family.link != "log" or mean[0] > 0:
+                return max(0.0, float(problem.weights @ means.deviance(self.family.name, problem.y, mean, 1 - mean)))
         if self.has_intercept:
             return maximum(replace(problem, columns=np.ones((self.n, 1)))).deviance
         with np.errstate(all="ignore"):
@@ -128,8 +132,10 @@ class ByLikelihood(Fitted):
         k, m = np.rint(y * trials), np.rint(trials)
         if self.family.name == "poisson":
             return float(weights @ (xlogy(k, mean) - mean - gammaln(k + 1)))
+        if (m == 1).all():
+            return -self.point.deviance / 2  # a model that foretold every row would have a likelihood of 1
         ways = gammaln(m + 1) - gammaln(k + 1) - gammaln(m - k + 1)
-        return float(weights / m @ (ways + xlogy(k, mean) + xlogy(m - k, 1 - mean)))
+        return float(weights / m @ (ways + xlogy(k, mean) + xlogy(m - k, self.point.complement)))
 
 
 def stated(plan: Plan, name: str, value: float, note: str, unit: Unit | None = None) -> Plan:
@@ -153,7 +159,6 @@ def _linear(form: Form, rows: Rows) -> tuple[Form, Sample]:
 
 def fitted(form: Form, rows: Rows, covariance: str | None) -> ByLikelihood:
     assert form.family is not None
-    in_statsmodels(form.family)
     linear, sample = _linear(form, rows)
     counted = rows.counted
     calculator = values.calculator(counted)
@@ -194,14 +199,14 @@ def _require_no_separation(form: Form, rows: Rows, point: Point) -> None:
 
 def _inverse_information(point: Point, df: int) -> Floats:
     """φ (R'R)⁻¹, where the dispersion φ is estimated for a normal response, and is otherwise 1."""
-    root = np.linalg.inv(point.factors[1])
+    root = np.linalg.inv(point.root)
     dispersion = point.pearson @ point.pearson / df if point.problem.family.name == "gaussian" else 1.0
     return np.asarray(root @ root.T * dispersion)
 
 
 def _sandwich(point: Point, kind: str, rows: Rows, df: int) -> Floats:
     """R⁻¹ (Σ c e² q q') R⁻ᵀ, for Pearson's residuals e and the rows q of Q. The factor c is as for least squares."""
-    q, r = point.factors
+    q, r = np.linalg.qr(point.weighted_columns)
     rest = 1 - (q**2).sum(axis=1)
     scores = q.T * point.pearson * robust.inflation(kind, np.where(rest < 1e-10, 0, rest), rows)
     bread, meat = np.linalg.inv(r), scores @ scores.T
