@@ -215,7 +215,7 @@ def rows_for(form: Form, data: object, *, with_response: bool = False) -> Rows:
 def add_indicators(rows: Rows, factors: Sequence[Factor]) -> None:
     for factor in factors:
         column = rows.levels[factor.name]
-        known = Levels(tuple(map(factor.level, column.levels)), column.codes)
+        known = Levels(tuple(own if own in factor.levels else factor.level(own) for own in column.levels), column.codes)
         rows.numbers.update({factor.indicator(level): known.indicator(level) for level in factor.levels})
 
 

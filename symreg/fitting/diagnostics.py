@@ -21,6 +21,7 @@ from symreg.derive.values import Values
 from symreg.errors import ModelError
 from symreg.fitting.fitted import Fitted
 from symreg.model import terms
+from symreg.model.form import Form
 from symreg.notation import tree
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
@@ -160,15 +161,33 @@ def press(fit: Fitted) -> Result:
 
 
 def vif(fit: Fitted, term: object) -> Result:
+    sums, j = fit.require_sums(), _place_of(fit, term)
+    return _vif(fit.form, sums.gram.between(sums.gram.units[j], sums.gram.units[j]) * sums.centred(j, j))
+
+
+def nearly_vif(fit: Fitted, term: object) -> Result | None:
+    """A stand-in for that of a wide fit."""
+    sums, j = fit.require_sums(), _place_of(fit, term)
+    if sums.gram.is_small:
+        return None
+    (entry,) = sums.gram.squares_within([sums.gram.units[j]], stand_ins.LASTING_BITS)
+    return None if (found := stand_ins.lasting(entry * sums.centred(j, j))) is None else _vif(fit.outline, found)
+
+
+def _vif(form: Form, inflation: Fraction) -> Result:
     """The j-th diagonal entry of the inverse of X'X is 1/(S_jj (1 - R_j²)), which gives R_j² with no further fit."""
-    sums, form = fit.require_sums(), fit.form
+    stated = Formula("r_squared_j", numeral(1 - 1 / inflation), note="of this term on the others", is_stated=True)
+    return Result.of(Plan((stated,)).then("vif").worked(is_exact=form.is_exact), form)
+
+
+def _place_of(fit: Fitted, term: object) -> int:
+    sums, form = fit.require_sums(), fit.outline
+    assert form.estimates is not None
     for factor in (factor for factor in form.factors if factor.name == form.spelled(term)):
         term = form.predictor(factor.name)
-    name = terms.find_coefficient(form, term)
+    name, names = terms.find_coefficient(form, term), form.estimates.names
     if tree.ONE not in sums.terms:
         raise ModelError("a variance inflation factor needs a model with an intercept")
-    if name not in fit.estimates.names or sums.terms[j := fit.estimates.names.index(name)] == tree.ONE:
+    if name not in names or sums.terms[j := names.index(name)] == tree.ONE:
         raise ModelError("only an estimated coefficient besides the intercept has a variance inflation factor")
-    share = 1 - 1 / (sums.gram.between(sums.gram.units[j], sums.gram.units[j]) * sums.centred(j, j))
-    stated = Formula("r_squared_j", numeral(share), note="of this term on the others", is_stated=True)
-    return Result.of(Plan((stated,)).then("vif").worked(is_exact=form.is_exact), form)
+    return j

@@ -52,16 +52,20 @@ class Fitted:
     sums: Sample | None = None
     kept: Rows | None = None
 
+    @property
+    def _is_outline(self) -> bool:
+        return self.outline.estimates is not None and self.outline.estimates.is_outline
+
     @cached_property
     def form(self) -> Form:
-        is_outline = self.outline.estimates is not None and self.outline.estimates.is_outline
-        return completed(self.outline, self.design) if is_outline else self.outline
+        return completed(self.outline, self.design) if self._is_outline else self.outline
 
     @property
     def printed(self) -> Form:
         """The outline, unless it needs nearly as many digits to be printed as its stand-ins have."""
-        is_outline = self.outline.estimates is not None and self.outline.estimates.is_outline
-        return self.outline if is_outline and digits.for_estimates(self.outline) < STAND_IN_DIGITS - 5 else self.form
+        return (
+            self.outline if self._is_outline and digits.for_estimates(self.outline) < STAND_IN_DIGITS - 5 else self.form
+        )
 
     @property
     def rows(self) -> Rows | None:
@@ -157,16 +161,35 @@ class Fitted:
         sums = self.design if quantity in ("deviance", "null_deviance", "aic", "bic") else self.require_sums()
         return self._from_sse(quantity, self.form, sums, sums.sse)
 
-    def printed_measure(self, quantity: str) -> Result:
-        """One that prints as the measure does. Each rises or falls with SSE, so its values at two bounds enclose it."""
-        if self.sums is not None and not self.sums.gram.is_small and intervals.sign(self.sums.within[1]) == 1:
-            ends = [
-                self._from_sse(quantity, self.outline, self.sums, end) for end in intervals.ends(self.sums.within[1])
-            ]
-            values = [end for own in ends for end in intervals.ends(display.require_value(own.answer))]
-            if stand_ins.printed(intervals.Interval(min(values), max(values))) is not None:
-                return ends[0]
-        return self.measure(quantity)
+    @property
+    def _wide(self) -> Sample | None:
+        """The sums, if bounds on what follows from them are quicker than its exact value, and SSE is not 0."""
+        sums = self.sums
+        return sums if sums and not sums.gram.is_small and intervals.sign(sums.within[1]) == 1 else None
+
+    def nearly_measure(self, quantity: str) -> Result | None:
+        """A stand-in for a measure of a wide fit. Each rises or falls with SSE, so two bounds on that enclose it."""
+        if (sums := self._wide) is None or quantity not in ("sse", *_MEASURES):
+            return None
+        ends = [self._from_sse(quantity, self.outline, sums, end) for end in intervals.ends(sums.within[1])]
+        values = [end for own in ends for end in intervals.ends(display.require_value(own.answer))]
+        return ends[0] if stand_ins.lasting(intervals.Interval(min(values), max(values))) else None
+
+    def nearly_coefficient(self, key: object) -> Result | None:
+        if not self._is_outline:
+            return None
+        name = terms.find_coefficient(self.outline, key)
+        return replace(predictions.coefficient(self.outline, name), is_exact=self.outline.is_exact)
+
+    def nearly_standard_error(self, key: object) -> Result | None:
+        """That of a coefficient of an outline."""
+        (sums, estimates), name = (self._wide, self.outline.estimates), terms.find_coefficient(self.outline, key)
+        if sums is None or estimates is None or name not in estimates.names:
+            return None
+        (square,) = sums.gram.squares_within([sums.gram.units[estimates.names.index(name)]], stand_ins.LASTING_BITS)
+        root = stand_ins.lasting(intervals.power(square * sums.within[1] * Fraction(1, sums.df), Fraction(1, 2)))
+        unit = predictions.coefficient(self.outline, name).unit
+        return None if root is None else statistic(self.outline, "SE", "v", {"v": root}, unit, shows_names=False)
 
     def _from_sse(self, quantity: str, form: Form, sums: Sample, sse: Fraction) -> Result:
         if quantity in ("sse", "deviance"):

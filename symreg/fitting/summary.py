@@ -106,7 +106,7 @@ def _measures(fit: Fitted) -> Iterator[Block]:
         rows += [[label, f"{fit.df:,}"]] if fit.df is not None else []
     for quantity, title in (_OF_A_LIKELIHOOD if fit.is_by_likelihood else _MEASURES).items():
         with contextlib.suppress(SymregError):
-            measure = fit.printed_measure(quantity)
+            measure = fit.nearly_measure(quantity) or fit.measure(quantity)
             rows.append([(title, in_brackets(measure.unit)), measure.shown.right])
     if rows:
         yield Grid(["measure", "value"], rows, "lr")

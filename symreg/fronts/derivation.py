@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
 import sympy
@@ -156,6 +156,36 @@ class Derivation(Answer):
 
     def __neg__(self) -> Derivation:
         return -1 * self
+
+
+class _Deferred(Derivation):
+    """A number from a wide fit. It prints from a stand-in, and is worked out exactly once more is asked of it."""
+
+    _exactly: Callable[[], Result]
+    _error: Callable[[], Result | None] | None = None
+
+    @cached_property
+    def _worked(self) -> Result:
+        return self._exactly()
+
+    @cached_property
+    def standard_error(self) -> Derivation:
+        return deferred(partial(_standard_error, self), self._error() if self._error else None)
+
+
+def _standard_error(of: Derivation) -> Result:
+    return Derivation(of._worked).standard_error._worked
+
+
+def deferred(
+    exactly: Callable[[], Result], stand_in: Result | None, error: Callable[[], Result | None] | None = None
+) -> Derivation:
+    """``error`` gives a stand-in for the standard error."""
+    if stand_in is None:
+        return Derivation(exactly())
+    found = object.__new__(_Deferred)
+    vars(found).update(_exactly=exactly, _printed=stand_in, _error=error)
+    return found
 
 
 def public_test(test: t_procedures.Test) -> Test[Derivation]:

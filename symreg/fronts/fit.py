@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import sympy
@@ -30,7 +30,7 @@ from symreg.fitting.importers import printed_tables, statsmodels_fits
 from symreg.fitting.leverage import Leverage
 from symreg.fronts.anova import Anova
 from symreg.fronts.by_row import Diagnostic
-from symreg.fronts.derivation import Derivation, Named, public_test
+from symreg.fronts.derivation import Derivation, Named, deferred, public_test
 from symreg.fronts.estimators import Estimators, VectorEstimators
 from symreg.fronts.inference import Test
 from symreg.fronts.model import Model
@@ -160,11 +160,17 @@ class Fit(Model):
             for name, (low, high) in self._fitted.estimates.ranges.items()
         }
 
+    @property
+    def coefficients(self) -> tuple[sympy.Symbol, ...]:
+        return Model._of(self._fitted.outline).coefficients
+
     def coefficient(self, key: object) -> Derivation:
-        return Derivation(self._fitted.coefficient(key))
+        fitted = self._fitted
+        error = partial(fitted.nearly_standard_error, key)
+        return deferred(partial(fitted.coefficient, key), fitted.nearly_coefficient(key), error)
 
     def _measure(self, quantity: str) -> Derivation:
-        return Derivation(self._fitted.measure(quantity))
+        return deferred(partial(self._fitted.measure, quantity), self._fitted.nearly_measure(quantity))
 
     @property
     def means(self) -> tuple[Derivation, Derivation]:
@@ -248,7 +254,7 @@ class Fit(Model):
 
     def vif(self, term: object) -> Derivation:
         """The variance inflation factor of one term."""
-        return Derivation(diagnostics.vif(self._fitted, term))
+        return deferred(partial(diagnostics.vif, self._fitted, term), diagnostics.nearly_vif(self._fitted, term))
 
     @property
     def standardized_residuals(self) -> Diagnostic:
@@ -268,6 +274,8 @@ class Fit(Model):
     @property
     def covariance(self) -> sympy.ImmutableMatrix:
         """The covariance matrix of the estimated coefficients, in their written order."""
+        if (sums := self._fitted.sums) is not None:
+            sums.gram.require_quick_inverse()
         return uncertainty.covariance_matrix(self._fitted.estimates)
 
     def design(self, data: object = None) -> Design:

@@ -55,7 +55,11 @@ class Form:
         return replace(self, equation=self.equation_with_values(), coefficients=self.parameters, known=(), change=None)
 
     def is_indicator(self, name: str) -> bool:
-        return name in self.indicators or any(name in (f.name, *map(f.indicator, f.levels)) for f in self.factors)
+        return name in self._indicator_names
+
+    @cached_property
+    def _indicator_names(self) -> frozenset[str]:
+        return frozenset(self.indicators).union(*((f.name, *map(f.indicator, f.levels)) for f in self.factors))
 
     def in_one_coding(self, node: Node) -> Node:
         """Write each factor's first level as one minus the others, whatever its reference level."""

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Self
 
 import sympy
@@ -32,6 +33,11 @@ class Answer:
     """The part of ``Derivation`` that needs no model."""
 
     _worked: Worked
+
+    @cached_property
+    def _printed(self) -> Worked:
+        """One whose answer has the same first 30 digits or more."""
+        return self._worked
 
     @property
     def expr(self) -> sympy.Expr:
@@ -93,10 +99,10 @@ class Answer:
         return Markdown(written(self._worked.shown.shown, "markdown"))
 
     def __repr__(self) -> str:
-        return ("≈ " if self._worked.shown.sign == "≈" else "") + printing.text(self._worked.shown.shown)
+        return ("≈ " if self._printed.shown.sign == "≈" else "") + printing.text(self._printed.shown.shown)
 
     def __float__(self) -> float:
-        return display.as_float(self._value)
+        return display.as_float(display.value_of(self._printed.answer))
 
     def __int__(self) -> int:
         return int(self._value)

@@ -15,6 +15,8 @@ from symreg.notation import numbers
 from symreg.working import options
 
 _SPARE_BITS = 25  # with which about one interval in ten million has no stand-in
+_LASTING_DIGITS = 32
+LASTING_BITS = _LASTING_DIGITS * 10 // 3 + _SPARE_BITS
 
 
 def of(value: Value, digits: int) -> Fraction | None:
@@ -39,6 +41,11 @@ def printed(value: Value, places: int | None = None) -> Fraction | None:
     return of(
         value, _digits() if places is None or not size else max(_digits(), places + 2 + numbers.leading_place(size))
     )
+
+
+def lasting(value: Value) -> Fraction | None:
+    """One for any options, and for a float."""
+    return of(value, _LASTING_DIGITS)
 
 
 def of_root_and_ratio(square: Value, top: Fraction) -> tuple[Fraction | None, Fraction | None]:

@@ -12,6 +12,8 @@ from symreg import fit, printoptions
 from symreg.algebra.numeric import gram
 from symreg.errors import DataError
 
+UNITS = {"y ~ x*z": {"y": "metres", "x": "seconds", "z": "kilograms"}}
+
 
 @pytest.fixture
 def as_wide(monkeypatch):
@@ -37,6 +39,11 @@ def data_of(seed, n=16):
 
 def printed(found):
     tables = [found, found.summary(), found.anova(), found.leverage, found.cooks_distance]
+    last = found.coefficient(found.coefficients[-1])
+    numbers = [last, last.standard_error, last.round(2), found.r_squared, found.sigma, found.aic]
+    if "1" in map(str, found.design().terms):
+        numbers.append(found.vif(found.coefficients[-1]))
+    tables += [*numbers, *map(float, numbers), *(own.expr for own in numbers), last.standard_error.steps]
     return list(map(str, [*tables, found.standardized_residuals, found.studentized_residuals]))
 
 
@@ -56,9 +63,9 @@ def printed(found):
 def test_bounds_print_as_exact_values_do(formula, options, digits, monkeypatch):
     with printoptions(digits=digits):
         monkeypatch.setattr(gram, "_SMALL_COST", float("inf"))
-        exactly = printed(fit(formula, data_of(1), **options))
+        exactly = printed(fit(formula, data_of(1), units=UNITS.get(formula), **options))
         monkeypatch.setattr(gram, "_SMALL_COST", -1)
-        assert printed(fit(formula, data_of(1), **options)) == exactly
+        assert printed(fit(formula, data_of(1), units=UNITS.get(formula), **options)) == exactly
 
 
 @pytest.mark.parametrize("seed", range(3))

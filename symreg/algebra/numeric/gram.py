@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 MAX_COST = 8e12  # the solutions, times the rows of A, times the square of the bits in its diagonal
 _SMALL_COST = 2e8  # up to which the exact inverse is as quick as bounds on it
+_PER_ENTRY = 3  # times the cost of solving for a matrix, for that of reducing its fractions too
 _PRIME = 2**61 - 1
 
 Square = tuple[tuple[Fraction, ...], ...]
@@ -164,7 +165,7 @@ class Gram:
 
     def among(self, vectors: Sequence[Vector], middle: Gram | None = None) -> Square:
         """``between`` for every pair."""
-        self._require_quick(len(vectors) * (3 if middle is None else 9))  # the fractions cost more than their solution
+        self._require_quick(len(vectors) * _PER_ENTRY * (1 if middle is None else 3))
         whole, denominators = self._in_whole_numbers(vectors)
         solutions, common = self._solve(whole).numer_denom()
         if middle is None:
@@ -247,6 +248,9 @@ class Gram:
 
     def _solve(self, whole: fmpz_mat) -> fmpq_mat:
         return cast(fmpq_mat, self.matrix.solve(whole)) if len(self) and whole.ncols() else fmpq_mat(whole)
+
+    def require_quick_inverse(self) -> None:
+        self._require_quick(len(self) * _PER_ENTRY)
 
     def _require_quick(self, solutions: int) -> None:
         if solutions * len(self) * self.bits**2 > MAX_COST:

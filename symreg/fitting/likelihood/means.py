@@ -67,4 +67,4 @@ def deviance(family: str, y: Floats, mean: Floats, complement: Floats) -> Floats
 def _times_log_ratio(y: Floats, mean: Floats) -> Floats:
     """y ln(y/μ), which is 0 where y is."""
     is_zero = y == 0
-    return y * np.log((y + is_zero) / (mean + is_zero))
+    return np.asarray(y * np.log((y + is_zero) / (mean + is_zero)))
