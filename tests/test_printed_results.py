@@ -155,7 +155,7 @@ def kinds():
         if module.name != "symreg.__main__"
     ]
     classes = {each for module in modules for each in vars(module).values() if inspect.isclass(each) and is_ours(each)}
-    return {each for each in classes if is_printable(each)}
+    return {each for each in classes if is_printable(each) and not each.__name__.startswith("_")}
 
 
 def is_ours(kind):

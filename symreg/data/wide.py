@@ -168,8 +168,7 @@ class Wide:
             if bound < _NARROW:
                 return Wide(low, bound)
             low &= (1 << BITS * _WORD) - 1
-            high = self.rows.astype(np.float64)
-            high *= other.rows
+            high = np.multiply(self.rows, other.rows, dtype=np.float64)
             high -= low
             high *= 2.0 ** (-BITS * _WORD)
             return Wide(_split(low[0], np.rint(high, out=high)[0].astype(np.int64), _WORD, _count(bound)), bound)

@@ -63,9 +63,8 @@ class Fitted:
     @property
     def printed(self) -> Form:
         """The outline, unless it needs nearly as many digits to be printed as its stand-ins have."""
-        return (
-            self.outline if self._is_outline and digits.for_estimates(self.outline) < STAND_IN_DIGITS - 5 else self.form
-        )
+        is_enough = self._is_outline and digits.for_estimates(self.outline) < STAND_IN_DIGITS - 5
+        return self.outline if is_enough else self.form
 
     @property
     def rows(self) -> Rows | None:

@@ -79,6 +79,7 @@ def test_powers_of_ten_products_and_combinations_are_pythons(bits):
     parts = [[draw.randrange(-(2**bits), 2**bits) for _ in range(200)] for _ in range(3)]
     wides, factors = [Wide.of(np.array(part, dtype=object)) for part in parts], [-(3**bits), 7, 0]
     assert (wides[0] * wides[1]).integers().tolist() == [a * b for a, b, _ in zip(*parts, strict=True)]
+    assert (Wide.constant(-999) * wides[0]).integers().tolist() == [-999 * a for a in parts[0]]
     expected = [factors[0] * a + 7 * b for a, b, _ in zip(*parts, strict=True)]
     assert Wide.combination(wides, factors).integers().tolist() == expected
     for most in (1, 9, 18, 40):
