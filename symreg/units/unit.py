@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from symreg.errors import UnitError
@@ -258,8 +258,12 @@ class Unit:
             top = _joined(above, " × ", singular=singular, alone=len(self._factors) == 1)
         return f"{top} per {_joined(below, ' per ', singular=True)}".strip() if below else top
 
-    def __str__(self) -> str:
+    @cached_property
+    def _text(self) -> str:
         return self.wording()
+
+    def __str__(self) -> str:
+        return self._text
 
     def __repr__(self) -> str:
         return f"Unit({str(self)!r})"

@@ -51,5 +51,6 @@ def _combined(node: Node, squares: list[Fraction]) -> Fraction | None:
 
 def as_fraction(square: Fraction) -> Fraction | None:
     """The x with x|x| = square, if it is a fraction."""
-    root = Fraction(math.isqrt(abs(square.numerator)), math.isqrt(square.denominator))
-    return None if root**2 != abs(square) else root if square > 0 else -root
+    top, bottom = square.as_integer_ratio()
+    above, below = math.isqrt(abs(top)), math.isqrt(bottom)
+    return Fraction(above if top > 0 else -above, below) if (above**2, below**2) == (abs(top), bottom) else None
