@@ -72,7 +72,7 @@ def p_in_a_table(p: float) -> str:
 def p_in_a_sentence(p: float) -> tuple[str, Node]:
     """The sign that follows the letter p, and the number."""
     if p < _IN_A_TABLE:
-        return "<", tree.number(Fraction(repr(_IN_A_TABLE)))
+        return "<", tree.number(numbers.of_float(_IN_A_TABLE))
     return "≈", display.rounded_number(Fraction(p), digits=p_digits())
 
 

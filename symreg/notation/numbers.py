@@ -43,6 +43,11 @@ def exact(value: object) -> Fraction | None:
     return None
 
 
+def of_float(value: float) -> Fraction:
+    """A finite float as the decimal that Python prints for it."""
+    return Fraction(str(value))
+
+
 def unit_in_place(places: int) -> Fraction:
     return in_units_of(1, places)
 

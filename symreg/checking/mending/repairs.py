@@ -172,7 +172,7 @@ class Mismatch:
     def counterexample(self) -> tuple[tuple[tuple[str, Fraction], ...], tuple[float, float] | None]:
         """The first point at which the sides differ, and their values there if the point alone settles them."""
         first = self.usable[0]
-        point = tuple((name, Fraction(str(v.flat[first % len(v)]))) for name, v in self.probe.point.items())
+        point = tuple((name, numbers.of_float(v.flat[first % len(v)])) for name, v in self.probe.point.items())
         is_plain = not (self.probe.is_arbitrary or roles.roles_in(*self.sides) or self.values[0].shape[2:] != (1, 1))
         left, right = (float(side.flat[first % len(side)]) for side in self.values)
         return point, (left, right) if is_plain else None

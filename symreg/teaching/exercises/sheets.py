@@ -18,7 +18,7 @@ from symreg.teaching.exercises.blocks import Block, Markdown
 from symreg.teaching.exercises.choices import Choice, mistaken_values, results_in, rounded
 from symreg.teaching.exercises.samples import Columns
 from symreg.teaching.grading.grade import grade
-from symreg.teaching.grading.grades import Grade
+from symreg.teaching.grading.grades import Grade, chosen
 from symreg.teaching.grading.key import Key, Slip
 from symreg.teaching.grading.keying import key_of
 from symreg.teaching.grading.mistakes import ADVICE, mistakes_of
@@ -141,7 +141,7 @@ class Problem:
         """Grade a typed answer, or the letter of a choice. ``earlier`` holds the other grades, by question number."""
         lettered = dict(zip(LETTERS, self.choices, strict=False))
         if choice := lettered.get(str(answer).strip(" ().").lower()):
-            return Grade(choice.mistake is None, choice.mistake, choice.feedback or "Correct.")
+            return chosen(choice.mistake, choice.feedback)
         return grade(answer, self.key, earlier=earlier)
 
     def __repr__(self) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -91,15 +91,14 @@ def instruction(box: Box, setter: Setter) -> str:
     return setter.words(f"Type the number alone{unit}, exactly or to at least {box.digits} significant digits.")
 
 
-def alone(sheet: Sheet, setter: Setter) -> list[str]:
+def alone(sheet: Sheet, setter: Setter) -> Iterator[str]:
     """Each question with all of its variant that it may rest on: the opening, and the questions before it."""
-    opening, earlier, questions = setter.blocks(sheet.opening), "", []
+    opening, earlier = setter.blocks(sheet.opening), ""
     for problem in sheet.problems:
         own = setter.blocks(problem.statement)
         context = f"<p><em>For reference, and not to be answered here:</em></p><ol>{earlier}</ol><hr>"
-        questions.append(opening + context * bool(earlier) + own)
+        yield opening + context * bool(earlier) + own
         earlier += f"<li>{own}</li>"
-    return questions
 
 
 def solution(problem: Problem, setter: Setter) -> str:

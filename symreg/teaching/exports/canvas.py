@@ -83,7 +83,7 @@ def _number(box: Box, shown: Element, scoring: Element, setter: Setter) -> dict[
     """Canvas gives full marks for every range that is listed, so mistakes go in the feedback for a wrong answer."""
     field = _add(_add(shown, "response_str", ident=_RESPONSE, rcardinality="Single"), "render_fib", fibtype="Decimal")
     _add(field, "response_label", ident="answer1")
-    for low, high in _in_places(box).accepted:
+    for low, high in box.accepted:
         test = _condition(scoring, is_right=True)
         _add(test, "vargte", decimal(min(low, numbers.round_half_away(low, _PLACES))), respident=_RESPONSE)
         _add(test, "varlte", decimal(max(high, numbers.round_half_away(high, _PLACES))), respident=_RESPONSE)
@@ -101,12 +101,12 @@ def _number(box: Box, shown: Element, scoring: Element, setter: Setter) -> dict[
 def _items(sheet: Sheet, place: int, number: int, wording: str, setter: Setter) -> Iterator[_Item]:
     """One for a question, but two for a line or a pair of limits."""
     problem = sheet.problems[number - 1]
-    own: Sequence[Box | None] = boxes(problem) or [None]
+    own: Sequence[Box | None] = [_in_places(box) for box in boxes(problem)] or [None]
     worked, points = solution(problem, setter), numbers.round_half_away(problem.points / len(own), _PLACES)
     for box in own:
         label = box.label if box and len(own) > 1 else ""
         name = printable(f"{place}.{number} {sheet.title}" + f": {label.lower()}" * bool(label))
-        how = instruction(_in_places(box), setter) if box else setter.words(problem.expected)
+        how = instruction(box, setter) if box else setter.words(problem.expected)
         asked = f"{wording}<p>{f'{label} only. ' * bool(label)}{how}</p>"
         kind = "numerical" if box else "multiple_choice" if problem.choices else "essay"
         title = f"{name}, variant {sheet.number}"

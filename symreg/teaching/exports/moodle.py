@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import islice
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from symreg.errors import printable
@@ -96,7 +97,8 @@ def _cloze(quiz: Element, sheet: Sheet, setter: Setter) -> None:
 
 def _essay(quiz: Element, sheet: Sheet, number: int, setter: Setter) -> None:
     problem = sheet.problems[number - 1]
-    asked = f"{alone(sheet, setter)[number - 1]}<p>{setter.words(problem.expected)}</p>"
+    wording = next(islice(alone(sheet, setter), number - 1, None))
+    asked = f"{wording}<p>{setter.words(problem.expected)}</p>"
     worked = solution(problem, setter)
     texts = {"questiontext": asked, "generalfeedback": worked, "graderinfo": worked}
     question = _question(quiz, "essay", f"{sheet.title}, question {number}, variant {sheet.number}", texts, setter)

@@ -51,6 +51,11 @@ def named(name: str, more: str = "") -> Grade:
     return Grade(False, name, f"{_ADVICE[name]} {more}".strip())
 
 
+def chosen(mistake: str | None, feedback: str) -> Grade:
+    """That of an option, which is right if it stands for no mistake."""
+    return Grade(mistake is None, mistake, feedback or CORRECT.feedback)
+
+
 def review(reason: str) -> Grade:
     return Grade(False, None, printable(f"Your teacher will look at this answer: {reason}."), needs_review=True)
 

@@ -82,7 +82,7 @@ def key_of(
     topic = key.topic
     if isinstance(result, Test):
         counts = zip(("df", "df_2"), result.df if isinstance(result.df, tuple) else (result.df,), strict=False)
-        others = {name: Fraction(df) for name, df in counts if df} | {"p_value": Fraction(repr(result.p_value))}
+        others = {name: Fraction(df) for name, df in counts if df} | {"p_value": numbers.of_float(result.p_value)}
         stated = {name: value for name, value in topic.others if name != "one_sided_p"}
         topic = replace(topic, others=tuple((stated | others).items()))
     if quantity and topic.quantity in ("", "p_value", "df") and key.kind != "limits":
@@ -235,7 +235,7 @@ def _on_the_way(result: Result, routes: Sequence[Route]) -> dict[str, Fraction]:
     found |= {name: value for name, node in nodes.items() if (value := value_of(node)) is not None}
     if routes and routes[0].formulas[-1].name == "t" and (df := found.get("df")):
         t = abs(routes[0].values["t"])
-        found["p_value"] = Fraction(repr(2 * distributions.upper_tail_of_t(t, int(df))))
+        found["p_value"] = numbers.of_float(2 * distributions.upper_tail_of_t(t, int(df)))
         found["one_sided_p"] = found["p_value"] / 2  # a bare statistic does not say which test it is for
     if "level" in found:
         found |= {"alpha": 1 - found["level"], "tail": (1 - found["level"]) / 2}

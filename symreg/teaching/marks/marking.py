@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from symreg.errors import excerpt, listing
 from symreg.teaching.grading.grade import grade
-from symreg.teaching.grading.grades import Grade, review
+from symreg.teaching.grading.grades import Grade, chosen, review
 from symreg.teaching.marks.responses import Response
 from symreg.teaching.marks.stored_keys import Keys, StoredQuestion, StoredSolution
 
@@ -65,7 +65,7 @@ def _grade(answer: str, solution: StoredSolution, earlier: Mapping[str, Grade]) 
     for option in solution.options:
         by_letter = lettered and lettered[1].lower() == option.letter and lettered[2] in (None, option.text)
         if by_letter or typed == option.text:
-            return Grade(option.mistake is None, option.mistake, option.feedback or "Correct.")
+            return chosen(option.mistake, option.feedback)
     if lettered and solution.options:
         return review("it is not one of the choices")
     return grade(answer, solution.key, earlier=earlier) if solution.key.earlier else _grade_alone(answer, solution.key)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
+from functools import cache
 from html.parser import HTMLParser
 
 from symreg.errors import LimitError
+from symreg.notation.number_grammar import ANY_SCRIPT
 
 MAX_CHARACTERS = 5000
 
@@ -74,10 +76,8 @@ _IN_ORDER = [
         (r"(?i)\bnearest (?:whole )?\w+", ""),
     )
 ]
-_FIGURE = re.compile(
-    r"(?P<call>(?<![\w.])(?:F|max|min)_?[({]\d+,\d+[)}])|(?<![\w.])(?:[1-9]\d{0,2}(?:[ ']\d{3}(?!\d))+|\d+)(?:[.,]\d+)*"
-)
-_GROUPED = r"[1-9]\d{{0,2}}(?:[{0} ']\d{{3}})+(?:[{1}]\d+)?|\d+[{1}]\d+"
+_GAPPED = ANY_SCRIPT.grouped("[ ']")
+_FIGURE = re.compile(rf"(?P<call>(?<![\w.])(?:F|max|min)_?[({{]\d+,\d+[)}}])|(?<![\w.])(?:{_GAPPED}|\d+)(?:[.,]\d+)*")
 
 
 class _Text(HTMLParser):
@@ -121,6 +121,13 @@ def plain(text: str) -> str:
     return text.strip()
 
 
+@cache
+def _with_marks(group: str, point: str) -> str:
+    """The pattern of 1,234.5, 1 234 and 12.5, under one choice of marks."""
+    grouped, decimals = ANY_SCRIPT.grouped(f"[{group} ']"), ANY_SCRIPT.decimals(f"[{point}]")
+    return f"{grouped}(?:{decimals})?|{ANY_SCRIPT.whole}{decimals}"
+
+
 def with_points(text: str, *, prefers_comma: bool = False) -> str:
     """Each number with a decimal point and no grouping. 1,234 is above 1.234, unless it ``prefers_comma``.
 
@@ -130,7 +137,7 @@ def with_points(text: str, *, prefers_comma: bool = False) -> str:
 
     def rewritten(figure: re.Match[str]) -> str:
         for group, point in (".,", ",.") if prefers_comma else (",.", ".,"):
-            if not figure["call"] and re.fullmatch(_GROUPED.format(group, point), figure[0]):
+            if not figure["call"] and re.fullmatch(_with_marks(group, point), figure[0]):
                 return re.sub(f"[{group} ']", "", figure[0]).replace(",", ".")
         return figure[0]
 
