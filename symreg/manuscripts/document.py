@@ -79,6 +79,11 @@ class Formula:
         return self.document.sentence_at(self.passage, self.region)
 
     @property
+    def place(self) -> Place:
+        """That of its first character."""
+        return self.passage.place(self.region.start, self.region.start + 1)
+
+    @property
     def is_display(self) -> bool:
         return self.region.part is Part.DISPLAY
 

@@ -26,7 +26,7 @@ from symreg.manuscripts.formats import documents
 from symreg.manuscripts.formats.documents import Passage, Place
 from symreg.manuscripts.formats.macros import Macros, expanded
 from symreg.manuscripts.formats.preambles import Preambles, read_macros
-from symreg.manuscripts.formats.regions import Part, Region
+from symreg.manuscripts.formats.regions import BLANK_LINE, Part, Region
 from symreg.manuscripts.judging import Judged
 from symreg.manuscripts.manual import RULES
 from symreg.manuscripts.observations import observed, why_failed
@@ -42,7 +42,6 @@ from symreg.notation.reading.statements import Statement, read_statements
 
 _ADJACENT = 8  # characters between two displays that stand for rows, delimiters included
 _NEAR = 300  # characters before a display that opens with '='
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _RELATION = re.compile(
     r"[=≈≃≐<>≤≥≠＝]|\\(?:approx|[lg]eq?|[lg]t|neq?|simeq|doteq|cong)(?![a-z]{3})"
     r"|(?:±|\\pm)[^$]{1,200}?(?:[→⇒]|\\to\b|arrow)"  # an interval after an arrow
@@ -186,7 +185,7 @@ class Reader:
         context = formula.moment.in_scope()
         formula.scope = replace(context.scope(latex=True), decimal_comma=self.document.has_decimal_commas)
         formula.statements = read_statements(formula.span, formula.scope, formula.tokens)
-        sentence = self.sentence(region, passage, formula.scope)
+        sentence = self.sentence(formula)
         context.in_sentence = cache(lambda: values.in_sentence(sentence))
         is_claimed = any(mark.claims_whole_formula for mark in marks)
         formula.steps = self.judged(formula.statements, context, sentence, is_claimed=is_claimed)
@@ -200,17 +199,20 @@ class Reader:
         if not region.is_undelimited:
             return False
         text = passage.scan.visible
-        end = found.start() if (found := _BLANK_LINE.search(passage.text, region.end)) else len(text)
+        end = found.start() if (found := BLANK_LINE.search(passage.text, region.end)) else len(text)
         first, last = (bisect_left(self.maths, at, key=_start) for at in (region.end, end))
         return any(
             _RELATION.search(text, own.start, own.end) for own in self.maths[first:last] if not own.is_undelimited
         )
 
-    def sentence(self, region: Region, passage: Passage, scope: Scope) -> Sentence:
-        text = passage.scan.visible
+    def sentence(self, formula: Formula) -> Sentence:
+        """As ``formula.sentence``, but before the later formulas are recorded, so all are read in this one's scope."""
+        region, passage, text = formula.region, formula.passage, formula.passage.scan.visible
 
-        def read(own: Region) -> tuple[Statement, ...]:
-            return read_statements(self.without_macros(Span(text, own.start, own.end), passage), scope)
+        def read(own: Region) -> Sequence[Statement]:
+            if own is region:
+                return formula.statements
+            return read_statements(self.without_macros(Span(text, own.start, own.end), passage), formula.scope)
 
         return Sentence(text, self.maths, bisect_left(self.maths, region.start, key=_start), cache(read), passage.text)
 

@@ -59,7 +59,7 @@ def _follow_in_prose(comments: Comments, found: list[PlacedStep], result: Result
     """Apply the comments to what was found before their equations. Returns those that wait for each equation."""
     waiting: dict[Formula, list[Mark]] = {}
     for mark, formula in comments.equations.items():
-        start, end = mark.covered(found, _start(formula) if formula else None)
+        start, end = mark.covered(found, formula.place if formula else None)
         is_wrong = mark.directive.command == "wrong"
         is_used = any(map(is_fault, found[start:end])) if is_wrong and formula else start < end
         if is_used:
@@ -86,13 +86,9 @@ def _place(own: PlacedStep | Remark) -> Place:
     return own.place
 
 
-def _start(formula: Formula) -> Place:
-    return formula.passage.place(formula.region.start, formula.region.start + 1)
-
-
 def _placed(formula: Formula, steps: Iterable[CheckedStep]) -> list[PlacedStep]:
     places = formula.document.places
-    return [PlacedStep(step, places.of(step.span) or _start(formula), places.of(step.definition)) for step in steps]
+    return [PlacedStep(step, places.of(step.span) or formula.place, places.of(step.definition)) for step in steps]
 
 
 def _as_claims(formula: Formula) -> list[PlacedStep]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,10 +90,14 @@ class Sentence:
     def words(self) -> str:
         return f"{self.before}{FORMULA}{self.after}"
 
-    @property
+    @cached_property
     def lead(self) -> str:
         """The source that comes before the formula, whatever sentence it is in."""
         return _OPENING.sub("", self.text[max(0, self.region.start - _LEAD) : self.region.start])
+
+    def around(self, characters: int) -> str:
+        """So many characters before the formula, and the rest of its sentence."""
+        return f"{self.lead[-characters:]} {self.after}"
 
     def goes_on_from(self, back: int) -> bool:
         """Whether the formula so many before is in this sentence or the last sentence or display, in one case."""
@@ -106,6 +110,10 @@ class Sentence:
         sentences = sum(_WORDS.search(own) is not None for own in _END.split(between)[1:-1])
         are_displays = start >= 0 and self.formulas[start].part is self.region.part is Part.DISPLAY
         return sentences <= (1 if are_displays else 0) and not _NEW_CASE.search(between)
+
+    def stated(self, first: int, last: int) -> Iterator[Statement]:
+        """The statements of the formulas from one index to another, both included."""
+        return (each for k in range(first, last + 1) for each in self.statements(k))
 
     def statements(self, k: int) -> Sequence[Statement]:
         """Those of one formula. There are none if it cannot be read."""

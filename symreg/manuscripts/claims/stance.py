@@ -115,10 +115,10 @@ def _is_posed(sentence: Sentence) -> bool:
 
 def _follows_false_premise(claim: Claim, sentence: Sentence) -> bool:
     """As the rows do after 'if 1 = 2, then'."""
-    earlier = [own for k in range(sentence.first, sentence.at) for own in sentence.statements(k)]
-    earlier += [own for own in sentence.statements(sentence.at)[:1] if own.sides != claim.chain.statement.sides]
-    words = sentence.before + sentence.text[sentence.region.start : sentence.region.end]
-    return _PREMISE.search(words) is not None and any(map(_is_plainly_false, earlier))
+    if not _PREMISE.search(sentence.before + sentence.text[sentence.region.start : sentence.region.end]):
+        return False
+    opening = (own for own in sentence.statements(sentence.at)[:1] if own.sides != claim.chain.statement.sides)
+    return any(map(_is_plainly_false, (*sentence.stated(sentence.first, sentence.at - 1), *opening)))
 
 
 def _is_plainly_false(statement: Statement) -> bool:

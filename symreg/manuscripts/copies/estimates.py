@@ -135,7 +135,7 @@ def _subscript_of_estimate(name: str) -> str:
 
 
 def _of_formula(formula: Formula) -> Iterator[Estimates]:
-    place = formula.passage.place(formula.region.start, formula.region.start + 1)
+    place = formula.place
     for statement in (own for own in formula.statements if not own.is_hypothesis):
         first, last = statement.sides[0], statement.sides[-1]
         name = first.id if isinstance(first, tree.Name) else ""

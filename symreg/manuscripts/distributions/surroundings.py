@@ -100,7 +100,7 @@ class Surroundings:
         """All that the sentence says of a name, or else the latest that its section does."""
         subject = tree.Name(name) if isinstance(name, str) else name
         sentence, here = self.formula.sentence, self.formula.moment.position
-        own = (each for at in range(sentence.first, sentence.last + 1) for each in sentence.statements(at))
+        own = sentence.stated(sentence.first, sentence.last)
         if found := [said for each in own for said in _said(subject, each, Evidence.SURE)]:
             return found
         may_have_changed = _SUPPOSED.search(sentence.before) is not None

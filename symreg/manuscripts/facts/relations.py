@@ -49,7 +49,7 @@ def _about(claim: Claim, *, looks_ahead: bool) -> list[Sides]:
     """The stated relations that hold only variables of the step. Its sentence may go on with 'since Σx = 0'."""
     sentence, stated = claim.sentence, list(claim.context.relations)
     if sentence is not None and looks_ahead:
-        later = (each for k in range(sentence.at + 1, sentence.last + 1) for each in sentence.statements(k))
+        later = sentence.stated(sentence.at + 1, sentence.last)
         stated = [*filter(is_relation, later), *stated]
     if not stated:
         return []

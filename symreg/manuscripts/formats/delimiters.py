@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from symreg.manuscripts.formats.macros import end_of_group
-from symreg.manuscripts.formats.regions import FILLER, Part, Region, Scan, blanked
+from symreg.manuscripts.formats.regions import BLANK_LINE, FILLER, Part, Region, Scan, blanked
 
 ENVIRONMENTS = (
     "equation|align|aligned|alignat|alignedat|flalign|gather|gathered|multline|split|eqnarray|displaymath|math|dmath"
@@ -21,7 +21,6 @@ _CLOSERS = {"$$": "$$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\
 _TO_DOLLAR = re.compile(
     r"(?:[^$\\\n]|\\(?:text|mbox)\w*\{(?:[^{}$\n]|\$[^$\n]*\$)*\}|\\.|\n(?![ \t]*\n))*+\$", re.DOTALL
 )
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _PROSE = re.compile(r"(?<![\\{\w])[A-Za-z]{2,},?\s[a-z]{2,}\s")
 _MAX_DISPLAY = 30_000  # characters; an opener with no closer so near is taken to be a stray
 
@@ -96,7 +95,7 @@ class _Finder:
         """A code span, or MyST's {math}`x`."""
         start, ticks = opener.end(), opener[0].removeprefix("{math}")
         end = self.closing(ticks, start)
-        if end is None or _BLANK_LINE.search(self.text, start, end):
+        if end is None or BLANK_LINE.search(self.text, start, end):
             return start
         if ticks == opener[0]:
             self.hidden.append((opener.start(), end + len(ticks)))
@@ -124,7 +123,7 @@ class _Finder:
         is_inline = opener[0].endswith("(")
         is_after_words = bool(text[max(0, opener.start() - 2) : opener.start()].strip())
         is_in_sentence = opener[0] == "$$" and not self.tex and is_after_words and text.startswith(" ", start)
-        if (is_inline or is_in_sentence) and _BLANK_LINE.search(text, start, end):
+        if (is_inline or is_in_sentence) and BLANK_LINE.search(text, start, end):
             return start
         self.regions.append(Region(Part.INLINE if is_inline else Part.DISPLAY, start, end))
         return end + len(closer)

@@ -11,6 +11,7 @@ from symreg.manuscripts.formats.macros import Macro
 
 COMPUTED = "\N{OBJECT REPLACEMENT CHARACTER}"  # in ``visible``, where inline code would print a value
 FILLER = "\x1a"  # stands for a space while delimiters are sought, where a real one would mislead
+BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
 class Part(Enum):

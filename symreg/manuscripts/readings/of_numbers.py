@@ -73,7 +73,7 @@ def _powers_of_ten(claim: Claim, left: Node, right: Node) -> Iterator[int]:
     if tree.contains(right, tree.Percent):
         return  # it has its scale
     if (sentence := claim.sentence) is not None:
-        for word in _SCALE_WORD.findall(f"{sentence.lead[-_NEAR:]} {sentence.after}"):
+        for word in _SCALE_WORD.findall(sentence.around(_NEAR)):
             yield from (_SCALES[word.lower()], -_SCALES[word.lower()])
         if claim.is_last and _WORD.match(sentence.after):
             yield from (*range(2, 7), *range(-9, -2))

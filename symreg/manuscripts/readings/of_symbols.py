@@ -36,7 +36,7 @@ _OF_VECTORS = re.compile(r"\b(?:orthogonal|perpendicular)\b|\\perp\b", re.IGNORE
 
 
 def readings(claim: Claim) -> Iterator[Reading]:
-    near = f"{claim.sentence.lead[-_NEAR:]} {claim.sentence.after}" if claim.sentence else ""
+    near = claim.sentence.around(_NEAR) if claim.sentence else ""
     own = tree.names(*claim.sides)
     if {"p", "q"} <= set(tree.names(claim.link().left, claim.link().right)):
         yield Reading("p + q = 1", words=["q = 1 - p"], needs_proof=False)
@@ -63,10 +63,9 @@ def _premises(claim: Claim) -> list[str]:
     if (sentence := claim.sentence) is None:
         return []
     link = claim.link()
-    statements = (own for k in range(sentence.first, sentence.at + 1) for own in sentence.statements(k))
     values = {
         name.id: value
-        for own in statements
+        for own in sentence.stated(sentence.first, sentence.at)
         for name, relation, value in zip(own.sides, own.relations, own.sides[1:], strict=False)
         if isinstance(name, tree.Name) and name not in claim.sides and relation.sign == "=" and value
     }

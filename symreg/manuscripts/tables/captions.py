@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
-
 from symreg.fitting.importers.tables import Table
+from symreg.manuscripts.formats.regions import BLANK_LINE
 
 _REACH = 400  # characters
-_BREAK = re.compile(r"\n[ \t]*\n")
 
 
 def lead(table: Table) -> str:
     """The paragraph just before it."""
     span = table.span
-    return _BREAK.split(span.source[max(0, span.start - _REACH) : span.start].rstrip())[-1]
+    return BLANK_LINE.split(span.source[max(0, span.start - _REACH) : span.start].rstrip())[-1]
 
 
 def words_around(table: Table) -> str:
@@ -21,5 +19,5 @@ def words_around(table: Table) -> str:
     span, notes = table.span, table.notes.text if table.notes else ""
     if table.is_output:
         return notes
-    after = _BREAK.split(span.source[span.end : span.end + _REACH].lstrip())[0]
+    after = BLANK_LINE.split(span.source[span.end : span.end + _REACH].lstrip())[0]
     return "\n".join((lead(table), notes, after))
