@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -157,20 +158,8 @@ def judge_evaluation(
     formula: Node, working: Node, sign: str, assumptions: Assumptions = NO_ASSUMPTIONS
 ) -> Evaluation | None:
     """Judge ``working`` as ``formula`` at the values that it seems to use, if it shows any."""
-    wanted = frozenset(tree.names(formula)) - frozenset(tree.names(working))
-    try:
-        bare_formula = dimensions.measured(formula).number
-        shown = working.value if isinstance(working, tree.Quantity) else working
-    except UnitError:
-        return None
-    is_lone_name = isinstance(tree.unsigned(bare_formula)[1], tree.Name)
-    is_lone_number = tree.rational(shown) is not None and isinstance(tree.unsigned(shown)[1], tree.Number)
-    if not wanted or is_lone_name or is_lone_number:
-        return None
     evaluations = []
-    for shape in (bare_formula, polynomials.simplified(bare_formula)):
-        if shape is None or (match := _matched(shape, shown, wanted)) is None:
-            continue
+    for match in _matches(formula, working):
         finding, point = _judge_at_values(formula, working, sign, assumptions, match.values)
         evaluations.append(
             Evaluation(finding, match.agreements, match.disagreements, match.is_whole, match.is_mirrored, point)
@@ -178,6 +167,28 @@ def judge_evaluation(
         if finding.verdict.passes:
             return evaluations[-1]
     return max(evaluations, key=lambda each: each.agreements - each.disagreements, default=None)
+
+
+def agreements(formula: Node, working: Node) -> int:
+    """The most that an Evaluation of them can have. This is far quicker than judging them."""
+    return max((match.agreements for match in _matches(formula, working)), default=0)
+
+
+def _matches(formula: Node, working: Node) -> Iterator[_Match]:
+    """Of the formula as it is written, and then of its simplest form."""
+    wanted = frozenset(tree.names(formula)) - frozenset(tree.names(working))
+    try:
+        bare_formula = dimensions.measured(formula).number
+        shown = working.value if isinstance(working, tree.Quantity) else working
+    except UnitError:
+        return
+    is_lone_name = isinstance(tree.unsigned(bare_formula)[1], tree.Name)
+    is_lone_number = tree.rational(shown) is not None and isinstance(tree.unsigned(shown)[1], tree.Number)
+    if not wanted or is_lone_name or is_lone_number:
+        return
+    for shape in (bare_formula, polynomials.simplified(bare_formula)):
+        if shape is not None and (match := _matched(shape, shown, wanted)):
+            yield match
 
 
 def _matched(formula: Node, working: Node, wanted: frozenset[str]) -> _Match | None:

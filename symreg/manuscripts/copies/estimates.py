@@ -17,6 +17,7 @@ from symreg.notation import names, numbers, tree
 from symreg.notation.tree import Node
 
 CONSTANT = "1"  # the name of an intercept
+ESTIMATE, ERROR = "b", "e"  # the names of the two numbers in an interval or a ratio
 MOST_TERMS = 40
 _TELLING_NUMBER = re.compile(r"\d?[.,]\}?\d\d|\d[.,]\}?\d|\d{3}")
 _ERROR_UNDER = re.compile(r"\\underset\s*\{\s*\(([\d.]+)\)\s*\}\s*\{[\s-]*\Z")
@@ -108,7 +109,10 @@ def _of_sum(node: tree.Sum) -> tuple[Kind, list[Coefficient]] | None:
         estimate, margin = _figure(terms[0]), _term(terms[1].operand)
         if not (estimate and margin and len(margin.others) == 1):
             return None
-        return Kind.INTERVAL, [Coefficient("", estimate), Coefficient("", margin.others[0], (margin.estimate,))]
+        return Kind.INTERVAL, [
+            Coefficient(ESTIMATE, estimate),
+            Coefficient(ERROR, margin.others[0], (margin.estimate,)),
+        ]
     found = [own for term in terms if (own := _term(term))]
     if not 1 < len(found) == len(terms) <= MOST_TERMS or all(own.name == CONSTANT for own in found):
         return None
@@ -124,7 +128,7 @@ def _of_node(node: Node) -> tuple[Kind, list[Coefficient]] | None:
         top = tree.terms_of(tree.bare(node.numerator))
         estimate, error = _figure(top[0]), _figure(node.denominator)
         if estimate and error and len(top) <= 2:
-            return Kind.RATIO, [Coefficient("", estimate), Coefficient("", error)]
+            return Kind.RATIO, [Coefficient(ESTIMATE, estimate), Coefficient(ERROR, error)]
     return None
 
 

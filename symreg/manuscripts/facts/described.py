@@ -15,12 +15,12 @@ from symreg.notation.reading.statements import canonical_name
 _SIGMA = r"(?:σ|\\sigma)"
 _SQUARED = r"(?:\^\{?2\}?|²)"
 _CLASSICAL = rf"[^$(]{{0,16}}\(\s*\S{{1,12}}\s*,\s*{_SIGMA}{_SQUARED}\s*(?:\S*I\S*\s*)?(?:\\right)?\)"  # N(0, σ²)
-_SYMBOL = r"(?<![\w^_}\\])(\\?[^\W\d_]+(?:_\{?\w\}?)?)"
+_SYMBOL = r"(?<![\w^_}\\])(\\?[^\W\d_]++(?:_\{?\w\}?)?)"
 _LAW = r"\s*(?:\\(?:overset|stackrel)\{[^$]{1,20}?\}\{?)?(?:\\sim(?![a-z])|∼)"
 
 # Words that speak of every variable, or of every predictor.
 _GENERAL = [
-    (re.compile(rf"(?<!no )(?<!not )(?<![a-z])(?:{pattern})", re.IGNORECASE), property, subjects)
+    (re.compile(pattern, re.IGNORECASE), property, subjects)
     for pattern, property, subjects in (
         (r"(?:auto)?correlated|without replacement|random effect|clustered", Property.DEPENDENT, (ANY_NAME,)),
         (r"(?<=are )(?:dependent|not independent)|(?:AR|MA)\(\w\)|autoregressive", Property.DEPENDENT, (ANY_NAME,)),
@@ -30,6 +30,8 @@ _GENERAL = [
         (r"endogenous|correlated with", Property.RANDOM, (*sorted(letters.PREDICTORS), *sorted(letters.DESIGNS))),
     )
 ]
+_ANY_GENERAL = "|".join(pattern.pattern for pattern, _, _ in _GENERAL)
+_GENERAL_START = re.compile(rf"(?<![a-z])(?={_ANY_GENERAL})(?<!no )(?<!not )", re.IGNORECASE)
 # Maths that speaks of the names in its first group.
 _IN_MATHS = [
     (re.compile(r"[$(]([^$=\n(]{1,40}?)(?:\\in|∈)\s*\S{1,14}\s*\^\{[^{}]{1,12}(?:\\times|×)"), Property.MATRIX),
@@ -66,8 +68,9 @@ def described(text: str) -> list[tuple[int, Assumption]]:
 
 
 def _statements(text: str) -> Iterator[tuple[int, Property, tuple[str, ...]]]:
+    starts = [match.start() for match in _GENERAL_START.finditer(text)]
     for pattern, property, subjects in _GENERAL:
-        yield from ((match.start(), property, subjects) for match in pattern.finditer(text))
+        yield from ((at, property, subjects) for at in starts if pattern.match(text, at))
     for pattern, property in _IN_MATHS:
         yield from ((match.start(), property, _names(f"${match[1]}$")) for match in pattern.finditer(text))
     for match in _KIND.finditer(text):

@@ -18,7 +18,7 @@ from symreg.checking.verdicts import CheckedStep, Verdict
 from symreg.fitting.importers.cells import Figure
 from symreg.manuscripts.claims import stance
 from symreg.manuscripts.copies.digits import Miss
-from symreg.manuscripts.copies.estimates import CONSTANT, Coefficient, Estimates, Kind, estimates_in
+from symreg.manuscripts.copies.estimates import CONSTANT, ERROR, ESTIMATE, Coefficient, Estimates, Kind, estimates_in
 from symreg.manuscripts.copies.in_sentences import misquotations
 from symreg.manuscripts.copies.rounded_copies import are_one, slip_between, weight
 from symreg.manuscripts.document import Document
@@ -50,9 +50,9 @@ def _agreement(term: Coefficient, given: Coefficient) -> int | None:
     return max(alike, default=None)
 
 
-def _matched(terms: Sequence[Coefficient], source: Estimates) -> Match:
+def _matched(terms: Sequence[Coefficient], given: Sequence[Coefficient], source: Estimates) -> Match:
     """A term is the coefficient of its name, or else any that has its value."""
-    spare, odd, total = list(source.coefficients), [], 0
+    spare, odd, total = list(given), [], 0
     for term in terms:
         named = [own for own in spare if term.name and own.name == term.name]
         alike = [(digits, own) for own in named or spare if (digits := _agreement(term, own)) is not None]
@@ -68,17 +68,17 @@ def _matched(terms: Sequence[Coefficient], source: Estimates) -> Match:
 def _matches(use: Estimates, source: Estimates) -> Iterator[Match]:
     given = source.coefficients
     if use.kind in (Kind.INTERVAL, Kind.RATIO):
-        terms = [replace(own, name=name) for own, name in zip(use.coefficients, "be", strict=True)]
-        for own in (own for own in given if own.error):
-            pair = [Coefficient("b", own.estimate), Coefficient("e", own.error or own.estimate)]
-            yield replace(_matched(terms, replace(source, coefficients=pair)), source=source)
+        for own in given:
+            if own.error:
+                pair = [Coefficient(ESTIMATE, own.estimate), Coefficient(ERROR, own.error)]
+                yield _matched(use.coefficients, pair, source)
     elif use.kind is Kind.VALUES:
         in_order = sorted(given, key=lambda own: own.name != CONSTANT)
         start = 0 if in_order[0].name == CONSTANT or source.kind is Kind.TABLE else 1
         numbered = {str(at): own.name for at, own in enumerate(in_order, start)}
-        yield _matched([replace(own, name=numbered.get(own.name, own.name)) for own in use.coefficients], source)
+        yield _matched([replace(own, name=numbered.get(own.name, own.name)) for own in use.coefficients], given, source)
     elif len(use.coefficients) <= len(given):
-        yield _matched(use.coefficients, source)
+        yield _matched(use.coefficients, given, source)
 
 
 def _is_sum_of_two(used: Figure, source: Estimates) -> bool:
@@ -106,7 +106,7 @@ def _slips_allowed(use: Estimates, match: Match, given: Coefficient) -> set[Miss
 
 
 def _from_another_row(used: Figure, given: Coefficient, source: Estimates) -> bool:
-    column = (own.error if given.name == "e" else own.estimate for own in source.coefficients)
+    column = (own.error if given.name == ERROR else own.estimate for own in source.coefficients)
     return any(own and weight(used, own) >= _SURE and are_one(used, own) for own in column)
 
 
@@ -115,18 +115,14 @@ def _miscopied(use: Estimates, match: Match) -> Iterator[CheckedStep]:
     named = [own for own in match.spare if term.name and own.name == term.name]
     for given in named or match.spare:
         allowed = _slips_allowed(use, match, given)
-        if use.formula and _OTHER_UNITS.search(use.formula.sentence.words):
+        if allowed and use.formula and _OTHER_UNITS.search(use.formula.sentence.words):
             allowed.discard(Miss.POINT)
+        if not allowed:
+            continue
         is_whole = use.kind is not Kind.SUBSTITUTION and len(match.spare) == len(match.odd) and term.name != CONSTANT
         for used in (term.estimate, *term.others) if use.kind is Kind.INTERVAL else (term.estimate,):
             slip = slip_between(used, given.estimate)
-            if (
-                named
-                and is_whole
-                and match.weight >= _SURE
-                and allowed
-                and _from_another_row(used, given, match.source)
-            ):
+            if named and is_whole and match.weight >= _SURE and _from_another_row(used, given, match.source):
                 how = "it belongs to another term"
             elif slip and slip in allowed and len(match.odd) == 1 and not _is_sum_of_two(used, match.source):
                 how = slip.value

@@ -20,7 +20,7 @@ from symreg.checking.chains import Link
 from symreg.checking.givens.context import Definition
 from symreg.checking.judging.arithmetic import is_numeric
 from symreg.checking.judging.filling import doubt_from_text
-from symreg.checking.judging.substitution import Evaluation, judge_evaluation
+from symreg.checking.judging.substitution import Evaluation, agreements, judge_evaluation
 from symreg.checking.verdicts import Finding, Verdict
 from symreg.manuscripts.claims import stance
 from symreg.manuscripts.claims.claim import EQUALS, Claim
@@ -106,6 +106,8 @@ def into_a_model(claim: Claim) -> Finding | None:
         return None
     findings = []
     for definition in _models(claim):
+        if agreements(definition.formula, line) < _UNMISTAKABLE:
+            continue
         found = judge_evaluation(definition.formula, line, "=")
         if found and found.is_whole and not found.disagreements and found.agreements >= _UNMISTAKABLE:
             findings.append((found.finding, definition))
