@@ -23,7 +23,7 @@ from symreg.manuscripts.claims.claim import EQUALS, Claim, Form
 from symreg.manuscripts.claims.evidence import Evidence
 from symreg.manuscripts.facts import relations
 from symreg.manuscripts.facts.store import Defined, InScope, Rounded
-from symreg.manuscripts.readings import of_numbers, of_symbols
+from symreg.manuscripts.readings import of_numbers, of_symbols, untried
 from symreg.manuscripts.readings.reading import excuse
 from symreg.manuscripts.rules.steps import (
     arithmetic,
@@ -94,25 +94,13 @@ def _rule_of(claim: Claim, step: CheckedStep) -> str:
     return "identity" if step.finding.counterexample or step.finding.is_slip else "substitution"
 
 
-def _why_shorthand(claim: Claim) -> str | None:
-    """Notation that has a meaning, but that authors more often use to save writing."""
-    for part in tree.walk(tree.Tuple(claim.sides)):
-        if isinstance(part, tree.Integral) and part.children[0] is tree.ONE:
-            return "its integrand may be left out"
-        if isinstance(part, tree.Comparison) and "=" in part.relations and not tree.names(part):
-            return "the '=' in its brackets may note a partial result"
-    has_no_subject = claim.chain.statement.sides[0] is None and claim.at == 1
-    is_listed = has_no_subject and claim.sign not in EQUALS and all(map(is_lone_number, claim.sides))
-    return "it may list two conditions" if is_listed else None
-
-
 def _why_no_fault(claim: Claim, step: CheckedStep) -> str | None:
     """A fault needs evidence: the whole formula was read, the author holds it true, and no reading makes it so."""
     finding, region = step.finding, claim.sentence and claim.sentence.region
     may_carry_more = claim.at == 0 or all(map(is_lone_number, claim.sides))
     if region and ((may_carry_more and region.is_open_before) or (claim.is_last and region.is_open_after)):
         return "the formula may go on outside its delimiters"
-    if reason := stance.why_withdrawn(claim, is_defined=step.definition is not None) or _why_shorthand(claim):
+    if reason := stance.why_withdrawn(claim, is_defined=step.definition is not None) or untried.why_shorthand(claim):
         return reason
     if claim.sign not in EQUALS:
         return None
@@ -148,7 +136,7 @@ class ProseChain(Chain):
         if finding is None or finding.verdict is Verdict.UNCHECKED:
             finding = (None if self.statement.is_hypothesis else substitution.in_another_shape(claim)) or finding
         if finding and finding.counterexample:
-            finding = doubted(finding, of_symbols.why_unread(*claim.sides))
+            finding = doubted(finding, untried.why_unread(*claim.sides))
         return None if claim.sign not in EQUALS and finding and finding.verdict is Verdict.UNCHECKED else finding
 
     def judged(self, at: int) -> Finding | None:
@@ -163,7 +151,7 @@ class ProseChain(Chain):
     def slip(self, at: int) -> slips.Slip | None:
         """Names are soon used again, so a short step that is near an earlier definition shows nothing."""
         found = super().slip(at)
-        if found is None or of_symbols.why_unread(*found.written):
+        if found is None or untried.why_unread(*found.written):
             return None
         is_recalled = not all(each.is_firm or each.assumption for each in self.used)
         may_be_chance = tree.size(*found.written) <= _SHORT or self.claims[at].has_moments
