@@ -41,9 +41,19 @@ def of_lone_formula(text: str, given: Given, steps: Sequence[CheckedStep]) -> Re
     document, store = Document([passage], places=Places([Source(text, passage)])), Store(given, reach=0)
     document.formulas.append(Formula(document, 0, passage, region, whole(text), store.now(), store.given.scope()))
     document.formulas[0].steps = list(steps)
-    merging.enter(result := Result(Path()), document, survey(document), merging.Comments())
+    observed = list(survey(document))
+    merging.enter(result := Result(Path()), document, observed, merging.Comments())
     warnings = (f"{own.step.message} [{own.rule}]" for own in result.entries if not own.is_step)
-    return Report(tuple(own.step for own in result.steps), tuple(warnings))
+    report = Report(tuple(own.step for own in result.steps), tuple(warnings))
+    return _with_reasons(report, observed) if report.verdict is Verdict.UNCHECKED else report
+
+
+def _with_reasons(report: Report, observed: Sequence[CheckedStep]) -> Report:
+    """What a rule leaves undecided is only a remark in a file. Here it is an unchecked step, which says why."""
+    decided = {step.span for step in report.steps if step.verdict is not Verdict.UNCHECKED}
+    reasons = {step.span: step for step in observed if step.verdict is Verdict.UNCHECKED and step.span not in decided}
+    steps = [*(step for step in report.steps if step.span not in reasons), *reasons.values()]
+    return replace(report, steps=tuple(sorted(steps, key=lambda step: step.span.start)))
 
 
 def observations(rule: Rule, document: Document) -> Iterator[CheckedStep]:

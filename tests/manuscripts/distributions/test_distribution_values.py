@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from symreg import check
+
 RULE = "distribution-value"
 
 
@@ -195,3 +197,9 @@ def test_sympy_is_not_loaded(write):
     code += "print(len(check(pathlib.Path(sys.argv[1])).steps), 'sympy' in sys.modules)"
     path = write(r"$t_{0.025,14} = 2.145$, and t(17) = 2.31, p = .034.")
     assert subprocess.check_output([sys.executable, "-c", code, path], text=True).split() == ["2", "False"]
+
+
+def test_check_says_why_a_value_is_left_undecided():
+    (step,) = check("t_{0.975,14} = 2.144").steps  # R's qt(0.975, 14) is 2.144787
+    assert step.verdict == "unchecked"
+    assert "the value is 2.145; rounding or a printed table may explain" in step.message
