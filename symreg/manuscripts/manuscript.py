@@ -69,7 +69,7 @@ class Reader:
     def __init__(self, result: Result, passages: Sequence[Passage], settings: Settings, macros: Macros) -> None:
         self.result, self.settings, self.macros = result, settings, dict(macros)
         self.store = Store(settings.given, settings.reach)
-        formulas = (each.scan.visible[own.start : own.end] for each in passages for own in _maths_of(each))
+        formulas = (each.scan.visible[own.start : own.end] for each in passages for own in each.scan.maths())
         left_out = frozenset(rule for rule in RULES if not settings.reports(rule))
         self.document = Document(passages, uses_decimal_commas(formulas), left_out=left_out)
         self.is_on, self.comments = True, merging.Comments()
@@ -90,7 +90,7 @@ class Reader:
         pending = sorted(passage.scan.macros, key=lambda macro: -macro.start)
         for text in (visible, passage.text):
             self.document.places.add(Source(text, passage))
-        self.maths, self.tables = _maths_of(passage), finding.tables_in(passage, self.macros)
+        self.maths, self.tables = passage.scan.maths(), finding.tables_in(passage, self.macros)
         descriptions = described.described(visible)[::-1]
         for item in directives.in_order(passage):
             if isinstance(item, Directive):
@@ -231,10 +231,6 @@ class Reader:
             remarks = self.result.no_claims if isinstance(reason, NoClaim) or judged.steps else self.result.skipped
             remarks += [Remark(place, str(reason))] if (place := self.document.places.of(span)) else []
         return judged.steps
-
-
-def _maths_of(passage: Passage) -> list[Region]:
-    return sorted((region for region in passage.scan.regions if region.part in (Part.INLINE, Part.DISPLAY)), key=_start)
 
 
 def _start(region: Region) -> int:

@@ -57,23 +57,32 @@ def in_matrices(general: General, method: Method) -> dict[str, InMatrices]:
     return {block.coefficient: _of_block(general, block, method) for block in general.blocks}
 
 
+def _names(form: Form, method: Method, settled: dict[str, str], *taken: str) -> dict[str, str]:
+    """The letter for each of X, y, β and the rest. Those that are not ``settled`` avoid the method's own."""
+    response = {"y": form.outcome} if form.equation.response == tree.Name(form.outcome) else {}
+    taken = (*method.parameters, *tree.names(method.matrix or tree.ONE), *taken)
+    return matrices.usual_names(replace(form, dropped=taken), **settled, **response, epsilon="epsilon")
+
+
+def _note_on_response(form: Form, letter: str) -> list[str]:
+    """'y is log(wage)', unless the letter is the response's own."""
+    response = printing.text(form.equation.response or tree.Name(form.outcome))
+    return [] if letter == response else [f"{letter} is {response}"]
+
+
 def _of_runs(general: General, method: Method) -> dict[str, InMatrices]:
     """A model of degree d, of p predictors or of a basis has one vector, which holds all of its coefficients."""
     if method.instruments:
         raise ModelError("instruments stand in for terms that are named one by one", hint=general.how_to_write_out)
     form, design = general.form, design_of(general)
     settled = {"beta": true_names(form, [design.vector])[design.vector], "betahat": form.hatted(design.vector)}
-    settled |= {"epsilon": "epsilon"}
-    settled |= {"y": form.outcome} if form.equation.response == tree.Name(form.outcome) else {}
-    taken = (*method.parameters, *tree.names(method.matrix or tree.ONE), *general.sizes)
-    own = matrices.usual_names(replace(form, dropped=taken), **settled)
+    own = _names(form, method, settled, *general.sizes)
     if "n" in general.sizes:
         raise ModelError(
             "n counts the observations, so it cannot count the terms", hint="Use another letter, such as p."
         )
-    response = printing.text(form.equation.response or tree.Name(form.outcome))
     notes = [f"the columns of {own['X']} are {design.columns}", f"{design.vector} holds {design.entries}"]
-    notes += [f"{own['y']} is {response}"] * (own["y"] != response)
+    notes += _note_on_response(form, own["y"])
     penalised = (tree.ZERO, tree.ONE, tree.Dots(), tree.ONE) if design.has_intercept else ()
     width = to_sympy(general.number_of_parameters.node)
     return {design.vector: InMatrices(method, own, width, "; ".join(notes), penalised)}
@@ -86,8 +95,6 @@ def _of_block(general: General, block: Block, method: Method) -> InMatrices:
         raise ModelError("this estimator needs the matrices side by side", hint="Join them into one, as in y = Xβ + ε.")
     true = true_names(form, [each.coefficient for each in general.blocks])
     settled = {"X": _design(block), "beta": true[block.coefficient], "betahat": form.hatted(block.coefficient)}
-    settled |= {"epsilon": "epsilon"}
-    settled |= {"y": form.outcome} if form.equation.response == tree.Name(form.outcome) else {}
     width, other_width = to_sympy(block.columns.node), sympy.S.Zero
     if others:
         settled |= {"Z": _design(others[0]), "delta": true[others[0].coefficient]}
@@ -102,11 +109,9 @@ def _of_block(general: General, block: Block, method: Method) -> InMatrices:
         method = replace(method, endogenous=(settled["X"],))
     if method.weights == tree.Name("W"):
         method = replace(method, weights=tree.Name("w"))
-    taken = (*method.parameters, *tree.names(method.matrix or tree.ONE))
-    own = matrices.usual_names(replace(form, dropped=taken), **settled)
-    response = printing.text(form.equation.response or tree.Name(form.outcome))
+    own = _names(form, method, settled)
     notes = [f"the rows of {own['X']} are the observations of {block.matrix}"] * (own["X"] != block.matrix)
-    notes += [f"{own['y']} is {response}"] * (own["y"] != response)
+    notes += _note_on_response(form, own["y"])
     instruments = f"{own['Z']} holds the instruments, and any exogenous columns of {own['X']}"
     return InMatrices(method, own, width, ", and ".join(notes), (), instruments * bool(method.instruments), other_width)
 

@@ -30,7 +30,7 @@ def in_order(passage: Passage) -> Iterator[Region | Directive]:
             items.append((region.start, 1, region))
             shares_line = last is not None and passage.line_of(last.end) == passage.line_of(region.start)
             if not (region.is_undelimited and shares_line and last and not last.is_undelimited):
-                last = region if region.part in (Part.INLINE, Part.DISPLAY) else None
+                last = region if region.part.is_maths else None
         elif match := _DIRECTIVE.fullmatch(passage.text, region.start, min(region.end, region.start + 5000)):
             line, rest = passage.line_of(region.start), passage.text[region.end : region.end + 200].partition("\n")[0]
             is_inside = last is not None and region.start < last.end

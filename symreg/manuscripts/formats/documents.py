@@ -18,7 +18,7 @@ from symreg.manuscripts.formats import latex, markdown, notebooks, restructured
 from symreg.manuscripts.formats.delimiters import find_maths
 from symreg.manuscripts.formats.layout import without_layout
 from symreg.manuscripts.formats.macros import Macro, Macros, definitions_in
-from symreg.manuscripts.formats.regions import Part, Scan, blanked, line_starts, with_items
+from symreg.manuscripts.formats.regions import Scan, blanked, line_starts, with_items
 from symreg.manuscripts.formats.scopes import in_force
 from symreg.manuscripts.formats.seams import with_pieces_joined, with_prose_joined
 from symreg.manuscripts.formats.undelimited import with_undelimited
@@ -95,8 +95,7 @@ def _typeset(scan: Scan, macros: Macros, *, tex: bool = False) -> Scan:
     """Follow the commands that print nothing: definitions, overlays and options."""
     written = scan.macros if tex else list(definitions_in(scan.visible))
     visible = blanked(scan.visible, [(macro.start, macro.end) for macro in written])
-    formulas = sorted((r for r in scan.regions if r.part in (Part.INLINE, Part.DISPLAY)), key=lambda r: r.start)
-    changes = in_force(visible, written, macros, formulas, tex=tex)
+    changes = in_force(visible, written, macros, scan.maths(), tex=tex)
     own = {*macros, *(macro.name for macro in written)}
     return replace(scan, visible=without_layout(visible, own), macros=changes)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from symreg.manuscripts.formats.regions import COMPUTED, Part, Region, Scan
+from symreg.manuscripts.formats.regions import COMPUTED, Region, Scan
 
 
 class Kind(Enum):
@@ -101,7 +101,7 @@ def paragraphs(scan: Scan, *, with_formulas: bool) -> Iterator[list[Token]]:
 def _masked(scan: Scan) -> tuple[str, dict[int, Region]]:
     """The text with control characters for each formula and its delimiters, and the formulas by where those start."""
     text, pieces, formulas, at = re.sub("[\x01\x02]", "?", scan.visible), [], {}, 0
-    maths = (region for region in scan.regions if region.part in (Part.INLINE, Part.DISPLAY))
+    maths = (region for region in scan.regions if region.part.is_maths)
     for region in sorted(maths, key=lambda region: region.start):
         if region.start < at or region.start == region.end:
             continue

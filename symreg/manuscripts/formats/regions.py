@@ -21,6 +21,10 @@ class Part(Enum):
     ITEM = auto()  # the start of an exercise or of a list item, whose definitions end with it
     COMMENT = auto()
 
+    @property
+    def is_maths(self) -> bool:
+        return self in (Part.INLINE, Part.DISPLAY)
+
 
 @dataclass(frozen=True)
 class Region:
@@ -40,6 +44,10 @@ class Scan:
     visible: str
     regions: list[Region]
     macros: Sequence[Macro] = ()  # each change to one, which holds from its start; definitions are blank in ``visible``
+
+    def maths(self) -> list[Region]:
+        """Its formulas, in order."""
+        return sorted((own for own in self.regions if own.part.is_maths), key=lambda own: own.start)
 
 
 def blanked(text: str, ranges: list[tuple[int, int]]) -> str:

@@ -106,7 +106,7 @@ def with_pieces_joined(scan: Scan) -> Scan:
     regions: list[Region] = []
     for region in sorted(scan.regions, key=lambda region: region.start):
         last = regions[-1] if regions else region
-        is_maths = {last.part, region.part} <= {Part.INLINE, Part.DISPLAY}
+        is_maths = last.part.is_maths and region.part.is_maths
         if is_maths and last.end < region.start and _BETWEEN.fullmatch(text, last.end, region.start):
             opens, closes = text[region.start : region.end].lstrip(), text[last.start : last.end].rstrip()
             if re.match(_EDGE_SIGN, opens) or re.search(f"(?:{_EDGE_SIGN}|-)$", closes[-9:]) or opens.strip() == "-":

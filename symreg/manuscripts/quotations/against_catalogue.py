@@ -11,6 +11,7 @@ from itertools import permutations
 from typing import Any
 
 from symreg.algebra.assuming.assumptions import Assumption, Source
+from symreg.algebra.assuming.letters import unbolded
 from symreg.catalogue.entries import Entry, read_formula
 from symreg.catalogue.printed import floats
 from symreg.catalogue.printed.solved import formula, solved, step
@@ -223,6 +224,5 @@ def _as_printed(node: Node) -> Node:
         case tree.Series(body=tree.Product((tree.Name(weight), inner))) if weight == WEIGHT:
             return tree.Call("E", (inner,))
         case tree.Name(name):
-            own = names.parts(name)
-            return tree.Name(replace(own, accents=tuple(each for each in own.accents if each != "bm")).id)
+            return tree.Name(unbolded(name))
     return node

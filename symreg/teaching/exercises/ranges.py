@@ -182,9 +182,14 @@ def read_level(value: object) -> str:
 def read_input(value: object) -> Input:
     """As ``read_source``, or a level, or ``{one_of = ["a", "b"]}``."""
     listed = read_table(value).get("one_of") if isinstance(value, Mapping) and len(value) == 1 else [value]
-    if isinstance(listed, list | tuple) and listed and all(isinstance(each, str) for each in listed):
-        return Levels(tuple(dict.fromkeys(map(read_level, listed))))
-    return read_source(value)
+    return Levels(levels) if (levels := read_levels(listed)) else read_source(value)
+
+
+def read_levels(listed: object) -> tuple[str, ...]:
+    """Each once. There are none unless it is a list of texts."""
+    if isinstance(listed, list | tuple) and all(isinstance(each, str) for each in listed):
+        return tuple(dict.fromkeys(map(read_level, listed)))
+    return ()
 
 
 def read_normal(value: object) -> Normal | None:

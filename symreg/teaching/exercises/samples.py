@@ -23,6 +23,7 @@ from symreg.teaching.exercises.ranges import (
     draw,
     read_input,
     read_level,
+    read_levels,
     read_normal,
     read_number,
     read_source,
@@ -119,11 +120,10 @@ def levels_in(table: object) -> dict[str, tuple[str, ...]]:
     found = {}
     for key, value in entries.items():
         with at_key(f"data.{key}"):
-            listed = value.get("one_of") if isinstance(value, Mapping) else value
-            if isinstance(listed, list | tuple) and listed and all(isinstance(each, str) for each in listed):
-                found[key] = tuple(dict.fromkeys(map(read_level, listed)))
-                if not 2 <= len(found[key]) <= MAX_LEVELS:
+            if levels := read_levels(value.get("one_of") if isinstance(value, Mapping) else value):
+                if not 2 <= len(levels) <= MAX_LEVELS:
                     raise LimitError(f"a factor has from 2 to {MAX_LEVELS} levels")
+                found[key] = levels
     return found
 
 

@@ -56,7 +56,7 @@ def key_of(
     if (share := numbers.exact(tolerance)) is None:
         raise ModelError(f"tolerance must be a number, but got {str(tolerance)[:40]!r}", hint="Write 0.01 for 1 %.")
     key = Key("unit", "", digits=digits, tolerance=share, require_unit=require_unit)
-    target = result.predict() if isinstance(result, Model) else result.statistic if isinstance(result, Test) else result
+    target = _asked_of(result)
     key = replace(key, answer=str(target).removeprefix("≈ "))
     if isinstance(target, Unit):
         key = replace(key, unit=str(target))
@@ -160,13 +160,18 @@ def _of_formula(key: Key, result: Result) -> Key:
     return replace(key, kind="formula", formula=_text(result.answer), rounded=own, names=tree.names(result.answer))
 
 
+def _asked_of(result: object) -> object:
+    """A model stands for its equation, and a test for its statistic."""
+    if isinstance(result, Model):
+        return result.predict()
+    return result.statistic if isinstance(result, Test) else result
+
+
 def _earlier_values(follows: Mapping[str, object]) -> list[tuple[str, int, Fraction]]:
     """Each number that an earlier question asks for. Those of a straight line are its intercept and its slope."""
     found = []
     for question, result in follows.items():
-        own = (
-            result.predict() if isinstance(result, Model) else result.statistic if isinstance(result, Test) else result
-        )
+        own = _asked_of(result)
         parts = list(own) if isinstance(own, Limits) else [own]
         nodes = [each._worked.answer for each in parts if isinstance(each, Derivation)]
         if len(names := tree.names(*nodes)) == 1:

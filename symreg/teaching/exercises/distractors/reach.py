@@ -8,9 +8,9 @@ from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.intervals import Value
 from symreg.derive.results.result import Result
 from symreg.errors import SymregError
-from symreg.notation import numbers, tree
+from symreg.notation import tree
 from symreg.teaching.exercises.sheets import Marking
-from symreg.teaching.grading.carrying import Route, routes
+from symreg.teaching.grading.carrying import Route, rounded, routes
 from symreg.working import display
 from symreg.working.formulas import value_at
 
@@ -32,7 +32,7 @@ def reach(result: Result, marking: Marking) -> tuple[Fraction, Fraction]:
 def _or_rounded(value: Value, digits: int) -> Value:
     """An interval with short ends that holds a value and its roundings."""
     ends = [
-        numbers.round_half_away(end, numbers.significant_places(end, count)) if end and end.denominator > 1 else end
+        rounded(end, count) if end.denominator > 1 else end
         for end in intervals.ends(value)
         for count in (digits, digits + 1, digits + _SPARE_DIGITS)
     ]
