@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where the file leaves it unclear")
     fit.add_argument("--weights", metavar="COLUMN", help="the column of weights, or a formula such as 1/x")
     fit.add_argument("--covariance", type=str.upper, choices=("HC0", "HC1", "HC2", "HC3"), help="a robust covariance")
-    fit.add_argument("--family", help="binomial, poisson or gaussian, to fit by likelihood")
+    fit.add_argument("--family", help="binomial, poisson or gaussian, to fit by likelihood; it needs statsmodels")
     fit.add_argument("--link", help="logit, probit, log or identity, if not the family's usual one")
     fit.add_argument("--steps", action="store_true", help="show the working")
     fit.add_argument("--format", choices=("text", "json", "markdown", "latex"), default="text")
@@ -74,7 +74,7 @@ def _parser() -> argparse.ArgumentParser:
     check = commands.add_parser("check", help="check the maths in manuscripts")
     check.add_argument("paths", nargs="+", metavar="PATH", help="a file, or a folder to walk")
     check.add_argument(
-        "--strict", action="store_true", help="also fail on loose or unchecked steps, or if nothing is checked"
+        "--strict", action="store_true", help="also fail on warnings or unchecked steps, or if nothing is checked"
     )
     check.add_argument("--format", choices=("text", "json", "github"), default="text")
     check.add_argument(

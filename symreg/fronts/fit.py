@@ -65,7 +65,7 @@ def fit(
     ``reference`` maps a categorical predictor to its reference level. ``missing="drop"`` leaves out
     incomplete rows. ``sheet``, ``encoding`` and ``decimal`` say how to read a file, as for a DataFile.
     ``weights`` is a column's name, a formula such as "1/x", or a value for each row. ``covariance`` is "HC0" to "HC3".
-    ``family`` and ``link`` are as for a Model.
+    ``family`` and ``link`` are as for a Model, and need statsmodels.
 
     >>> f = fit("y ~ x", {"x": [1, 2, 3], "y": [1, 2, 2]})
     >>> f.coefficient("1").expr, f.coefficient("x"), f.r_squared

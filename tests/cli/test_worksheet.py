@@ -118,7 +118,7 @@ def test_another_process_writes_the_same_bytes(run):
     [
         (EXERCISE.replace("b2 = 3", "b2 = [3]"), (), "a.toml: coefficients.b2:"),
         (EXERCISE.replace("Another.", "{w}"), (), "text: {w}"),
-        ("", (), "a.toml: model:"),
+        ("", (), "a.toml: the exercise is empty"),
         ("model = ", (), "a.toml: this is not valid TOML"),
         (b"\x00\x80\xff", (), "a.toml"),
         (EXERCISE, ("--variants", "0"), "number of variants"),

@@ -21,7 +21,7 @@ from symreg.fitting import least_squares, robust
 from symreg.fitting.fitted import Fitted
 from symreg.fitting.least_squares import Sample
 from symreg.fitting.likelihood import means, responses
-from symreg.fitting.likelihood.maximum import Point, Problem, maximum
+from symreg.fitting.likelihood.maximum import Point, Problem, in_statsmodels, maximum
 from symreg.fitting.likelihood.means import Floats
 from symreg.model.estimates import INDEPENDENT_ROWS, LARGE_SAMPLE, Estimates
 from symreg.model.families import Family
@@ -159,6 +159,7 @@ def _linear(form: Form, rows: Rows) -> tuple[Form, Sample]:
 
 def fitted(form: Form, rows: Rows, covariance: str | None) -> ByLikelihood:
     assert form.family is not None
+    in_statsmodels(form.family)
     linear, sample = _linear(form, rows)
     counted = rows.counted
     calculator = values.calculator(counted)

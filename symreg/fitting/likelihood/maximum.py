@@ -1,15 +1,17 @@
-"""Find where a likelihood is highest, by Fisher's scoring, and make sure that it is."""
+"""Have statsmodels find where a likelihood is highest, and make sure that it did."""
 
 from __future__ import annotations
 
 import contextlib
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from symreg.errors import DataError
+from symreg.errors import DataError, SymregError
 from symreg.fitting.likelihood import means
 from symreg.fitting.likelihood.means import Floats
 from symreg.model.families import Family
@@ -17,10 +19,19 @@ from symreg.model.families import Family
 _LEAST = 1e-300  # mean, under a link that cannot reach 0
 _MOST_ITERATIONS = 100
 _CLOSE = 1e-6  # standard errors, from the maximum
-_MOST_HALVINGS = 30
-_OVERSHOOT = 0.5  # how steeply the likelihood may fall at the end of a step, as a share of its rise at the start
-_SETTLED = 1e-8  # the fall in the deviance that a step promises. It gets so small even under separation.
-_STILL = 1e-14  # for a step that changes nothing, in the linear predictor or as a share of it
+# The deviance settles even under separation, which is then found early. The coefficients settle to more digits.
+_STAGES = ({"tol_criterion": "deviance", "atol": 1e-8}, {"tol_criterion": "params", "atol": 1e-10, "rtol": 1e-10})
+
+
+def in_statsmodels(family: Family) -> Any:
+    try:
+        from statsmodels.genmod import families
+    except ImportError:
+        hint = "Install symreg with its extra: pip install '.[glm]'."
+        raise SymregError(f"a {family.name} fit with the {family.link} link needs statsmodels", hint=hint) from None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return getattr(families, family.name.title())(getattr(families.links, family.link.title())())
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,16 +94,8 @@ class Point:
         """The upper triangular R for which R'R is the expected information, but for the dispersion."""
         return np.asarray(np.linalg.qr(self.weighted_columns, mode="r"))
 
-    @cached_property
-    def score(self) -> Floats:
-        return self.pearson @ self.weighted_columns
-
-    @cached_property
-    def step(self) -> Floats:
-        return _solved(self.weighted_columns, self.score)
-
     @property
-    def is_possible(self) -> bool:
+    def _is_possible(self) -> bool:
         """Whether the family has such means, and none is too far from its response for a float to tell."""
         return bool(np.abs(self.pearson).max() < _LEAST**-0.4)
 
@@ -105,11 +108,15 @@ class Point:
 
     @property
     def is_maximum(self) -> bool:
-        """Whether one more step would be negligible beside the standard errors, or beside the response itself."""
-        if not self.is_possible or self._is_at_an_edge:
+        """Whether one more step would be negligible beside the standard errors, or beside the response itself.
+
+        statsmodels keeps means from 0 and 1, which can move its estimates. These means are not so kept.
+        """
+        if not self._is_possible or self._is_at_an_edge:
             return False
         spread, size = np.sqrt(np.mean(self.pearson**2)), np.linalg.norm(self.problem.y * self._precision)
-        return bool(np.linalg.norm(np.linalg.solve(self.root.T, self.score)) <= _CLOSE * spread + 1e-11 * size)
+        step = np.linalg.solve(self.root.T, self.pearson @ self.weighted_columns)
+        return bool(np.linalg.norm(step) <= _CLOSE * spread + 1e-11 * size)
 
     @cached_property
     def deviance(self) -> float:
@@ -121,58 +128,25 @@ class Point:
 
 def maximum(problem: Problem, require_finite: Callable[[Point], None] = lambda point: None) -> Point:
     """``require_finite`` is shown each point at which the iteration stops, to refuse one that is on its way to ∞."""
-    with np.errstate(all="ignore"), contextlib.suppress(np.linalg.LinAlgError):
-        point, was_shown, size = _start(problem), False, np.inf
-        for _ in range(_MOST_ITERATIONS):
-            if not point.is_possible:
+    family, point = in_statsmodels(problem.family), None
+    from statsmodels.genmod.generalized_linear_model import GLM
+
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")  # the outcome is judged here
+        weights = problem.weights / problem.weights.mean()
+        model = GLM(problem.y, problem.columns, family, problem.offset, var_weights=weights, hasconst=False)
+        for stage in _STAGES:
+            start = None if point is None else point.coefficients
+            try:
+                point = Point(problem, model.fit(start, maxiter=_MOST_ITERATIONS, **stage).params)
+            except (ValueError, np.linalg.LinAlgError):  # from weights that are not finite
                 break
-            if not was_shown and point.step @ point.score < _SETTLED * problem.weights.mean():
-                require_finite(point)
-                was_shown = True
-            unit = np.abs(point.coefficients).max() if problem.family.link == "identity" else 1
-            last, size = size, np.abs(point.step).max() / unit
-            if size < _STILL or last <= size < _SETTLED:  # all that is left is rounding
-                break
-            point = _toward(point, point.step)
-        if point.is_possible:
             require_finite(point)
-        if size < _CLOSE and point.is_maximum:
-            return point
+        with contextlib.suppress(np.linalg.LinAlgError):
+            if point is not None and point.is_maximum:
+                return point
     canonical = problem.family.distribution.links[0]
     hint = "Look for extreme values, or use fewer terms."
     if problem.family.link not in (canonical, "probit"):
         hint = f"The best fit may have means that the family cannot have. Try the {canonical} link."
     raise DataError(f"the {problem.family.name} fit did not converge to a maximum of the likelihood", hint=hint)
-
-
-def _solved(columns: Floats, products: Floats) -> Floats:
-    """The normal equations. What they lose only slows the iteration, which ends where the score is zero."""
-    return np.asarray(np.linalg.solve(columns.T @ columns, products))
-
-
-def _start(problem: Problem) -> Point:
-    """From means halfway between each response and their middle, the first step whose means the family can have."""
-    family, y, columns = problem.family, problem.y, problem.columns
-    middle = 0.5 if family.name == "binomial" else float(np.average(y, weights=problem.weights))
-    if family.link == "log" and not middle > 0:
-        middle = float(np.abs(y).max()) or 1.0
-    mean = (y + middle) / 2
-    mean = np.where(mean > 0, mean, middle) if family.link == "log" else mean
-    eta = means.link(family.link, mean)
-    for _ in range(_MOST_ITERATIONS):
-        mean, slope, _ = means.under(family.link, eta)
-        roots = slope * np.sqrt(problem.weights / np.abs(means.variance(family.name, mean, 1 - mean)))
-        weighted, working = columns * roots[:, np.newaxis], eta - problem.offset + (y - mean) / slope
-        if (found := Point(problem, _solved(weighted, (working * roots) @ weighted))).is_possible:
-            break
-        eta = columns @ found.coefficients + problem.offset
-    return found
-
-
-def _toward(point: Point, step: Floats) -> Point:
-    """The step is halved while it leads to a mean that the family cannot have, or far past the highest point."""
-    for count in range(_MOST_HALVINGS):
-        found = Point(point.problem, point.coefficients + step / 2**count)
-        if found.is_possible and step @ found.score >= -_OVERSHOOT * (step @ point.score):
-            return found
-    return point

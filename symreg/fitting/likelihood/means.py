@@ -1,4 +1,4 @@
-"""Each link over many rows, its inverse with the first two derivatives, and each family's variance and deviance."""
+"""The inverse of each link over many rows, with its first two derivatives, and each family's variance and deviance."""
 
 from __future__ import annotations
 
@@ -8,18 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-
-
-def link(name: str, mean: Floats) -> Floats:
-    """The linear predictor."""
-    match name:
-        case "logit":
-            return np.log(mean / (1 - mean))
-        case "probit":
-            from scipy.special import ndtri
-
-            return np.asarray(ndtri(mean))
-    return np.log(mean) if name == "log" else mean
 
 
 def under(link: str, eta: Floats) -> tuple[Floats, Floats, Floats]:

@@ -7,9 +7,8 @@ import sys
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from scipy.stats import norm
 
-from symreg import DataError, Model, ModelError, fit
+from symreg import DataError, Model, ModelError, SymregError, fit
 from symreg.plots import plot_fit
 
 TABLE = {"D": [0, 1], "s": [10, 20], "f": [30, 15]}  # its odds ratio is 4
@@ -107,10 +106,11 @@ def test_fits_under_different_links_are_not_compared():
         fit("y ~ x", ROWS, family="binomial").compare(fit("y ~ 1", ROWS, family="binomial", link="probit"))
 
 
-def test_a_fit_needs_no_statsmodels(monkeypatch):
+def test_without_statsmodels_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "statsmodels.genmod", None)
-    counts = fit("y ~ x", {"x": [0, 0, 1, 1], "y": [1, 3, 5, 7]}, family="poisson")
-    assert float(counts.coefficient("x")) == pytest.approx(math.log(3), rel=1e-13)
+    with pytest.raises(SymregError, match=r"\[glm\]"):
+        fit("y ~ x", ROWS, family="binomial")
+    assert fit("y ~ x", ROWS, family="gaussian").coefficient("x").is_exact
 
 
 def test_the_responses_are_drawn_only_on_their_own_scale():
@@ -122,11 +122,8 @@ def test_the_responses_are_drawn_only_on_their_own_scale():
     assert (on_link, on_mean[0]) == ([], pytest.approx(ROWS["y"], abs=1e-9))
 
 
-def test_a_row_far_in_the_wrong_tail_counts_in_full():
-    """The probit score, from the logarithms of the normal law, vanishes at the maximum."""
-    shift, y = np.array([0, 0, 0, 0, 0, 0, 14.0]), np.array([0, 1, 0, 1, 1, 0, 0])
-    found = fit("y ~ 1 + offset(shift)", {"shift": shift, "y": y}, family="binomial", link="probit")
-    signs = 2 * y - 1
-    margins = signs * (float(found.coefficient("1")) + shift)
-    assert signs @ np.exp(norm.logpdf(margins) - norm.logcdf(margins)) == pytest.approx(0, abs=1e-9)
-    assert float(found.deviance) == pytest.approx(-2 * norm.logcdf(margins).sum())
+def test_an_estimate_that_clipped_means_have_moved_is_refused():
+    """The last row is 14 standard deviations into the wrong tail, where statsmodels' probit is flat."""
+    rows = {"shift": [0, 0, 0, 0, 0, 0, 14], "y": [0, 1, 0, 1, 1, 0, 0]}
+    with pytest.raises(DataError, match="did not converge"):
+        fit("y ~ 1 + offset(shift)", rows, family="binomial", link="probit")
