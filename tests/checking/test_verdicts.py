@@ -170,3 +170,13 @@ def test_a_step_that_is_true_in_a_usual_context_is_not_faulted(claim):
 def test_a_model_defines_its_conditional_mean():
     score = Model("y = 12 + 3x - 0.5x^2", units={"y": "points", "x": "hours"})
     assert check(r"E(y \mid x = 2) = 16 \text{ points}", given=score).verdict == "exact"
+
+
+@pytest.mark.parametrize("step", ["10 + 2 t_{0.025,14} = 14.29", "2 z_{.025} = 3.92", r"1 + \chi^2_{0.05,3} = 8.81"])
+def test_a_critical_value_is_no_variable_to_give_a_counterexample_for(step):
+    assert check(step).verdict != "wrong"
+
+
+def test_a_step_with_a_critical_value_is_judged_once_that_is_given_or_stands_on_both_sides():
+    assert check("10 + 2 t_{0.025,14} = 14.29", given="t_{0.025,14} = 2.145").verdict == "exact"
+    assert check("(m + z_{0.025} s) - (m - z_{0.025} s) = z_{0.025} s").verdict == "wrong"

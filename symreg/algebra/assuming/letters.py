@@ -76,6 +76,8 @@ INTERCEPTS = ("a", "ahat", "alphahat")
 FITTED = ("yhat", "Yhat")
 RESIDUALS = ("e", "ehat", "uhat", "epsilonhat")
 
+_DISTRIBUTIONS = frozenset({"z", "Z", "t", "T", "F", "chi", "q"})
+
 
 def stem(name: str) -> str:
     return names.parts(name).stem
@@ -125,3 +127,9 @@ def _is_covariance(name: str) -> bool:
     own = names.parts(name)
     pair = own.subscript.replace(",", "")
     return own.stem in ("sigma", "s") and (len(set(pair)) == len(pair) == 2 or "," in own.subscript)
+
+
+def is_critical_value(name: str) -> bool:
+    """True of z_{0.025} and F_{0.95,3,20}, whose level fixes their value."""
+    own = names.parts(name)
+    return own.stem.removesuffix("star") in _DISTRIBUTIONS and re.search(r"(?<!\d)0?\.\d|%", own.subscript) is not None

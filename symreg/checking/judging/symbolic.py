@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from symreg.algebra import decisions
+from symreg.algebra.assuming import letters
 from symreg.algebra.assuming.assumptions import Assumptions
 from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.evaluation import evaluate, rounding_places
@@ -29,6 +30,9 @@ def judge_identity(left: Node, right: Node, sign: str, assumptions: Assumptions)
         return Finding(Verdict.EXACT, "the sides are equal for all values", assumptions=outcome.assumptions)
     if not isinstance(outcome, Refuted):
         return unchecked(outcome.reason)
+    put_in = set(tree.names(left)) ^ set(tree.names(right))
+    if critical := sorted(filter(letters.is_critical_value, put_in)):
+        return unchecked(f"{critical[0]} is a critical value, and no variable; give its value to check this step")
     finding = _judge_mismatch(
         left, right, sign, outcome, (*assumptions.conditions, *Assumptions(outcome.assumptions).conditions)
     )
