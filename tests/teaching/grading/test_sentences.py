@@ -160,7 +160,7 @@ CASES = {
         """SE(b1) = 0.309 points per hour | The standard error of the slope is 0.3092 pts/hr | s.e. = .309 points/hour
         sqrt(7.54/78.9) = 0.309 points per hour | s_b1 = 0.309 points/hour""",
         "SE(b0) = 0.309 points per hour | slope = 0.309 points per hour | variance = 0.309 points/hour | 0.309",
-        "SE is not 0.309 points per hour",
+        "SE is not 0.309 points per hour | standard eror of the slope is 0.309 points per hour",
     ),
     "t": (
         lambda: SLOPE.t_value,

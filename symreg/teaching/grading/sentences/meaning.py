@@ -225,7 +225,8 @@ class Meaning:
         tags = [tag for _, tag in self.label if tag]
         is_overruled = bool(tags) and self.head not in tags  # by later words, as in 't = 2.6 with 4 df'
         is_formula = any(word[:1].isdigit() for word, tag in self.label if tag is None)  # 2P(T > 2.6)
-        is_plain = len(content) <= _LONGEST_LABEL and not (is_akin or is_overruled or is_formula)
+        is_misspelt = any(tag is None and word.isalpha() and not words.is_listed(word) for word, tag in self.label)
+        is_plain = len(content) <= _LONGEST_LABEL and not (is_akin or is_overruled or is_formula or is_misspelt)
         return self.is_aside and self.statement.is_labelled and is_plain
 
     @property
