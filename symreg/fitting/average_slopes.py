@@ -23,7 +23,7 @@ from symreg.fitting.likelihood import means
 from symreg.fitting.likelihood.means import Floats
 from symreg.model import terms
 from symreg.model.form import Form
-from symreg.notation import printing, tree
+from symreg.notation import numbers, printing, tree
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
 from symreg.working import display
@@ -173,7 +173,7 @@ def _coefficients(fit: Fitted) -> Floats:
 def _fractions(values: Floats) -> list[Fraction]:
     if not np.isfinite(values).all():
         raise ModelError("the fitted means are too large to average")
-    return [Fraction(repr(value)) for value in values.tolist()]
+    return [numbers.of_float(value) for value in values.tolist()]
 
 
 def _difference(fit: Fitted, link: str, points: Sequence[Point]) -> _Average:

@@ -22,7 +22,7 @@ from symreg.errors import ModelError
 from symreg.fitting.fitted import Fitted
 from symreg.model import terms
 from symreg.model.form import Form
-from symreg.notation import tree
+from symreg.notation import numbers, tree
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
 from symreg.working import display, stand_ins
@@ -154,7 +154,7 @@ def press(fit: Fitted) -> Result:
         plan = plan.followed_by(Formula("press", squares, fit.squared_unit, note, shows_names=False))
     else:
         exact = sum((abs(surds.signed_square(value) or Fraction(0)) for value in own), Fraction(0))
-        total = exact if own else Fraction(repr(math.fsum(floats**2)))
+        total = exact if own else numbers.of_float(math.fsum(floats**2))
         note = f"the sum of the squared deleted residuals over {n:,} rows"
         plan = Plan((Formula("press", numeral(total), fit.squared_unit, note, is_stated=True),))
     return Result.of(plan.worked(is_exact=is_exact), fit.form)

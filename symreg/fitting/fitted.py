@@ -26,7 +26,7 @@ from symreg.fitting.likelihood import responses
 from symreg.model import digits, terms
 from symreg.model.estimates import WEIGHTED_ERRORS, Estimates
 from symreg.model.form import Form
-from symreg.notation import tree
+from symreg.notation import numbers, tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.from_sympy import numeral
 from symreg.notation.tree import Node
@@ -294,7 +294,7 @@ def _no_data() -> ModelError:
 
 def _less_log_weights(criterion: Plan, rows: Rows) -> Plan:
     """Each row's variance is σ²/w, which adds half of ln w to the log-likelihood."""
-    total = numeral(Fraction(repr(float(np.log(weighting.as_floats(rows)).sum()))))
+    total = numeral(numbers.of_float(float(np.log(weighting.as_floats(rows)).sum())))
     logs = Formula("L_w", total, note="the sum of the logarithms of the weights", is_stated=True)
     (formula,) = criterion.formulas
     right = tree.Sum((*tree.terms_of(formula.right), tree.Negative(tree.Name(logs.name))))

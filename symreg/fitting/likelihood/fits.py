@@ -26,7 +26,7 @@ from symreg.fitting.likelihood.means import Floats
 from symreg.model.estimates import INDEPENDENT_ROWS, LARGE_SAMPLE, Estimates
 from symreg.model.families import Family
 from symreg.model.form import Form
-from symreg.notation import tree
+from symreg.notation import numbers, tree
 from symreg.notation.conversion import Conversion
 from symreg.notation.from_sympy import numeral
 from symreg.units import Unit
@@ -148,7 +148,7 @@ def _of_the_likelihood(family: Family) -> tuple[str, ...]:
 
 
 def _exact(value: float) -> Fraction:
-    return Fraction(repr(float(value)))
+    return numbers.of_float(float(value))
 
 
 def _linear(form: Form, rows: Rows) -> tuple[Form, Sample]:
