@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from symreg.units import Unit
     from symreg.working.options import printoptions, set_printoptions
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "DataError",
     "DataFile",
