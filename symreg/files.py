@@ -26,16 +26,20 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def in_utf8(data: bytes, path: Path, encoding: str | None = None) -> bytes:
     """A text file's bytes in UTF-8, with each line end made a newline.
 
-    A byte that is no character becomes an escape such as \\x90, so that words that differ stay different.
+    Unless the encoding is named, a byte that is no character becomes an escape such as \\x90, so that words that differ
+    stay different.
     """
     import chardet
 
-    is_ascii = data.isascii()
+    is_ascii, errors = data.isascii(), "strict" if encoding else "backslashreplace"
     examined = 4096 if is_ascii else len(data) + 1
     encoding = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=examined)["encoding"] or "utf-8"
     if not (is_ascii and encoding == "utf-8"):  # which would only be copied twice
         try:
-            data = data.decode(encoding, errors="backslashreplace").encode(errors="backslashreplace")
+            data = data.decode(encoding, errors).encode(errors="backslashreplace")
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise DataError(f"line {line} of {path} is not in {encoding}", hint="Name another encoding.") from None
         except (LookupError, TypeError, ValueError):
             hint = "Name one such as utf-8, cp1252, shift_jis or mac_roman."
             raise DataError(f"{encoding!r} is no encoding of text", hint=hint) from None

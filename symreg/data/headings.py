@@ -22,6 +22,7 @@ class Source:
 
     headings: tuple[str, ...]
     cells: Callable[[int], tuple[Cells, Unit | None]]
+    is_laid_out: bool = False  # as text or a sheet is, so that a row may be no observation
 
     def find(self, name: str) -> int:
         found = matching(name, self.headings)

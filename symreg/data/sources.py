@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symreg.data import frames
+from symreg.data import frames, summary_rows
 from symreg.data.cells import Cells, Levels, Mask
 from symreg.data.columns import Column
 from symreg.data.data_file import DataFile
@@ -105,6 +105,7 @@ def read_rows(
             found = list(pool.map(read, columns))
     else:
         found = list(map(read, columns))
+    as_read = {}
     for (name, (cells, unit)), (values, mask) in zip(columns.items(), found, strict=True):
         rows = replace(rows, row_numbers=cells.row_numbers)
         if cells.is_logical():
@@ -115,7 +116,9 @@ def read_rows(
             rows.levels[name] = values
         else:
             unit = unit_in(cells.heading, units.get(name)) if unit is None else unit
-            rows.numbers[name] = _converted(name, values, unit, rows.units)
+            as_read[name], rows.numbers[name] = values, _converted(name, values, unit, rows.units)
+    if source.is_laid_out:
+        summary_rows.require_none(as_read, masks, rows.row_numbers)
     return _complete(rows, masks, drop=drop) if masks else rows
 
 

@@ -101,25 +101,37 @@ def _with_regular_quotes(text: bytes, at: int, delimiter: bytes, width: int) -> 
             cell = b'"%s"' % found[0].replace(b'"', b'""')
         elif found := quoted.match(text, quote):
             cell = found[1]
-        inner = cell.split(b"\n")[1:] if found else []
-        if not found or (inner and width > 1 and all(line.count(delimiter) >= width - 1 for line in inner)):
+        if not found or _holds_rows(cell, delimiter, width):
             problem = "a quoted cell holds what look like whole rows" if found else "a quote does not close its cell"
             line = text.count(b"\n", 0, quote) + 1
             raise DataError(f"row {line} cannot be read: {problem}", hint="Look for a stray quote in it.")
         pieces += [text[at:start], cell]
-        at, has_breaks = found.end(), has_breaks or bool(inner)
+        at, has_breaks = found.end(), has_breaks or b"\n" in cell
     return b"".join([*pieces, text[at:]]) if len(pieces) > 1 else text, has_breaks
 
 
+def _holds_rows(cell: bytes, delimiter: bytes, width: int) -> bool:
+    """Whether a quoted cell has a row's delimiters on each later line, or runs down one column past some numbers."""
+    later = cell.split(b"\n")[1:]
+    if not later or width == 1:
+        return False
+    has_number = re.search(rb"%s *[-.\d]+ *[%s\n]" % (re.escape(delimiter), re.escape(delimiter)), cell) is not None
+    is_between_quotes_of_one_column = has_number and cell.count(delimiter) == len(later) * (width - 1)
+    return is_between_quotes_of_one_column or all(line.count(delimiter) >= width - 1 for line in later)
+
+
 def _has_row_names(text: bytes, start: int, width: int, delimiter: str) -> bool:
-    """R's write.table starts each row with a name for which the header has no cell."""
-    if any(len(row) != width + 1 for _, row in _sample(text, start, delimiter) if row):
+    """R and pandas start each row with a name for which the header has no cell."""
+    rows = []
+    for row in filter(None, (row for _, row in _sample(text, start, delimiter))):
+        if len(row) != width + 1:
+            return False
+        rows.append(row)
+    names = [row[0] for row in rows]
+    if not rows or len(set(names)) < len(names):
         return False
-    rows = [row for _, row in _sample(text, start, delimiter) if row]
-    if not rows or len({row[0] for row in rows}) < len(rows):
-        return False
-    is_counted = all(row[0] == str(at) for at, row in enumerate(rows, 1))
-    ends_with_delimiter = not any(row[-1] for row in rows)
-    if text[start : start + _SAMPLE].lstrip().startswith(b'"'):
-        return is_counted or not (ends_with_delimiter or delimiter == ",")
-    return is_counted and not ends_with_delimiter and delimiter != ","
+    is_counted = names in ([str(first + at) for at in range(len(names))] for first in (0, 1))
+    # A delimiter that ends each row gives it another cell too, and so does a comma within a number.
+    has_other_cause = delimiter == "," or not any(row[-1] for row in rows)
+    is_quoted = text[start : start + _SAMPLE].lstrip().startswith(b'"')
+    return (is_quoted and is_counted) or ((is_quoted or is_counted) and not has_other_cause)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -19,9 +20,12 @@ from symreg.units import is_familiar
 
 MAX_CELLS = 250_000_000
 HEADER_WITHIN = 60  # rows that are not blank
+_SAMPLE = 20  # rows, which show what a column holds
 _NOTES_WITHIN = 60  # rows from the end
 _LETTER = re.compile(r"[^\W\d]")
-_SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sums?|means?|averages?|overall)\b(?: ?\(.*\))?\s*:?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(?:grand |sub)?(?:totals?|sums?|means?|averages?|overall|all)\b(?: ?\(.*\))?\s*:?", re.IGNORECASE
+)
 _TOTALS = [spell(word) for word in ("total", "subtotal") for spell in (str.lower, str.title, str.upper)]
 _CAPTION = re.compile(
     r"\W*(?:data |foot)?(?:sources?|notes?|notas?|quellen?|fuentes?|fonte|bron|hinweis|anmerkung(?:en)?)\s*:",
@@ -29,6 +33,8 @@ _CAPTION = re.compile(
 )
 # After a footnote's mark, a ruled line, two words, or three that open with a number. '3 kg' and '#REF!' are none.
 _PROSE = re.compile(r"[*©†]|#+ |[-=_`~]{3,}$|\D\S* +\S|\S+ +\S+ +\S")
+_RULED = re.compile(r"[-=+:]{3,}")
+_LONGEST_NAME = 3  # words
 _IN_BRACKETS = re.compile(r"[(\[](.*)[)\]]")
 
 
@@ -98,18 +104,22 @@ class Table:
     header: Header
     read: Callable[[], Body]
     delimiter: str = ""
+    refusals: Mapping[int, DataError] = field(default_factory=dict)  # why a column cannot be used
 
-    def rows(self, *, are_observations: bool) -> tuple[Body, list[str]]:
-        """The rows of the table itself, and each column's entry in the row of units, if there is one."""
+    def rows(self, used: Collection[int] | None) -> tuple[Body, list[str]]:
+        """The rows of the table itself, and each column's entry in the row of units, if there is one.
+
+        ``used`` holds the columns that make an observation. It is None if the rows may hold any text.
+        """
         body, units = self.read(), [""] * len(self.header.headings)
         labels = body.labels()
         if labels.null_count():
             is_filled = labels.is_not_null()
             body, labels = Body(body.frame.filter(is_filled), body.lines[is_filled.to_numpy()]), labels.drop_nulls()
-        start = 0
-        if are_observations and (found := _units(body, self.header.headings)):
-            start, units = 1, found
-        end = start + _notes_start(body[start:], are_observations=are_observations)
+        start = int(len(body) > 1 and _is_rule(list(filter(None, body.cells(0)))))
+        if used is not None and (found := _units(body[start:], self.header.headings)):
+            start, units = start + 1, found
+        end = start + _notes_start(body[start:], used)
         body, labels = body[start:end], labels[start:end]
         self._require_width(body)
         _require_no_summary(body, labels)
@@ -127,11 +137,17 @@ class Table:
             raise DataError(f"{problem} are missing", hint="Write NA for a missing value.")
 
 
+def _is_rule(cells: Sequence[str]) -> bool:
+    """True of a ruled line, and of the numbers (1), (2) and so on that some tables give their columns."""
+    is_numbering = len(cells) > 1 and cells == [f"({at})" for at in range(1, len(cells) + 1)]
+    return is_numbering or all(map(_RULED.fullmatch, cells))
+
+
 def _units(body: Body, headings: Sequence[str]) -> list[str] | None:
     """What the first row says of each column, if it has no number, and has a unit above one."""
     if len(body) < 2 or any(map(is_number, first := body.cells(0))):
         return None
-    is_numeric = [any(cell and is_number(cell) for cell in column) for column in body.frame[1:20]]
+    is_numeric = [any(cell and is_number(cell) for cell in column) for column in body.frame[1:_SAMPLE]]
     notes = [_IN_BRACKETS.sub(r"\1", cell) if _IN_BRACKETS.fullmatch(cell) else cell for cell in first]
     units = [
         note if numeric and note not in (*MISSING, "-", heading) else ""
@@ -141,35 +157,93 @@ def _units(body: Body, headings: Sequence[str]) -> list[str] | None:
     return units if is_plain and not any(map(is_transformation, units)) else None
 
 
-def _notes_start(body: Body, *, are_observations: bool) -> int:
-    """The position of the first row of the notes under a table, or its length if there are none.
-
-    Notes open with a caption such as 'Source:'. Where observations hold numbers, they may also open with a row that
-    has none, if it is a phrase on its own or follows a blank row. After one, a sentence may hold a year.
-    """
+def _notes_start(body: Body, used: Collection[int] | None) -> int:
+    """The position of the first row of the notes under a table, or its length if there are none."""
     start = len(body)
-    if not start:
-        return 0
-    first = list(filter(None, body.cells(0)))
-    has_numbers = are_observations and any(map(is_number, first))
-    is_close = len(body) > 1 and body.lines[1] == body.lines[0] + 1  # no blank row between observations
     for at in range(len(body) - 1, max(0, len(body) - _NOTES_WITHIN), -1):
-        label, *others = cells = list(filter(None, body.cells(at)))
-        numbers = sum(map(is_number, cells))
-        is_set_off = has_numbers and is_close and body.lines[at] > body.lines[at - 1] + 1
-        is_caption = _CAPTION.match(label) and not _CAPTION.match(first[0]) and (numbers < 2 or len(cells) < len(first))
-        is_words = has_numbers and not numbers and label not in MISSING and not _SUMMARY.fullmatch(label)
-        is_phrase = not others and _PROSE.match(label)
-        if is_caption or (is_words and (is_set_off or is_phrase)):
-            start = at
-        elif is_set_off and numbers == 1 and len(label.split()) > 2 and len(first[0].split()) < 3:
-            if len(cells) == len(first) and not is_number(first[0]):
+        row = _Row(body, at, used or ())
+        if row.is_observation if used else row.is_full and not row.has_caption:
+            if used and row.is_set_off and row.has_odd_level:
                 problem = f"row {body.lines[at]} follows a blank row, and could be a note or an observation"
                 raise DataError(problem, hint="Delete it, or delete the blank row.")
+            break
+        if row.has_caption or (used and row.opens_notes):
             start = at
-        elif numbers or (others and not has_numbers):
+        elif any(map(is_number, row.filled)):
             break
     return start
+
+
+@dataclass(frozen=True, eq=False)
+class _Row:
+    """A row near the end of a table, which is judged beside the first rows."""
+
+    body: Body
+    at: int
+    used: Collection[int]
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return self.body.cells(self.at)
+
+    @cached_property
+    def filled(self) -> list[str]:
+        return list(filter(None, self.cells))
+
+    @cached_property
+    def _label_column(self) -> int:
+        return self.cells.index(self.filled[0])
+
+    def _above(self, column: int) -> list[str]:
+        cells = self.body.frame.to_series(column)[: min(self.at, _SAMPLE)].drop_nulls()
+        return [own for cell in cells if (own := cell.strip()) not in MISSING]
+
+    def _is_numeric(self, column: int) -> bool:
+        return any(map(is_number, self._above(column)))
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.filled) > 1
+
+    @cached_property
+    def has_caption(self) -> bool:
+        """True of 'Source: ...', unless its whole column is of that kind."""
+        return bool(_CAPTION.match(self.filled[0])) and not any(
+            map(_CAPTION.match, self._above(self._label_column)[:1])
+        )
+
+    @property
+    def is_set_off(self) -> bool:
+        """Whether it follows a blank row, as the observations do not."""
+        lines = self.body.lines
+        return bool(lines[1] == lines[0] + 1 and lines[self.at] > lines[self.at - 1] + 1)
+
+    @property
+    def is_observation(self) -> bool:
+        """Whether each column in use holds a value of its kind."""
+        if self.has_caption and self._label_column in self.used:
+            return False
+        return all(self.cells[at] and (is_number(self.cells[at]) or not self._is_numeric(at)) for at in self.used)
+
+    @property
+    def has_odd_level(self) -> bool:
+        """True of 'Last updated, 2024' under levels of one word."""
+        longest = max((len(cell.split()) for cell in self._above(self._label_column)), default=0)
+        return self._label_column in self.used and len(self.filled[0].split()) > longest
+
+    @property
+    def opens_notes(self) -> bool:
+        """True of a phrase that is no name of a row, and of other words after a blank row."""
+        label = self.filled[0]
+        is_sentence = len(label.split()) > _LONGEST_NAME
+        if label in MISSING or _SUMMARY.fullmatch(label) or is_number(label):
+            return False
+        if any(map(is_number, self.filled)):
+            return self.is_set_off and is_sentence  # which may hold a year
+        may_be_a_name = not (is_sentence or self._is_numeric(self._label_column)) and label[0].isalpha()
+        if may_be_a_name:
+            return self.is_set_off and label not in self._above(self._label_column) and not self.is_full
+        return self.is_set_off or (not self.is_full and bool(_PROSE.match(label)))
 
 
 def _require_no_summary(body: Body, labels: pl.Series) -> None:

@@ -16,7 +16,7 @@ from symreg.data.notes import multiple_in, stem_and_note, unit_in
 from symreg.data.tables.text_cells import TextCells
 from symreg.errors import DataError
 from symreg.notation.number_grammar import ASCII, SPREADSHEET_GAPS, in_spreadsheet
-from symreg.units import Unit
+from symreg.units import Unit, is_familiar
 
 CURRENCIES = "$€£¥"
 STORED_POINT = "\u2396"  # the point of a number that a workbook stores as one, and that no decimal mark affects
@@ -29,6 +29,8 @@ _SPACES = " \t\n\u00a0\u202f\u2009"
 _ORNAMENTS = _SIGNS + _SPACES + SPREADSHEET_GAPS
 _STYLES = f"{_ORNAMENTS}{_MINUS}(,"
 _NOTHING = rf"^\s*(?:[{CURRENCIES}]\s*[-{_MINUS}]|[-{_MINUS}]\s*[{CURRENCIES}])\s*$"  # $- is an accountant's zero
+# Currencies that are no units of ours. A column of one of them is read as plain numbers.
+OTHER_CURRENCY = re.compile(r"[A-Z]{1,3}\$|[¢฿₠-₫₭-₿]|(?<![^\W\d])(?:CHF|[kK]r\.?|zł|Kč)(?![^\W\d])")
 _SAMPLE = 1000  # rows
 
 
@@ -49,7 +51,8 @@ _EITHER = re.compile("|".join(_NUMBER.values()))
 
 def is_number(cell: str) -> bool:
     """Whether a cell is a number under some decimal mark."""
-    return len(cell) < 1100 and bool(_EITHER.match(cell.strip().replace(STORED_POINT, ".")))
+    plain = OTHER_CURRENCY.sub("", cell[:1100], count=1).strip().replace(STORED_POINT, ".")
+    return len(cell) < 1100 and bool(_EITHER.match(plain))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +62,14 @@ class Printed:
     heading: str
     text: pl.Series
     lines: Sequence[int]
+    currency: str = ""  # that is none of CURRENCIES, and has been taken out of the text
+
+    @staticmethod
+    def of(heading: str, text: pl.Series, lines: Sequence[int]) -> Printed:
+        for cell in text[:_SAMPLE].drop_nulls()[:5]:
+            if (found := OTHER_CURRENCY.search(cell)) and is_number(cell):
+                return Printed(heading, text.str.replace(found[0], "", literal=True), lines, found[0])
+        return Printed(heading, text, lines)
 
     @cached_property
     def characters(self) -> set[str]:
@@ -140,6 +151,11 @@ class StyledCells(TextCells):
         stated = unit_in(self.heading)
         if self.signs == ["%"]:
             return stated if stated and re.search("%|(?i:percent)", stem_and_note(self.heading)[1]) else Unit("percent")
+        words = re.findall(rf"[{CURRENCIES}]|[^\W\d]+", stem_and_note(self.heading)[1])
+        others = {Unit(sign) for sign in CURRENCIES if sign not in self.signs}
+        if stated and any(is_familiar(word) and Unit(word) in others for word in words):
+            place = self.printed.first(re.escape(self.signs[0]))
+            raise DataError(f"{place} is not in the currency of its heading", hint="Give the whole column one unit.")
         return stated or multiple_in(self.heading) * Unit(self.signs[0])
 
     def read(self, *, categorical: bool = False) -> tuple[Column | Levels, Mask | None]:
@@ -173,6 +189,9 @@ class StyledCells(TextCells):
         if len(self.signs) > 1 and is_valid.any():
             first, second = (self.printed.first(re.escape(sign)) for sign in self.signs[:2])
             raise DataError(f"{first} and {second} have different signs", hint="Give the whole column one unit.")
+        if self.signs and self.printed.currency:
+            problem = f"{self.printed.first(re.escape(self.signs[0]))} is among amounts in {self.printed.currency}"
+            raise DataError(problem, hint="Give the whole column one unit.")
         if self.signs == ["%"] and len(bare := (is_valid & text.str.contains("^[^%]*[1-9][^%]*$")).arg_true()):
             hint = "Write % after every number of the column, or after none."
             raise self.error(bare[0], "which beside cells with % could be a percentage or a proportion", hint)

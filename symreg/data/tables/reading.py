@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -58,37 +58,39 @@ def read_columns(file: DataFile, wanted: Sequence[str], *, everything: bool = Fa
     """The header is known by the ``wanted`` names. Their columns settle the decimal mark, or all, if ``everything``."""
     table = _opened(file, wanted, are_all_needed=True)
     headings = table.header.headings if isinstance(table, Table) else tuple(table.columns)
+    used = {at for name in wanted for at in matching(name, headings)}.union(range(len(headings)) if everything else ())
     usual = "," if isinstance(table, Table) and table.delimiter == ";" else "."
 
     @cache
     def printed() -> tuple[dict[int, Printed], Mark]:
-        columns = _printed(table)
+        columns = _printed(table, used)
         if file.decimal:
             return columns, Mark({"point": ".", "comma": ","}[file.decimal])
-        used = columns.keys() if everything else {at for name in wanted for at in matching(name, headings)}
         unused = [column for at, column in columns.items() if at not in used]
         return columns, decimal_mark([column for at, column in columns.items() if at in used], unused, usual)
 
     def cells(at: int) -> tuple[Cells, Unit | None]:
+        if isinstance(table, Table) and at in table.refusals:
+            raise table.refusals[at]
         columns, mark = printed()
         if at not in columns and isinstance(table, pl.DataFrame):
             return frames.cells_of(headings[at], table.to_series(at))
         styled = StyledCells.of(columns[at], mark)
         return styled, styled.unit
 
-    return Source(headings, cells)
+    return Source(headings, cells, is_laid_out=isinstance(table, Table))
 
 
-def _printed(table: Table | pl.DataFrame) -> dict[int, Printed]:
+def _printed(table: Table | pl.DataFrame, used: Collection[int]) -> dict[int, Printed]:
     """The columns of text by position. An entry in a row of units joins its heading, in brackets."""
     if isinstance(table, pl.DataFrame):
         lines = range(1, len(table) + 1)
-        return {at: Printed(each.name, each, lines) for at, each in enumerate(table) if each.dtype == pl.String}
-    body, units = table.rows(are_observations=True)
+        return {at: Printed.of(each.name, each, lines) for at, each in enumerate(table) if each.dtype == pl.String}
+    body, units = table.rows(used)
     is_unbroken = len(body) and body.lines[-1] - body.lines[0] == len(body) - 1
     lines = range(body.lines[0], body.lines[-1] + 1) if is_unbroken else body.lines.tolist()
     return {
-        at: Printed(f"{heading} ({unit})" if unit else heading, body.frame.to_series(at), lines)
+        at: Printed.of(f"{heading} ({unit})" if unit else heading, body.frame.to_series(at), lines)
         for at, (heading, unit) in enumerate(zip(table.header.headings, units, strict=True))
     }
 
@@ -97,7 +99,7 @@ def read_as_typed(file: DataFile, wanted: Sequence[str]) -> tuple[tuple[str, ...
     """The headings, and the cells of each row by its line, as text. The header has some of the ``wanted`` names."""
     table = _opened(file, wanted, are_all_needed=False)
     if isinstance(table, Table):
-        body, _ = table.rows(are_observations=False)
+        body, _ = table.rows(None)
         headings, frame, lines = table.header.headings, body.frame, body.lines.tolist()
     else:
         with _as_binary(file, "a table of text"):

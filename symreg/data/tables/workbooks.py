@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -13,12 +13,17 @@ import numpy as np
 import polars as pl
 from python_calamine import CalamineWorkbook, CellError, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
-from symreg.data.tables import cell_formats
+from symreg.data.notes import multiple_in, unit_in
+from symreg.data.tables.cell_formats import PLAIN, Format, formats_in
 from symreg.data.tables.layout import Body, Header, Table, headers
 from symreg.data.tables.number_styles import STORED_POINT
 from symreg.errors import DataError, LimitError, excerpt
 
 MAX_UNPACKED = 2**30  # bytes
+_FIRST_ROWS = 1000  # whose formats show whether those of the others matter
+
+_Rows = list[list[Any]]
+_Formats = dict[tuple[int, int], Format]
 
 
 def table_in(data: bytes, sheet: str | None, wanted: Sequence[str], *, are_all_needed: bool) -> Table:
@@ -40,22 +45,23 @@ def table_in(data: bytes, sheet: str | None, wanted: Sequence[str], *, are_all_n
         hint = f'Name it: --sheet in a shell, or sheet="{name}" in fit() or DataFile().'
         raise DataError(f"the data could be in any of the sheets {_listed([name, *rivals])}", hint=hint)
     header, rows = found[name]
-    body = _body(rows, header, cell_formats.signs_in(data, name))
-    return Table(header, lambda: body)
+    formats = _formats(data, name, rows)
+    body = _body(rows, header, formats)
+    return Table(header, lambda: body, refusals=dict(_refusals(rows, header, formats)))
 
 
 def _listed(names: Sequence[str]) -> str:
     return excerpt(", ".join(map(repr, names)), 300)
 
 
-def _read(book: CalamineWorkbook, name: str, wanted: Sequence[str]) -> tuple[Header, list[list[Any]]] | None:
+def _read(book: CalamineWorkbook, name: str, wanted: Sequence[str]) -> tuple[Header, _Rows] | None:
     """A sheet's header and all its rows from A1, unless it is empty. Words merged down a column are in every row."""
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merges = sheet.merged_cell_ranges or []
     except MergedCellsNotSupported:  # in OpenDocument
         sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), []
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    rows: _Rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     for (top, left), (bottom, _) in merges:
         merged = [row for row in rows[top : bottom + 1] if left < len(row)]
         for row in merged[1:] if merged and isinstance(merged[0][left], str) else ():
@@ -65,28 +71,53 @@ def _read(book: CalamineWorkbook, name: str, wanted: Sequence[str]) -> tuple[Hea
     return None if header is None else (header, rows)
 
 
-def _body(rows: list[list[Any]], header: Header, signs: dict[tuple[int, int], str]) -> Body:
-    """A number below the rows whose formats are known has the sign of the last number among them."""
-    columns = {}
-    for column in range(len(header.headings)):
-        cells, sign = [], ""
-        for at in range(header.line, len(rows)):
-            value = rows[at][column]
-            if at < cell_formats.ROWS and type(value) in (int, float):
-                sign = signs.get((at, column), "").removesuffix(cell_formats.FORMULA)
-            elif value is None and signs.get((at, column), "").endswith(cell_formats.FORMULA):
-                value = "#UNCALCULATED!"  # a program wrote the formula, and no spreadsheet has saved its value
-            cells.append(_text(value, sign))
-        columns[str(column)] = pl.Series(cells, dtype=pl.String)
+def _formats(data: bytes, sheet: str, rows: _Rows) -> _Formats:
+    """They take ten times as long to read as the values, so a sheet that starts plainly is taken to go on so."""
+    first = formats_in(data, sheet, _FIRST_ROWS)
+    has_signs = any(own.sign or own.is_scaled for own in first.values())
+    ends_in_zeros = not any(value for value in rows[-1] if not isinstance(value, str))
+    if len(rows) >= _FIRST_ROWS and (has_signs or ends_in_zeros or _uncalculated(rows, first)):
+        return formats_in(data, sheet, len(rows) + _FIRST_ROWS)
+    return first
+
+
+def _uncalculated(rows: _Rows, formats: _Formats) -> list[tuple[int, int]]:
+    """The formulas, if no spreadsheet has worked them out. A program that writes them saves no result, or 0 for all."""
+    formulas = [place for place, own in formats.items() if own.is_formula]
+    results = (rows[row][column] for row, column in formulas if row < len(rows) and column < len(rows[row]))
+    return formulas if all(result in (None, 0) for result in results) else []
+
+
+def _refusals(rows: _Rows, header: Header, formats: _Formats) -> Iterator[tuple[int, DataError]]:
+    """The columns whose stored numbers may not be those that their author means."""
+    for row, column in reversed(_uncalculated(rows, formats)):
+        if row >= header.line and column < len(header.headings):
+            problem = f"row {row + 1} of column {header.headings[column]} holds a formula with no saved result"
+            yield column, DataError(problem, hint="Open the workbook in a spreadsheet, and save it.")
+    for column in {column for (row, column), own in formats.items() if own.is_scaled and row >= header.line}:
+        heading = header.headings[column] if column < len(header.headings) else ""
+        if (unit_in(heading) or multiple_in(heading)).scale > 1:
+            problem = f"the unit of {heading} could be that of the numbers that it shows, or of those that it stores"
+            yield column, DataError(problem, hint="Give the column a format that shows its numbers in full.")
+
+
+def _body(rows: _Rows, header: Header, formats: _Formats) -> Body:
+    lines = range(header.line, len(rows))
+    columns = {
+        str(column): pl.Series(
+            [_text(rows[at][column], formats.get((at, column), PLAIN)) for at in lines], dtype=pl.String
+        )
+        for column in range(len(header.headings))
+    }
     return Body(pl.DataFrame(columns), np.arange(header.line, len(rows)) + 1)
 
 
-def _text(value: object, sign: str = "") -> str:
+def _text(value: object, format: Format = PLAIN) -> str:
     if type(value) in (int, float):
         digits = repr(value).removesuffix(".0")
-        if sign == cell_formats.HUNDREDTHS:
+        if format.is_hundredths:
             digits = f"{Decimal(digits).scaleb(2):f}"
-        return digits.replace(".", STORED_POINT) + sign[:1]
+        return digits.replace(".", STORED_POINT) + format.sign
     if value is None:
         return ""
     if isinstance(value, bool):

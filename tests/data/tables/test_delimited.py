@@ -55,6 +55,10 @@ SAVED = {
     "row names": '"x" "y"\n"1" 0.5 1\n"2" 1.5 2.75\n"3" 2.5 4\n',
     "a start like a compressed file's": "x^2,x,y\n0,0.5,1\n0,1.5,2.75\n0,2.5,4\n",
     "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
+    "a pandas index": "x y\n0 0.5 1\n1 1.5 2.75\n2 2.5 4\n",
+    "numbered columns": CLEAN.replace("x,y", "x,y\n(1),(2)"),
+    "a Markdown table": "| x | y |\n|---:|---:|\n| 0.5 | 1 |\n| 1.5 | 2.75 |\n| 2.5 | 4 |\n",
+    "reais and kroner": "x;y\nR$ 0,5;1 kr\nR$ 1,5;2,75 kr\nR$ 2,5;4 kr\n",
     "aligned with spaces": "x     y\n0.5   1\n1.5   2.75\n2.5   4\n",
 }
 
@@ -106,7 +110,12 @@ def test_a_row_under_the_header_gives_units(fit_file, row):
 
 def test_a_last_row_is_no_note_for_its_colon_or_its_gaps(fit_file):
     assert fit_file("film,x,y\nUp,1,1\nJaws,2,3\nAlien: Covenant,3,2\n").n == 3
-    assert fit_file("town,x,y\nRome,1,1\nOslo,2,3\nBern,,\n", missing="drop").dropped_rows == (4,)
+    assert fit_file("town,x,y\nRome,1,1\nOslo,2,3\nNew York,,\n", missing="drop").dropped_rows == (4,)
+
+
+def test_a_row_with_all_that_the_model_needs_is_an_observation(fit_file):
+    assert fit_file("note,x,y,z\nok,1,2,1\nok,2,3,1\nNote: z lost,4,20,\n").n == 3
+    assert fit_file("x,g,y\n1,a,TRUE\n2,b,FALSE\n\n,a,FALSE\n,b,FALSE\n", "y ~ g").n == 4
 
 
 @pytest.mark.parametrize("formula", ["y ~ x", "y = a + b x"])
@@ -122,6 +131,8 @@ def test_a_level_is_one_level_in_either_unicode_form(fit_file):
 def test_an_encoding_can_be_named(fit_file, level, encoding):
     content = f"g,y\nA,1\n{level},3\n".encode(encoding)
     assert fit_file(content, "y ~ g", encoding=encoding).predict(g=level).expr == 3
+    with pytest.raises(DataError, match=r"line 3 of .* is not in utf-8"):
+        fit_file(content, "y ~ g", encoding="utf-8")
     with pytest.raises(DataError, match="no encoding"):
         fit_file(content, encoding="base64")
 
@@ -169,6 +180,10 @@ def test_an_unclear_decimal_mark_must_be_named(fit_file, content):
         ("x,y\nflat,1\nhouse,2\nflat.,3\n", "differs from 'flat' only in how it is typed"),
         ("x,y\na,1\nb,2\n\nTaken from the census, 2020\n", "a note or an observation"),
         ("x,y,g\n1,2,a\n2,5,b\n3,7,Total\n", "row 4 is labelled"),
+        ("x,y\na,1\nb,2\n\nLast updated,2024\n", "a note or an observation"),
+        ('n,x,y\na,1,3\n",2,5\n",4,6\nb,7,9\n', "look like whole rows"),
+        ("x,y (€)\n1,$2\n2,$3\n", "not in the currency of its heading"),
+        ("x,y\n1,R$2\n2,$3\n", "among amounts in R"),
         ("a,b\n1,2\n", "columns are: a, b"),
         ("x,y\n", "no rows"),
         ("", "empty"),

@@ -56,13 +56,38 @@ def test_a_format_gives_its_unit(shops, name, total, unit):
     assert (mean.expr, mean.unit) == (Rational(total) / 3, Unit(unit))
 
 
-def test_a_format_holds_down_a_long_column(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"] = "rate"
-    for row in range(2, 1100):
-        book.active.cell(row, 1, 0.07).number_format = "0%"
-    book.save(tmp_path / "long.xlsx")
-    assert fit("rate ~ 1", tmp_path / "long.xlsx").coefficient("1").expr == 7
+@pytest.fixture
+def formatted(tmp_path):
+    def mean(heading, value, formats):
+        book = openpyxl.Workbook()
+        book.active["A1"] = heading
+        for row, code in enumerate(formats, 2):
+            book.active.cell(row, 1, value).number_format = code
+        book.save(tmp_path / "formats.xlsx")
+        return fit("y ~ 1", tmp_path / "formats.xlsx").coefficient("1")
+
+    return mean
+
+
+def test_formats_are_read_down_a_long_column(formatted):
+    assert formatted("y", 0.07, ["0%"] * 1010).expr == 7
+    with pytest.raises(DataError, match="row 1012 of column y"):
+        formatted("y", 0.07, ["0%"] * 1010 + ["General"])
+
+
+@pytest.mark.parametrize(
+    ("code", "unit"),
+    [("[$€-407]#,##0", "€"), ('"$"#,##0_);[Red]("$"#,##0)', "$"), ("[$R$-416] 0", None), ('"$"0.0"M"', None)],
+)
+def test_only_a_plain_sign_gives_a_unit(formatted, code, unit):
+    mean = formatted("y", 2000, [code] * 2)
+    assert (mean.expr, mean.unit) == (2000, unit and Unit(unit))
+
+
+def test_numbers_that_are_shown_in_thousands_under_such_a_heading_are_refused(formatted):
+    assert formatted("y", 2000, ["#,##0,"] * 2).expr == formatted("y ($1000s)", 2000, ["#,##0"] * 2).expr == 2000
+    with pytest.raises(DataError, match="that it shows, or of those that it stores"):
+        formatted("y ($1000s)", 2000, ["#,##0,"] * 2)
 
 
 def test_truth_values_are_zero_and_one(shops):
@@ -80,9 +105,10 @@ def test_errors_and_dates_are_neither_numbers_nor_missing(shops, name, message):
         fit(f"y ~ {name}", shops, missing="drop")
 
 
-def test_a_formula_with_no_saved_value_is_not_missing(workbook):
-    with pytest.raises(DataError, match="row 5 of column y holds '#UNCALCULATED!'"):
-        fit("y ~ x", workbook(only=[*ROWS, (3, "=A5*2")]), missing="drop")
+@pytest.mark.parametrize("x", [3, "=A4+1"])
+def test_a_formula_with_no_saved_value_is_not_missing(workbook, x):
+    with pytest.raises(DataError, match="row 5 of column y holds a formula with no saved result"):
+        fit("y ~ x", workbook(only=[*ROWS, (x, "=A5*2")]), missing="drop")
 
 
 def test_a_sheet_must_be_named_where_two_would_do(workbook, capsys):
