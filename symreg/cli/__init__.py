@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -115,6 +117,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    atexit.register(gc.freeze)  # a process that ends need not look for cycles among SymPy's classes
     options = _parser().parse_args(arguments)
     try:
         with seldom_collected(), printoptions(digits=getattr(options, "digits", None)):

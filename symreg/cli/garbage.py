@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 _YOUNG_OBJECTS = 200_000  # between collections
-
-atexit.register(gc.freeze)  # a process that ends need not look for cycles among SymPy's classes
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,14 +16,16 @@ from symreg.algebra import functions
 from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.evaluation import evaluate
 from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
-from symreg.data.columns import Column
+from symreg.data.columns import FLOAT_NOISE, Column
 from symreg.data.wide import Wide
-from symreg.errors import DataError
+from symreg.errors import DataError, LimitError
 from symreg.notation import elementary, printing, tree
 from symreg.notation.tree import Node
 
 CHUNK = 8192  # rows, so that a sum of products of 20-bit digits stays below 2^53
 _MAX_EXACT_ROWS = 2000  # for roots and ratios, which are tried row by row
+_MAX_REFINED = 200_000  # different values of a term that are worked out beyond a float's digits
+_REFINED_BITS = 160
 
 
 def _ones_where(truth: NDArray[Any]) -> Column:
@@ -30,12 +33,35 @@ def _ones_where(truth: NDArray[Any]) -> Column:
 
 
 class Calculator:
-    """Evaluates formulas over columns. Polynomials, hinges and indicators are always exact."""
+    """Evaluates formulas over columns. Polynomials, hinges and indicators are always exact.
 
-    def __init__(self, columns: Mapping[str, Column], length: int, row_numbers: Sequence[int] | None = None) -> None:
-        self.length, self.row_numbers = length, row_numbers or range(1, length + 1)
+    Other values are floats or, if it ``is_refined``, have about 48 digits.
+    """
+
+    def __init__(
+        self,
+        columns: Mapping[str, Column],
+        length: int,
+        row_numbers: Sequence[int] | None = None,
+        *,
+        is_refined: bool = False,
+    ) -> None:
+        self.length, self.row_numbers, self.is_refined = length, row_numbers or range(1, length + 1), is_refined
+        self.only_summed: set[Node] = set()
         self.amplification = 1.0  # of relative errors, by the sine of a large angle or a logarithm near zero
         self.known: dict[Node, Column] = {tree.Name(name): column for name, column in columns.items()}
+
+    def for_sums(self, formulas: Sequence[Node]) -> Calculator:
+        """Itself, for plain sums of the formulas' products, in which a bell curve's tails need no digits."""
+        if rough := {formula for formula in formulas if not _is_polynomial_step(formula)} - self.known.keys():
+            inner = {part for formula in formulas for child in formula.children for part in tree.walk(child)}
+            self.only_summed = rough - inner
+        return self
+
+    def is_rounded(self, formula: Node) -> bool:
+        """Whether a part of it, which is settled, was worked out approximately."""
+        parts = (part for part in tree.walk(formula) if part.children and part in self.known)
+        return not all(self.known[part].is_exact for part in parts)
 
     def chunks(self, formulas: Sequence[Node]) -> Iterator[list[Column]]:
         """The formulas' values, some rows at a time. Each formula keeps one denominator throughout."""
@@ -154,7 +180,29 @@ class Calculator:
             point = ", ".join(f"{name} = {self.value(tree.Name(name)).floats()[bad[0]]:g}" for name in tree.names(node))
             problem = f"{printing.text(node)} has no finite value in row {self.row_numbers[bad[0]]}, where {point}"
             raise DataError(problem, hint="Leave out such rows, or change the term.")
-        return replace(Column.approximating(values), noise=2.0**-52 * self.amplification)
+        if self.is_refined:
+            return self.refined(node, values)
+        column = Column.approximating(values, is_only_summed=node in self.only_summed)
+        return replace(column, noise=FLOAT_NOISE * self.amplification)
+
+    def refined(self, node: Node, floats: NDArray[np.float64]) -> Column:
+        columns = {name: self.value(tree.Name(name)) for name in tree.names(node)}
+        points = list(zip(floats, *(own.numerators.integers().tolist() for own in columns.values()), strict=True))
+        if len(set(points)) > _MAX_REFINED:
+            problem = f"{printing.text(node)} is so nearly collinear with other terms that it needs more digits"
+            raise LimitError(f"{problem}, which are limited to {_MAX_REFINED:,} values", hint="Leave a term out.")
+        shift = _REFINED_BITS - int(np.frexp(floats)[1].min())
+
+        @cache
+        def whole(rough: float, *tops: int) -> int:
+            point = {name: Fraction(top, columns[name].denominator) for name, top in zip(columns, tops, strict=True)}
+            try:
+                value = intervals.middle(evaluate(node, point, odd_roots=False))
+            except (UndefinedError, UndecidedError):
+                value = Fraction(rough)
+            return round(value * Fraction(2) ** shift)
+
+        return Column.shifted(Wide.of(np.array([whole(*point) for point in points], dtype=object)), shift)
 
     def floats_or_gaps(self, node: Node) -> Any:
         """Floats, with NaN in the rows where a formula has no value."""
@@ -176,7 +224,7 @@ class Calculator:
         if not tree.names(node):
             return np.array([float(intervals.middle(evaluate(node)))])
         if isinstance(node, tree.Sum) and any(getattr(term, "name", "") == "exp" for term in node.terms):
-            return sum(map(self.floats, node.terms))  # whose sizes differ too much between rows for one denominator
+            return sum(map(self.floats, node.terms))  # which may overflow, though 1/(1 + exp(x)) has a value
         if _is_polynomial_step(node) or isinstance(node, tree.Name):
             return self.value(node).floats()
         match node:

@@ -14,6 +14,10 @@ from numpy.typing import NDArray
 from symreg.data.wide import MAX_BITS, Wide
 from symreg.errors import LimitError
 
+FLOAT_NOISE = 2.0**-52
+_WINDOW = 79  # bits from the largest value's first, which four digits of a Wide hold
+_LEAST_BITS = 42  # of each value
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -44,11 +48,23 @@ class Column:
         return Column(Wide.of(np.array(whole, dtype=object)), denominator)
 
     @staticmethod
-    def approximating(values: NDArray[np.float64]) -> Column:
-        """An inexact column of floats. It keeps 79 bits, counted from the largest value's first."""
-        shift = 79 - math.frexp(float(np.abs(values).max(initial=0)))[1]
-        whole = Wide.of_floats(values, shift)
-        return Column(whole.times(1 << max(0, -shift)), 1 << max(0, shift), is_exact=False, noise=2.0**-52)
+    def approximating(values: NDArray[np.float64], *, is_only_summed: bool = False) -> Column:
+        """An inexact column of floats, each to 12 digits or more. In a sum, what is tiny beside the rest needs none."""
+        sizes = np.abs(values)
+        largest = sizes.max(initial=0)
+        least = largest if is_only_summed else sizes.min(initial=largest, where=sizes > 0)
+        top, bottom = math.frexp(largest)[1], math.frexp(least)[1]
+        if top - bottom <= _WINDOW - _LEAST_BITS:
+            return Column.shifted(Wide.of_floats(values, _WINDOW - top), _WINDOW - top)
+        mantissas, exponents = np.frexp(values)
+        powers = Wide.of(np.array([1 << k for k in range(top - bottom + 1)], dtype=object))
+        whole = Wide.of(np.ldexp(mantissas, 53).astype(np.int64))
+        return Column.shifted(whole.times_chosen(powers, exponents - bottom, powers.bound << 53), 53 - bottom)
+
+    @staticmethod
+    def shifted(whole: Wide, shift: int) -> Column:
+        """An inexact column of these numbers over 2^shift."""
+        return Column(whole.times(1 << max(0, -shift)), 1 << max(0, shift), is_exact=False, noise=FLOAT_NOISE)
 
     def __len__(self) -> int:
         return len(self.numerators)

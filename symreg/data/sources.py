@@ -52,6 +52,7 @@ class Rows:
     effects: tuple[tuple[Node, tuple[Node, ...]], ...] = ()  # of a '~' formula, in R's order: a label, and its terms
     weights: Column | None = None
     weights_unit: Unit | None = field(default_factory=Unit)  # None where it is unknown
+    is_refined: bool = False  # whether a term such as log x needs more digits than a float has
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -144,7 +144,7 @@ def _shortened(node: Node, bits: int) -> Node:
 
 
 def calculator(rows: Rows) -> Calculator:
-    return Calculator(rows.numbers, len(rows), rows.row_numbers)
+    return Calculator(rows.numbers, len(rows), rows.row_numbers, is_refined=rows.is_refined)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -30,7 +30,7 @@ from symreg.working.formulas import Formula
 
 _WRITTEN_OUT = 12  # rows, up to which each term of PRESS is shown
 _EXACT = 100  # rows, up to which PRESS is exact. Its denominator grows with each.
-_EXACT_BITS = 100_000  # in those of all the leverages
+_EXACT_BITS = 50_000  # in those of all the leverages, of which its own has about twice as many
 
 # The entries that lead from a row's residual and leverage to each diagnostic.
 _ENTRIES = {
@@ -128,8 +128,11 @@ class ByRow:
     def floats(self) -> NDArray[Any]:
         """In floating point, but for the rows where a difference in the formulas would lose digits."""
         plan, (leverage, rest) = self._plan, self.fit.leverage.in_floats
-        point: dict[str, Any] = {name: display.as_float(display.value_of(own)) for name, own in plan.numbers.items()}
-        point |= {"residual": self.fit.weighted_residuals, "leverage": leverage}
+        power = math.frexp(np.abs(self.fit.weighted_residuals).max())[1]  # of a unit in which no square overflows
+        exact = {name: display.value_of(own) for name, own in plan.numbers.items()}
+        exact["mse"] /= Fraction(4) ** power
+        point: dict[str, Any] = {name: display.as_float(own) for name, own in exact.items()}
+        point |= {"residual": np.ldexp(self.fit.weighted_residuals, -power), "leverage": leverage}
         with np.errstate(all="ignore"):
             for formula in plan.formulas:
                 point[formula.name] = plain_values(formula.right, point, {_ONE_LESS_LEVERAGE: rest})
@@ -137,7 +140,7 @@ class ByRow:
             if self.name == "studentized_residual":
                 for row in np.flatnonzero(point["standardized_residual"] ** 2 > 0.999 * point["df"]):
                     found[row] = self.value(int(row))
-        return found
+        return np.ldexp(found, power) if self.name == "deleted_residual" else found
 
 
 def press(fit: Fitted) -> Result:
@@ -154,7 +157,7 @@ def press(fit: Fitted) -> Result:
         plan = plan.followed_by(Formula("press", squares, fit.squared_unit, note, shows_names=False))
     else:
         exact = sum((abs(surds.signed_square(value) or Fraction(0)) for value in own), Fraction(0))
-        total = exact if own else numbers.of_float(math.fsum(floats**2))
+        total = exact if own else numbers.of_float(math.hypot(*floats.tolist())) ** 2
         note = f"the sum of the squared deleted residuals over {n:,} rows"
         plan = Plan((Formula("press", numeral(total), fit.squared_unit, note, is_stated=True),))
     return Result.of(plan.worked(is_exact=is_exact), fit.form)

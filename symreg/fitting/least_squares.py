@@ -9,6 +9,7 @@ from functools import cached_property
 from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.gram import Gram, Vector
 from symreg.algebra.numeric.intervals import Value
+from symreg.data.calculator import Calculator
 from symreg.data.products import Products, sums_of_products
 from symreg.data.sources import Rows
 from symreg.derive.values import calculator, positions, some_rows
@@ -118,8 +119,17 @@ class Sample:
 def from_rows(form: Form, rows: Rows) -> tuple[Form, Sample]:
     (linear, response), counted = _regression_of(form), rows.counted
     _require_rows(len(counted), len(linear))
-    products = sums_of_products(calculator(counted), [*linear.values(), response, tree.ONE], counted.weights)
-    return from_sums(form, products, rows)
+    values = calculator_of(counted, [*linear.values(), response])
+    products = sums_of_products(values, [*linear.values(), response, tree.ONE], counted.weights)
+    fitted, sample = from_sums(form, products, rows)
+    if products.is_exact or rows.is_refined or not collinearity.needs_more_digits(sample.terms, sample.gram, values):
+        return fitted, sample
+    return from_rows(form, replace(rows, is_refined=True))
+
+
+def calculator_of(rows: Rows, columns: list[Node]) -> Calculator:
+    """One that gives the terms and the response as they are fitted."""
+    return calculator(rows).for_sums(columns) if rows.weights is None else calculator(rows)
 
 
 def _regression_of(form: Form) -> tuple[dict[str, Node], Node]:

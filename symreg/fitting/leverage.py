@@ -18,8 +18,8 @@ from symreg.data import weights as weighting
 from symreg.data.bases import Floats, basis_of
 from symreg.data.calculator import Calculator
 from symreg.data.sources import Rows
-from symreg.derive.values import OnePerRow, calculator
-from symreg.fitting.least_squares import Sample
+from symreg.derive.values import OnePerRow
+from symreg.fitting.least_squares import Sample, calculator_of
 from symreg.notation import tree
 from symreg.working import display, stand_ins
 from symreg.working.grids import Cell
@@ -45,17 +45,18 @@ class Leverage(OnePerRow):
 
     @cached_property
     def calculator(self) -> Calculator:
-        return calculator(self.rows)
+        return calculator_of(self.rows, [*self.sample.terms, self.sample.response])
 
     def within(self, rows: list[int], bits: int | None) -> Sequence[Value]:
         """The values in some rows, to so many bits or exactly."""
         columns = self.calculator.in_rows(self.sample.terms, np.array(rows, np.intp))
-        design = np.column_stack([np.resize(column.numerators.integers(), len(rows)) for column in columns])
-        squares, weights = self.sample.gram.whole_squares(design.tolist(), bits), self.rows.weights
-        if weights is None:
-            return squares
-        scale = weights.denominator**2  # which the scales of the sums hold too
-        return [weights.item(row) * scale * square for row, square in zip(rows, squares, strict=True)]
+        gram, weights = self.sample.gram, self.rows.weights
+        whole = (
+            np.resize(column.numerators.integers() * scale // column.denominator, len(rows))
+            for column, scale in zip(columns, gram.scales, strict=True)
+        )
+        squares = gram.whole_squares(np.column_stack(list(whole)).tolist(), bits)
+        return squares if weights is None else [weights.item(row) * own for row, own in zip(rows, squares, strict=True)]
 
     def exactly(self, rows: list[int]) -> list[Fraction]:
         return list(map(intervals.middle, self.within(rows, None)))

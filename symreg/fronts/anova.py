@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
@@ -19,7 +19,7 @@ from symreg.working.grids import Cell, Grid, Rendered, in_brackets
 from symreg.working.steps import Steps
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Row:
     """One source of variation."""
 
@@ -36,9 +36,18 @@ class Row:
     def test(self) -> Test[Derivation] | None:
         return None if self._source.test is None else public_test(self._source.test)
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Row):
+            return NotImplemented
+        return (self.source, self.df, self.sum_of_squares) == (other.source, other.df, other.sum_of_squares)
+
+    def __hash__(self) -> int:
+        return hash((self.source, self.df))
+
     def __repr__(self) -> str:
-        squares = numbers.brief(self._source.printed())
-        return f"Row(source={self.source!r}, df={self.df}, sum_of_squares={squares})"
+        squares = numbers.brief(value := self._source.printed())
+        sign = "=" if self._source.fit.outline.is_exact and Fraction(squares) == value else "≈"
+        return f"Row(source={self.source!r}, df={self.df}, sum_of_squares{sign}{squares})"
 
     @property
     def mean_square(self) -> sympy.Expr | None:
@@ -57,7 +66,7 @@ class Anova(Rendered):
     residual: Row
     total: Row
     terms: tuple[Row, ...]
-    _fitted: Fitted
+    _fitted: Fitted = field(compare=False)
 
     @staticmethod
     def _of(fit: Fitted) -> Anova:

@@ -50,7 +50,7 @@ def lasting(value: Value) -> Fraction | None:
 
 def of_root_and_ratio(square: Value, top: Fraction) -> tuple[Fraction | None, Fraction | None]:
     """Those for √square and top/√square, where the square is positive and top is right to 40 digits or more."""
-    (low, high), count = intervals.ends(square), bits()  # never more than 40 digits have
+    (low, high), count = intervals.ends(square), bits()  # fewer than the bits of top that are right
     shift = max(0, count - (low.numerator.bit_length() - low.denominator.bit_length()) // 2)
     below, above = (math.isqrt((end.numerator << 2 * shift) // end.denominator) for end in (low, high))
     below, above = below - 1, above + 2  # which allows for the error in top

@@ -88,3 +88,9 @@ def test_a_one_sided_test(case):
     f, expected = parts(case)
     above, below = (f.coefficient(case["of"]).test(against=-0.25, alternative=side) for side in ("greater", "less"))
     assert [float(above.statistic), above.p_value, below.p_value] == to_nine_digits(expected)
+
+
+def test_analyses_of_variance_are_equal_if_their_values_are():
+    first, same, other = (fit("y ~ x", {"x": [1, 2, 3], "y": [1, 2, last]}).anova() for last in (2, 2, 4))
+    assert first == same != other
+    assert repr(first.total) == "Row(source='total', df=2, sum_of_squares≈0.666667)"

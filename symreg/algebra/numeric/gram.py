@@ -131,6 +131,7 @@ class Gram:
     def units(self) -> tuple[Vector, ...]:
         return tuple({j: Fraction(1)} for j in range(len(self)))
 
+    @cached_property
     def most_inflations(self) -> list[int]:
         """For each column, a bound on its sum of squares over that of its residual on the others."""
         if self.is_small:

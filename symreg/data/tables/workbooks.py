@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import io
+import math
 import zipfile
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -20,6 +21,7 @@ from symreg.data.tables.number_styles import STORED_POINT
 from symreg.errors import DataError, LimitError, excerpt
 
 MAX_UNPACKED = 2**30  # bytes
+MAX_CELLS = 25_000_000
 _FIRST_ROWS = 1000  # whose formats show whether those of the others matter
 
 _Rows = list[list[Any]]
@@ -61,6 +63,9 @@ def _read(book: CalamineWorkbook, name: str, wanted: Sequence[str]) -> tuple[Hea
         merges = sheet.merged_cell_ranges or []
     except MergedCellsNotSupported:  # in OpenDocument
         sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), []
+    if math.prod(last + 1 for last in sheet.end or ()) > MAX_CELLS:
+        problem = f"a sheet is limited to {MAX_CELLS:,} cells, from A1 to the last that is filled"
+        raise LimitError(problem, hint=f"Clear any stray cell far out in {name!r}, or save it as CSV.")
     rows: _Rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     for (top, left), (bottom, _) in merges:
         merged = [row for row in rows[top : bottom + 1] if left < len(row)]

@@ -93,7 +93,7 @@ def _wald(estimates: Estimates, weights: list[dict[str, Fraction]], gaps: list[F
     if is_long := matrix is not None or len(gaps) * longest > _EXACT_BITS:
         rows = [[numbers.cut(entry, _KEPT_BITS) for entry in row] for row in rows]
     gram, vector = Gram.of_sums(rows[:-1]), dict(enumerate(rows[-1]))
-    if not gram.is_positive_definite or (is_long and max(gram.most_inflations()) > _MOST_INFLATION):
+    if not gram.is_positive_definite or (is_long and max(gram.most_inflations) > _MOST_INFLATION):
         raise ModelError("the model fits every row exactly, or its covariance is singular, so there is no F statistic")
     return intervals.middle(gram.squares_within([vector], _KEPT_BITS)[0]) if is_long else gram.between(
         vector, vector

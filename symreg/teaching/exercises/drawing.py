@@ -41,7 +41,8 @@ from symreg.working.display import value_of
 from symreg.working.grids import Cell, written
 from symreg.working.options import printoptions
 
-MAX_VARIANTS, _BATCH = 1000, 50
+MAX_VARIANTS = 1000
+_BATCH = 50  # variants whose choices are balanced together. Seeds give other options if it changes.
 ATTEMPTS = 300  # for each variant; a draw that repeats an earlier one counts a tenth
 _ROWS_TO_AN_ATTEMPT = 200  # so that a large sample is drawn less often
 _SPARE_DIGITS = 3  # that a sheet shows of a statistic, beyond those that an answer needs

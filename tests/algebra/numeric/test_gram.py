@@ -52,7 +52,7 @@ def test_bounds_are_narrow_and_hold_the_exact_values(kind, seed, monkeypatch):
     for j, bounds in enumerate(gram.squares_within(gram.units, 80)):
         assert holds(bounds, expected[j][j], expected[j][j] * share)
         assert holds(entries[j], solution[j], (expected[j][j] + square) * share)
-        assert 1 <= gram.most_inflations()[j] / (expected[j][j] * sums[j][j]) <= 4
+        assert 1 <= gram.most_inflations[j] / (expected[j][j] * sums[j][j]) <= 4
     for count, bounds in enumerate(gram.leading_squares_within(vector)):
         corner = inverse([row[:count] for row in sums[:count]])
         assert holds(bounds, dot(v[:count], times(corner, v[:count])), square * share)

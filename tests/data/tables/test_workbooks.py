@@ -176,3 +176,9 @@ def test_responses_come_as_they_were_typed(workbook):
         read_as_typed(DataFile(path), ["student"])
     _, rows = read_as_typed(DataFile(path, sheet="form"), ["student"])
     assert rows == {2: ("1001", "2.5", "3 km"), 3: ("Ann Lee", "", "")}
+
+
+def test_a_stray_cell_far_out_is_refused_before_the_sheet_is_read(workbook, monkeypatch):
+    monkeypatch.setattr("symreg.data.tables.workbooks.MAX_CELLS", 100)
+    with pytest.raises(SymregError, match="Clear any stray cell far out in 'Data'"):
+        fit("y ~ x", workbook(Data=[*ROWS, [*[None] * 30, "a"]]))
