@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from symreg.algebra import functions
 from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.evaluation import evaluate
+from symreg.algebra.numeric.intervals import Value
 from symreg.algebra.numeric.no_value import UndecidedError, UndefinedError
 from symreg.data.columns import FLOAT_NOISE, Column
 from symreg.data.wide import Wide
@@ -26,6 +26,8 @@ CHUNK = 8192  # rows, so that a sum of products of 20-bit digits stays below 2^5
 _MAX_EXACT_ROWS = 2000  # for roots and ratios, which are tried row by row
 _MAX_REFINED = 200_000  # different values of a term that are worked out beyond a float's digits
 _REFINED_BITS = 160
+_TRIED_ROWS = 6
+_TOO_CLOSE = 1e6  # times the noise in two sides, within which floats do not decide how they compare
 
 
 def _ones_where(truth: NDArray[Any]) -> Column:
@@ -35,7 +37,8 @@ def _ones_where(truth: NDArray[Any]) -> Column:
 class Calculator:
     """Evaluates formulas over columns. Polynomials, hinges and indicators are always exact.
 
-    Other values are floats or, if it ``is_refined``, have about 48 digits.
+    Other values are floats or, if it ``is_refined``, have about 48 digits. Of those that are ``only_summed``, what is
+    tiny beside the rest may be 0.
     """
 
     def __init__(
@@ -45,23 +48,12 @@ class Calculator:
         row_numbers: Sequence[int] | None = None,
         *,
         is_refined: bool = False,
+        only_summed: Collection[Node] = (),
     ) -> None:
         self.length, self.row_numbers, self.is_refined = length, row_numbers or range(1, length + 1), is_refined
-        self.only_summed: set[Node] = set()
+        self.only_summed = only_summed
         self.amplification = 1.0  # of relative errors, by the sine of a large angle or a logarithm near zero
         self.known: dict[Node, Column] = {tree.Name(name): column for name, column in columns.items()}
-
-    def for_sums(self, formulas: Sequence[Node]) -> Calculator:
-        """Itself, for plain sums of the formulas' products, in which a bell curve's tails need no digits."""
-        if rough := {formula for formula in formulas if not _is_polynomial_step(formula)} - self.known.keys():
-            inner = {part for formula in formulas for child in formula.children for part in tree.walk(child)}
-            self.only_summed = rough - inner
-        return self
-
-    def is_rounded(self, formula: Node) -> bool:
-        """Whether a part of it, which is settled, was worked out approximately."""
-        parts = (part for part in tree.walk(formula) if part.children and part in self.known)
-        return not all(self.known[part].is_exact for part in parts)
 
     def chunks(self, formulas: Sequence[Node]) -> Iterator[list[Column]]:
         """The formulas' values, some rows at a time. Each formula keeps one denominator throughout."""
@@ -144,9 +136,18 @@ class Calculator:
         """1 in the rows where every relation of a chain holds, and 0 in the others."""
         truths = []
         for at, relation in enumerate(relations):
-            signs = self.value(tree.difference(*sides[at : at + 2])).numerators.signs()
-            truths.append(np.isin(signs, functions.HOLDS[relation]))
+            truths.append(np.isin(self.signs(tree.difference(*sides[at : at + 2])), functions.HOLDS[relation]))
         return _ones_where(np.logical_and.reduce(np.broadcast_arrays(*truths)))
+
+    def signs(self, node: Node) -> NDArray[Any]:
+        """Those of a sum. One that is 0 to 70 digits counts as 0."""
+        column = self.value(node)
+        signs = column.numerators.signs()
+        if not column.is_exact:
+            doubt = Fraction(column.noise * _TOO_CLOSE) * Fraction(column.numerators.bound, column.denominator)
+            rows = np.flatnonzero(np.abs(column.floats()) <= float(doubt))
+            signs[rows] = [0 if own is None else intervals.sign(own) or 0 for own in self.bounds(node, rows)]
+        return signs
 
     def extreme(self, first: Node, rest: Sequence[Node], *, direction: int) -> Column:
         """Each row's largest value if ``direction`` is 1, and its smallest if it is -1."""
@@ -186,23 +187,38 @@ class Calculator:
         return replace(column, noise=FLOAT_NOISE * self.amplification)
 
     def refined(self, node: Node, floats: NDArray[np.float64]) -> Column:
-        columns = {name: self.value(tree.Name(name)) for name in tree.names(node)}
-        points = list(zip(floats, *(own.numerators.integers().tolist() for own in columns.values()), strict=True))
-        if len(set(points)) > _MAX_REFINED:
-            problem = f"{printing.text(node)} is so nearly collinear with other terms that it needs more digits"
-            raise LimitError(f"{problem}, which are limited to {_MAX_REFINED:,} values", hint="Leave a term out.")
         shift = _REFINED_BITS - int(np.frexp(floats)[1].min())
+        pairs = zip(self.bounds(node, np.arange(self.length)), floats.tolist(), strict=True)
+        values = (Fraction(rough) if own is None else intervals.middle(own) for own, rough in pairs)
+        return Column.shifted(Wide.of(np.array([round(own * Fraction(2) ** shift) for own in values], object)), shift)
 
-        @cache
-        def whole(rough: float, *tops: int) -> int:
+    def bounds(self, node: Node, rows: NDArray[np.intp]) -> list[Value | None]:
+        """The values in some rows, exactly or to 70 digits. None stands where that many do not show if there is one."""
+        columns = {name: self.value(tree.Name(name)) for name in tree.names(node)}
+        tops = (own.numerators[rows % len(own)].integers().tolist() for own in columns.values())
+        points = list(zip(*tops, strict=True)) if columns else [()] * len(rows)
+        if len(distinct := set(points)) > _MAX_REFINED:
+            problem = f"{printing.text(node)} needs more digits than a float has, in over {_MAX_REFINED:,} rows"
+            raise LimitError(problem, hint="Leave out a term that is nearly collinear with it, or rewrite it.")
+
+        def at(tops: tuple[int, ...]) -> Value | None:
             point = {name: Fraction(top, columns[name].denominator) for name, top in zip(columns, tops, strict=True)}
             try:
-                value = intervals.middle(evaluate(node, point, odd_roots=False))
+                return evaluate(node, point, odd_roots=False)
             except (UndefinedError, UndecidedError):
-                value = Fraction(rough)
-            return round(value * Fraction(2) ** shift)
+                return None
 
-        return Column.shifted(Wide.of(np.array([whole(*point) for point in points], dtype=object)), shift)
+        return list(map({point: at(point) for point in distinct}.__getitem__, points))
+
+    def error_in(self, formula: Node) -> Fraction | None:
+        """The most that a settled formula is off by in a few rows, or None if it is exact."""
+        parts = (part for part in tree.walk(formula) if part.children and part in self.known)
+        if all(self.known[part].is_exact for part in parts):
+            return None
+        rows = np.linspace(0, self.length - 1, min(self.length, _TRIED_ROWS)).astype(np.intp)
+        (column,), truths = self.in_rows([formula], rows), self.bounds(formula, rows)
+        known = {at % len(column): intervals.middle(true) for at, true in enumerate(truths) if true is not None}
+        return max((abs(column.item(at) - true) for at, true in known.items()), default=Fraction(0))
 
     def floats_or_gaps(self, node: Node) -> Any:
         """Floats, with NaN in the rows where a formula has no value."""

@@ -26,8 +26,8 @@ MISSING = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", ".", 
 _NUMBER = re.compile("[-+]?" + number_grammar.IN_DATA)
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#{3,}|Err:5\d\d")
 _DECORATED = re.compile(
-    r"=\"[-\d.,]+\"|(?:[A-Z]{3} )?[-+(<>~]?\s*(?:[A-Z]{0,3}[$£¥¢฿₠-₿])?\s*[-+]?"
-    r"\d[\d\s.,'/:-]*(?:%|\)|[$£¥¢฿₠-₿]|\s[^\W\d]{1,3})?"
+    r"=\"[-\d.,]+\"|(?:[A-Z]{3} )?[-+(<>~']?\s*(?:[A-Z]{0,3}[$£¥¢฿₠-₿])?\s*[-+]?"
+    r"\d[\d\s.,'/:-]*(?:[%)\"$£¥¢฿₠-₿]|°[CF]?|[dD][-+]\d+|\s[^\W\d]{1,3})?"
 )
 _IN_ASCII = str.maketrans("−－＋．０１２３４５６７８９", "--+.0123456789")
 

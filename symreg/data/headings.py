@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -22,7 +22,8 @@ class Source:
 
     headings: tuple[str, ...]
     cells: Callable[[int], tuple[Cells, Unit | None]]
-    is_laid_out: bool = False  # as text or a sheet is, so that a row may be no observation
+    # In text or a sheet, a row may be no observation. This gives the labels that suggest so, by their lines.
+    labels: Callable[[], Mapping[int, str]] | None = None
 
     def find(self, name: str) -> int:
         found = matching(name, self.headings)

@@ -118,7 +118,8 @@ def read_rows(
         else:
             unit = unit_in(cells.heading, units.get(name)) if unit is None else unit
             as_read[name], rows.numbers[name] = values, _converted(name, values, unit, rows.units)
-    if source.is_laid_out:
+    if source.labels is not None:
+        summary_rows.require_none_named(as_read, masks, rows.row_numbers, source.labels())
         summary_rows.require_none(as_read, masks, rows.row_numbers)
     return _complete(rows, masks, drop=drop) if masks else rows
 

@@ -38,9 +38,9 @@ def joined(source: Source, weights: object) -> tuple[Source, Node]:
             raise DataError("the weights name no column", hint='Write weights="w", or weights="1/x".')
         return source, formula
     last = len(source.headings)
-    return Source((*source.headings, _HEADING), lambda at: cells if at == last else source.cells(at)), tree.Name(
-        _HEADING
-    )
+    headings = (*source.headings, _HEADING)
+    wider = replace(source, headings=headings, cells=lambda at: cells if at == last else source.cells(at))
+    return wider, tree.Name(_HEADING)
 
 
 def as_written(formula: Node, weights: object) -> Node:

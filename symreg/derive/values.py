@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -33,6 +33,8 @@ from symreg.working.grids import Cell, Grid, Rendered, in_brackets
 _SHOWN = 12  # rows
 _KEPT_BITS = 128  # of a long coefficient, in an array
 _ALL_BITS = 2400  # so many leave an error that is below the least float
+_EVEN_WEIGHTS = 2**40  # the largest over the least
+_FEW_CURVES = 4
 _MAX_GROUPS = 12
 _TRIED = 24  # rows, at most
 
@@ -143,8 +145,16 @@ def _shortened(node: Node, bits: int) -> Node:
     return node if value.denominator.bit_length() <= bits // 2 else tree.number(numbers.cut(value, bits))
 
 
-def calculator(rows: Rows) -> Calculator:
-    return Calculator(rows.numbers, len(rows), rows.row_numbers, is_refined=rows.is_refined)
+def calculator(rows: Rows, only_summed: Collection[Node] = ()) -> Calculator:
+    return Calculator(rows.numbers, len(rows), rows.row_numbers, is_refined=rows.is_refined, only_summed=only_summed)
+
+
+def as_fitted(rows: Rows, terms: Sequence[Node], response: Node) -> Calculator:
+    """One for the sums of a fit. Many bell curves would be slow with their tails, which matter only if lifted."""
+    inner = {*tree.walk(response), *(part for term in terms for child in term.children for part in tree.walk(child))}
+    least, most = (1, 1) if rows.weights is None else rows.weights.extremes()
+    curves = {term for term in terms if tree.contains(term, tree.Function, tree.Constant)} - inner
+    return calculator(rows, curves if len(curves) > _FEW_CURVES and most < least * _EVEN_WEIGHTS else ())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -209,7 +219,7 @@ def rows_for(form: Form, data: object, *, with_response: bool = False) -> Rows:
     if unknown := [name for name in wanted if name in rows.units and name not in form.units and str(rows.units[name])]:
         problem = f"{unknown[0]} is given in {rows.units[unknown[0]]}, but the model has no unit for it"
         raise UnitError(problem, hint="Give its unit in units=, or pass plain numbers.")
-    return rows
+    return replace(rows, is_refined=form.estimates is not None and form.estimates.making.is_refined)
 
 
 def add_indicators(rows: Rows, factors: Sequence[Factor]) -> None:

@@ -115,7 +115,7 @@ def _calculator(fit: Fitted) -> Calculator:
     """For a fit that is not exact, no time is spent on exact roots and ratios."""
     rows = _rows(fit)
     columns = {name: replace(own, is_exact=own.is_exact and fit.form.is_exact) for name, own in rows.numbers.items()}
-    return Calculator(columns, len(rows), rows.row_numbers)
+    return Calculator(columns, len(rows), rows.row_numbers, is_refined=rows.is_refined)
 
 
 def _stated(fit: Fitted, values: Sequence[Fraction], notes: Sequence[str]) -> list[Formula]:

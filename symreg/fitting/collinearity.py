@@ -10,8 +10,7 @@ from fractions import Fraction
 import numpy as np
 
 from symreg.algebra.numeric.gram import Gram
-from symreg.data.calculator import Calculator
-from symreg.data.columns import FLOAT_NOISE, Column
+from symreg.data.columns import Column
 from symreg.data.products import Products
 from symreg.data.sources import Rows
 from symreg.errors import DataError, listing
@@ -19,8 +18,6 @@ from symreg.notation import printing, tree
 from symreg.notation.tree import Node
 
 _MARGIN = 8  # times the noise in a column, within which it counts as a combination of others
-_QUICK_ROWS = 20_000
-_FAINT, _VISIBLE = 1e-12, 1e-8  # errors in an estimate that are mended in so few rows, and in any number
 
 
 def require_independent(
@@ -42,13 +39,6 @@ def _is_in_doubt(gram: Gram, noise: Sequence[float]) -> bool:
         return gram.is_singular
     limits = (math.inf if not own else (2 * _MARGIN * len(gram) * own) ** -2 for own in noise)
     return any(own > limit for own, limit in zip(gram.most_inflations, limits, strict=True))
-
-
-def needs_more_digits(columns: Sequence[Node], gram: Gram, values: Calculator) -> bool:
-    """Whether others come so near a term such as log x that a float's error in it would show in the estimates."""
-    rounded = [j for j, column in enumerate(columns) if values.is_rounded(column)]
-    limit = (_FAINT if values.length <= _QUICK_ROWS else _VISIBLE) / (FLOAT_NOISE * values.amplification)
-    return any(gram.most_inflations[j] > limit**2 for j in rounded)
 
 
 def _require_independent(

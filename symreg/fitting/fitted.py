@@ -245,7 +245,9 @@ class Fitted:
         self.require_least_squares()
         rows = values.rows_for(self.form, data, with_response=True)
         linear, response = terms.regression_of(self.form.unfitted)
-        products = sums_of_products(values.calculator(rows), [response, *linear.values()])
+        products = sums_of_products(
+            values.as_fitted(rows, list(linear.values()), response), [response, *linear.values()]
+        )
         weights = [Fraction(1), *(-display.value_of(self.form.values.get(name, tree.Name(name))) for name in linear)]
         total = products.of_combinations([dict(enumerate(weights))])[0, 0]
         unit = self.form.response_unit and self.form.response_unit**2
@@ -289,7 +291,8 @@ def _estimate(form: Form, name: str, label: str) -> Result:
 
 
 def _no_data() -> ModelError:
-    return ModelError("this fit does not hold its data", hint="Fit the model to its data with fit().")
+    hint = "Fit the model to its data with fit(). If a change of variable changed its terms, ask the original fit."
+    return ModelError("this fit does not hold its data", hint=hint)
 
 
 def _less_log_weights(criterion: Plan, rows: Rows) -> Plan:

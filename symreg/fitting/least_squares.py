@@ -9,10 +9,10 @@ from functools import cached_property
 from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.gram import Gram, Vector
 from symreg.algebra.numeric.intervals import Value
-from symreg.data.calculator import Calculator
+from symreg.data import precision
 from symreg.data.products import Products, sums_of_products
 from symreg.data.sources import Rows
-from symreg.derive.values import calculator, positions, some_rows
+from symreg.derive.values import as_fitted, positions, some_rows
 from symreg.errors import DataError, ModelError
 from symreg.fitting import collinearity
 from symreg.model import terms
@@ -119,17 +119,17 @@ class Sample:
 def from_rows(form: Form, rows: Rows) -> tuple[Form, Sample]:
     (linear, response), counted = _regression_of(form), rows.counted
     _require_rows(len(counted), len(linear))
-    values = calculator_of(counted, [*linear.values(), response])
-    products = sums_of_products(values, [*linear.values(), response, tree.ONE], counted.weights)
+    columns, values = [*linear.values(), response], as_fitted(counted, list(linear.values()), response)
+    products = sums_of_products(values, [*columns, tree.ONE], counted.weights)
     fitted, sample = from_sums(form, products, rows)
-    if products.is_exact or rows.is_refined or not collinearity.needs_more_digits(sample.terms, sample.gram, values):
+    if products.is_exact:
         return fitted, sample
-    return from_rows(form, replace(rows, is_refined=True))
-
-
-def calculator_of(rows: Rows, columns: list[Node]) -> Calculator:
-    """One that gives the terms and the response as they are fitted."""
-    return calculator(rows).for_sums(columns) if rows.weights is None else calculator(rows)
+    if rows.is_refined:
+        perfect = precision.without_noise(products, sample.gram)
+        return (fitted, sample) if perfect is products else from_sums(form, perfect, rows)
+    if precision.needs_more_digits(columns, products, sample.gram, intervals.middle(sample.within[1]), values):
+        return from_rows(form, replace(rows, is_refined=True))
+    return fitted, sample
 
 
 def _regression_of(form: Form) -> tuple[dict[str, Node], Node]:
@@ -203,7 +203,7 @@ def _estimates(form: Form, sample: Sample) -> Estimates:
     estimates = Estimates(form.free, None, sample.df, is_exact=sample.products.is_exact)
     if sample.rows is not None:
         rows = sample.rows.counted
-        estimates = replace(estimates, making=Making(sample.is_weighted, rows.weights_unit))
+        estimates = replace(estimates, making=Making(sample.is_weighted, rows.weights_unit, is_refined=rows.is_refined))
         ranges = {name: rows.numbers[name].extremes() for name in form.predictors}
         estimates = replace(
             estimates, ranges=ranges, positions=positions(form, rows), some_rows=some_rows(rows, ranges)

@@ -18,8 +18,8 @@ from symreg.data import weights as weighting
 from symreg.data.bases import Floats, basis_of
 from symreg.data.calculator import Calculator
 from symreg.data.sources import Rows
-from symreg.derive.values import OnePerRow
-from symreg.fitting.least_squares import Sample, calculator_of
+from symreg.derive.values import OnePerRow, as_fitted
+from symreg.fitting.least_squares import Sample
 from symreg.notation import tree
 from symreg.working import display, stand_ins
 from symreg.working.grids import Cell
@@ -45,7 +45,7 @@ class Leverage(OnePerRow):
 
     @cached_property
     def calculator(self) -> Calculator:
-        return calculator_of(self.rows, [*self.sample.terms, self.sample.response])
+        return as_fitted(self.rows, self.sample.terms, self.sample.response)
 
     def within(self, rows: list[int], bits: int | None) -> Sequence[Value]:
         """The values in some rows, to so many bits or exactly."""

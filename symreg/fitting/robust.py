@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from symreg.data.columns import Column
 from symreg.data.products import Products, sums_of_products
 from symreg.data.sources import Rows
-from symreg.derive.values import Values, calculator
+from symreg.derive.values import Values, as_fitted, calculator
 from symreg.errors import DataError, ModelError
 from symreg.fitting.least_squares import Sample
 from symreg.fitting.leverage import Leverage
@@ -98,5 +98,5 @@ def _from_floats(sample: Sample, rows: Rows, residual: Node, kind: str) -> Produ
 
 
 def _middle(sample: Sample, rows: Rows, scores: Column, factors: Column | None) -> Products:
-    values = calculator(replace(rows, numbers=rows.numbers | {_SCORE.id: scores}))
+    values = as_fitted(replace(rows, numbers=rows.numbers | {_SCORE.id: scores}), sample.terms, sample.response)
     return sums_of_products(values, [tree.Product((_SCORE, term)) for term in sample.terms], factors)

@@ -62,6 +62,7 @@ class Making:
     covariance: str = ""  # the kind of one that does not follow from the model, such as HC1 or cluster
     estimator: str = ""  # one that symreg lacks, such as GEE
     program: str = ""  # the one that made it, if that is not symreg
+    is_refined: bool = False  # whether a term such as log x needed more digits than a float has
 
     def weighted(self, unit: Unit | None, power: Fraction = Fraction(1)) -> Unit | None:
         """The unit of a quantity times a power of its weight."""

@@ -42,6 +42,11 @@ def formats_in(data: bytes, sheet: str, rows: int) -> dict[tuple[int, int], Form
     return {(row, column): own for row, column, own in found if own != PLAIN}
 
 
+def asks_to_be_calculated(data: bytes) -> bool:
+    """Whether an .xlsx file is marked for a spreadsheet to work it out, as programs that cannot do so mark theirs."""
+    return b"fullCalcOnLoad" in zipfile.ZipFile(io.BytesIO(data)).read("xl/workbook.xml")
+
+
 def _sign_in(shown: str) -> str:
     """There is none in $2.5M, whose number is in a multiple of that unit."""
     if other := OTHER_CURRENCY.search(shown):

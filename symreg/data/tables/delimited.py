@@ -12,7 +12,8 @@ from contextlib import suppress
 import numpy as np
 import polars as pl
 
-from symreg.data.tables.layout import MAX_CELLS, Body, Header, Table, headers
+from symreg.data.tables.body import Body
+from symreg.data.tables.layout import MAX_CELLS, Header, Table, headers
 from symreg.errors import DataError, LimitError
 
 _DELIMITERS = ",;\t| "

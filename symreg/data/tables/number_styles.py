@@ -29,8 +29,10 @@ _SPACES = " \t\n\u00a0\u202f\u2009"
 _ORNAMENTS = _SIGNS + _SPACES + SPREADSHEET_GAPS
 _STYLES = f"{_ORNAMENTS}{_MINUS}(,"
 _NOTHING = rf"^\s*(?:[{CURRENCIES}]\s*[-{_MINUS}]|[-{_MINUS}]\s*[{CURRENCIES}])\s*$"  # $- is an accountant's zero
-# Currencies that are no units of ours. A column of one of them is read as plain numbers.
-OTHER_CURRENCY = re.compile(r"[A-Z]{1,3}\$|[¢฿₠-₫₭-₿]|(?<![^\W\d])(?:CHF|[kK]r\.?|zł|Kč)(?![^\W\d])")
+# Currencies that are no units of ours. A column of one of them is read as plain numbers. M$ is a multiple.
+OTHER_CURRENCY = re.compile(
+    r"(?<![A-Z])(?![KMB]+\$)[A-Z]{1,3}\$|[฿₠-₫₭-₿]|(?<![^\W\d])(?:CHF|[kK]r\.?|zł|Kč)(?![^\W\d])"
+)
 _SAMPLE = 1000  # rows
 
 
@@ -51,8 +53,10 @@ _EITHER = re.compile("|".join(_NUMBER.values()))
 
 def is_number(cell: str) -> bool:
     """Whether a cell is a number under some decimal mark."""
-    plain = OTHER_CURRENCY.sub("", cell[:1100], count=1).strip().replace(STORED_POINT, ".")
-    return len(cell) < 1100 and bool(_EITHER.match(plain))
+    if len(cell) >= 1100:
+        return False
+    cell = cell.replace(STORED_POINT, ".")
+    return bool(_EITHER.match(cell) or _EITHER.match(OTHER_CURRENCY.sub("", cell, count=1).strip()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,16 +150,20 @@ class StyledCells(TextCells):
     @property
     def unit(self) -> Unit | None:
         """That of a currency or percent sign in the cells. The heading may say more, as in 'price ($ per kg)'."""
-        if len(self.signs) != 1:
+        if len(self.signs) > 1 or not (self.signs or self.printed.currency):
             return None
-        stated = unit_in(self.heading)
+        stated, note = unit_in(self.heading), stem_and_note(self.heading)[1]
         if self.signs == ["%"]:
-            return stated if stated and re.search("%|(?i:percent)", stem_and_note(self.heading)[1]) else Unit("percent")
-        words = re.findall(rf"[{CURRENCIES}]|[^\W\d]+", stem_and_note(self.heading)[1])
-        others = {Unit(sign) for sign in CURRENCIES if sign not in self.signs}
-        if stated and any(is_familiar(word) and Unit(word) in others for word in words):
-            place = self.printed.first(re.escape(self.signs[0]))
-            raise DataError(f"{place} is not in the currency of its heading", hint="Give the whole column one unit.")
+            return stated if stated and re.search("%|(?i:percent)", note) else Unit("percent")
+        words = {Unit(word) for word in re.findall(rf"[{CURRENCIES}]|[^\W\d]+", note) if is_familiar(word)}
+        named = [sign for sign in CURRENCIES if Unit(sign) in words]
+        if stated and named and (own := "".join(self.signs) or self.printed.currency)[-1] not in named:
+            problem = f"the amounts of column {self.heading} are in {own}, not in the currency of its heading"
+            raise DataError(problem, hint="Give the whole column one unit.")
+        if not self.signs:
+            return None
+        if stated and stated.is_dimensionless and stated.scale > 1:
+            return Unit(f"{stated} of {self.signs[0]}")
         return stated or multiple_in(self.heading) * Unit(self.signs[0])
 
     def read(self, *, categorical: bool = False) -> tuple[Column | Levels, Mask | None]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -15,6 +16,7 @@ from symreg.data.cells import Cells
 from symreg.data.data_file import DataFile
 from symreg.data.headings import Source, matching
 from symreg.data.tables import delimited
+from symreg.data.tables.body import Body
 from symreg.data.tables.layout import Table, as_typed
 from symreg.data.tables.number_styles import Mark, Printed, StyledCells, decimal_mark
 from symreg.errors import DataError, SymregError, excerpt
@@ -61,9 +63,11 @@ def read_columns(file: DataFile, wanted: Sequence[str], *, everything: bool = Fa
     used = {at for name in wanted for at in matching(name, headings)}.union(range(len(headings)) if everything else ())
     usual = "," if isinstance(table, Table) and table.delimiter == ";" else "."
 
+    rows = cache(partial(table.rows, used)) if isinstance(table, Table) else None
+
     @cache
     def printed() -> tuple[dict[int, Printed], Mark]:
-        columns = _printed(table, used)
+        columns = _of_frame(table) if rows is None else _printed(headings, *rows())
         if file.decimal:
             return columns, Mark({"point": ".", "comma": ","}[file.decimal])
         unused = [column for at, column in columns.items() if at not in used]
@@ -78,20 +82,22 @@ def read_columns(file: DataFile, wanted: Sequence[str], *, everything: bool = Fa
         styled = StyledCells.of(columns[at], mark)
         return styled, styled.unit
 
-    return Source(headings, cells, is_laid_out=isinstance(table, Table))
+    return Source(headings, cells, labels=None if rows is None else lambda: rows()[0].suspects)
 
 
-def _printed(table: Table | pl.DataFrame, used: Collection[int]) -> dict[int, Printed]:
-    """The columns of text by position. An entry in a row of units joins its heading, in brackets."""
-    if isinstance(table, pl.DataFrame):
-        lines = range(1, len(table) + 1)
-        return {at: Printed.of(each.name, each, lines) for at, each in enumerate(table) if each.dtype == pl.String}
-    body, units = table.rows(used)
+def _of_frame(frame: Any) -> dict[int, Printed]:
+    """The columns of text, by position."""
+    lines = range(1, len(frame) + 1)
+    return {at: Printed.of(each.name, each, lines) for at, each in enumerate(frame) if each.dtype == pl.String}
+
+
+def _printed(headings: Sequence[str], body: Body, units: Sequence[str]) -> dict[int, Printed]:
+    """The columns by position. An entry in a row of units joins its heading, in brackets."""
     is_unbroken = len(body) and body.lines[-1] - body.lines[0] == len(body) - 1
     lines = range(body.lines[0], body.lines[-1] + 1) if is_unbroken else body.lines.tolist()
     return {
         at: Printed.of(f"{heading} ({unit})" if unit else heading, body.frame.to_series(at), lines)
-        for at, (heading, unit) in enumerate(zip(table.header.headings, units, strict=True))
+        for at, (heading, unit) in enumerate(zip(headings, units, strict=True))
     }
 
 

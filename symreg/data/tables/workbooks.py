@@ -15,8 +15,9 @@ import polars as pl
 from python_calamine import CalamineWorkbook, CellError, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
 from symreg.data.notes import multiple_in, unit_in
-from symreg.data.tables.cell_formats import PLAIN, Format, formats_in
-from symreg.data.tables.layout import Body, Header, Table, headers
+from symreg.data.tables.body import Body
+from symreg.data.tables.cell_formats import PLAIN, Format, asks_to_be_calculated, formats_in
+from symreg.data.tables.layout import Header, Table, headers
 from symreg.data.tables.number_styles import STORED_POINT
 from symreg.errors import DataError, LimitError, excerpt
 
@@ -49,7 +50,7 @@ def table_in(data: bytes, sheet: str | None, wanted: Sequence[str], *, are_all_n
     header, rows = found[name]
     formats = _formats(data, name, rows)
     body = _body(rows, header, formats)
-    return Table(header, lambda: body, refusals=dict(_refusals(rows, header, formats)))
+    return Table(header, lambda: body, refusals=dict(_refusals(data, rows, header, formats)))
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -81,21 +82,22 @@ def _formats(data: bytes, sheet: str, rows: _Rows) -> _Formats:
     first = formats_in(data, sheet, _FIRST_ROWS)
     has_signs = any(own.sign or own.is_scaled for own in first.values())
     ends_in_zeros = not any(value for value in rows[-1] if not isinstance(value, str))
-    if len(rows) >= _FIRST_ROWS and (has_signs or ends_in_zeros or _uncalculated(rows, first)):
+    if len(rows) >= _FIRST_ROWS and (has_signs or ends_in_zeros or _uncalculated(data, rows, first)):
         return formats_in(data, sheet, len(rows) + _FIRST_ROWS)
     return first
 
 
-def _uncalculated(rows: _Rows, formats: _Formats) -> list[tuple[int, int]]:
+def _uncalculated(data: bytes, rows: _Rows, formats: _Formats) -> list[tuple[int, int]]:
     """The formulas, if no spreadsheet has worked them out. A program that writes them saves no result, or 0 for all."""
     formulas = [place for place, own in formats.items() if own.is_formula]
-    results = (rows[row][column] for row, column in formulas if row < len(rows) and column < len(rows[row]))
-    return formulas if all(result in (None, 0) for result in results) else []
+    cells = (rows[row][column] for row, column in formulas if row < len(rows) and column < len(rows[row]))
+    results = [cell for cell in cells if cell is not None]
+    return formulas if not results or (all(own == 0 for own in results) and asks_to_be_calculated(data)) else []
 
 
-def _refusals(rows: _Rows, header: Header, formats: _Formats) -> Iterator[tuple[int, DataError]]:
+def _refusals(data: bytes, rows: _Rows, header: Header, formats: _Formats) -> Iterator[tuple[int, DataError]]:
     """The columns whose stored numbers may not be those that their author means."""
-    for row, column in reversed(_uncalculated(rows, formats)):
+    for row, column in reversed(_uncalculated(data, rows, formats)):
         if row >= header.line and column < len(header.headings):
             problem = f"row {row + 1} of column {header.headings[column]} holds a formula with no saved result"
             yield column, DataError(problem, hint="Open the workbook in a spreadsheet, and save it.")

@@ -12,7 +12,7 @@ from symreg.data.columns import Column
 from symreg.data.products import sums_of_products
 from symreg.derive import nesting
 from symreg.derive.results.result import Result
-from symreg.derive.values import calculator
+from symreg.derive.values import as_fitted
 from symreg.errors import DataError, ModelError
 from symreg.fitting.fitted import Fitted
 from symreg.fitting.hypotheses.statistics import by_chi_squared, by_sums
@@ -74,7 +74,7 @@ def _regressed_on(more: Sample, less: Sample) -> tuple[bool, list[list[Fraction]
         return False, []
     rows = replace(more.rows.counted, numbers={**less.rows.counted.numbers, **more.rows.counted.numbers})
     columns = [*more.terms, *less.terms, tree.difference(more.response, tree.Group(less.response))]
-    products, count = sums_of_products(calculator(rows), columns), len(more.terms)
+    products, count = sums_of_products(as_fitted(rows, columns[:-1], columns[-1]), columns), len(more.terms)
     if products.of(range(count)).is_singular:
         return False, []
     found = products.regressions(range(count, len(columns)), on=range(count))

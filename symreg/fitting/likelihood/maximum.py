@@ -27,7 +27,7 @@ def in_statsmodels(family: Family) -> Any:
     try:
         from statsmodels.genmod import families
     except ImportError:
-        hint = "Install symreg with its extra: pip install '.[glm]'."
+        hint = "Run pip install statsmodels, or install symreg with its glm extra."
         raise SymregError(f"a {family.name} fit with the {family.link} link needs statsmodels", hint=hint) from None
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

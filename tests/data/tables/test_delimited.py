@@ -114,7 +114,11 @@ def test_a_last_row_is_no_note_for_its_colon_or_its_gaps(fit_file):
 
 
 def test_a_row_with_all_that_the_model_needs_is_an_observation(fit_file):
-    assert fit_file("note,x,y,z\nok,1,2,1\nok,2,3,1\nNote: z lost,4,20,\n").n == 3
+    assert fit_file("note,x,y,z\nok,1,2,1\nok,2,3,1\nz was lost,4,20,\n").n == 3
+    assert fit_file("ticker,x,y\nALL,1,3\nBAC,2,5\nCAT,3,4\n").n == 3
+    assert fit_file("x,y\n(1),(2)\n(3),(5)\n2,4\n").n == 3
+    assert fit_file("x,y ($ per €)\n1,$1.05\n2,$1.15\n").n == 2
+    assert fit_file("town,y\nRome,3\nOslo,5\n\nSource: Census,2020\n", "y ~ 1").n == 2
     assert fit_file("x,g,y\n1,a,TRUE\n2,b,FALSE\n\n,a,FALSE\n,b,FALSE\n", "y ~ g").n == 4
 
 
@@ -183,6 +187,11 @@ def test_an_unclear_decimal_mark_must_be_named(fit_file, content):
         ("x,y\na,1\nb,2\n\nLast updated,2024\n", "a note or an observation"),
         ('n,x,y\na,1,3\n",2,5\n",4,6\nb,7,9\n', "look like whole rows"),
         ("x,y (€)\n1,$2\n2,$3\n", "not in the currency of its heading"),
+        ("x,y ($)\n1,₹2\n2,₹3\n", "not in the currency of its heading"),
+        ("x,y\n1,2 M$\n2,3 M$\n", "2 M"),
+        ("x,y ($)\n1,50¢\n2,75¢\n", "50¢"),
+        ("town,x,y\nRome,1,3\nOslo,2,5\nSource: Census,12,2020\n", "a note or an observation"),
+        ("x,y\n10°C,2\n20°C,4\n10°C,3\n", "not a plain number"),
         ("x,y\n1,R$2\n2,$3\n", "among amounts in R"),
         ("a,b\n1,2\n", "columns are: a, b"),
         ("x,y\n", "no rows"),
@@ -230,3 +239,7 @@ def test_any_text_gives_a_fit_or_an_error_of_ours(fit_file, delimiter, rows, for
         assert error.problem
     else:
         assert sum(fitted.residuals) == 0
+
+
+def test_a_multiple_in_a_heading_keeps_the_currency_of_its_cells(fit_file):
+    assert fit_file("y (millions)\n$2\n$4\n", "y ~ 1").coefficient("1").to("dollars").expr == 3_000_000

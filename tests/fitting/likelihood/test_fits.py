@@ -108,7 +108,7 @@ def test_fits_under_different_links_are_not_compared():
 
 def test_without_statsmodels_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "statsmodels.genmod", None)
-    with pytest.raises(SymregError, match=r"\[glm\]"):
+    with pytest.raises(SymregError, match="glm extra"):
         fit("y ~ x", ROWS, family="binomial")
     assert fit("y ~ x", ROWS, family="gaussian").coefficient("x").is_exact
 
