@@ -69,7 +69,9 @@ class NamedCoefficients:
     def _multiplying(self, term: sympy.Expr) -> list[str]:
         """Where a factor's effects sum to zero, that of the level a is the coefficient of g_a - g_c."""
         for zeros in ({}, dict.fromkeys(self._omitted, sympy.S.Zero)):
-            found = [name for name, own in self._terms.items() if sympy.signsimp(own.xreplace(zeros) - term) == 0]
+            owns = {name: own.xreplace(zeros) for name, own in self._terms.items()}
+            alike = (name for name, own in owns.items() if own.free_symbols == term.free_symbols)
+            found = [name for name in alike if sympy.signsimp(owns[name] - term) == 0]
             if found:
                 break
         return found

@@ -92,6 +92,8 @@ def _too_large(node: Node) -> LimitError:
 def _power(base: sympy.Expr, exponent: sympy.Expr, node: Node) -> sympy.Expr:
     if base.is_Symbol and exponent.is_Integer and abs(exponent.p) <= MAX_POWER:
         return sympy.Pow(base, exponent)
+    if base.is_Rational and exponent.is_Integer and 0 < exponent.p * _bits(base) <= MAX_BITS:
+        return to_number(Fraction(int(base.p), int(base.q)) ** int(exponent.p))  # which is far quicker than Pow
     if exponent.is_number and base not in (0, 1, -1):
         size = abs(exponent if exponent.is_Rational else exponent.evalf(5))
         inner = max((abs(p.exp) for p in base.atoms(sympy.Pow) if p.exp.is_Rational), default=1)

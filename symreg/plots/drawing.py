@@ -31,7 +31,7 @@ def axes(ax: Axes | None) -> Axes:
         import matplotlib.axes
     except ImportError:
         raise SymregError(
-            "plots need Matplotlib", hint="Install symreg with its extra: pip install '.[plot]'."
+            "plots need Matplotlib", hint="Run pip install matplotlib, or install symreg with its plot extra."
         ) from None
     if ax is not None:
         if not isinstance(ax, matplotlib.axes.Axes):

@@ -73,6 +73,8 @@ def _grouped(
 
 def collected(expr: sympy.Expr | Node, coefficients: Sequence[str], order: Sequence[str]) -> Node:
     """``order`` ranks every name, the coefficients first."""
+    if isinstance(expr, sympy.Rational):
+        return from_sympy(expr)
     ranks = {name: at for at, name in enumerate(coefficients)}
 
     def places(factor: sympy.Expr) -> list[int]:

@@ -76,12 +76,12 @@ def statistics_of(fit: Fit) -> dict[str, Fraction]:
         raise DataError("the catalogue's formulas for a fit need a model with an intercept")
     counts = {"n": Fraction(fit.n), "k": Fraction(len(fitted.estimates.names) - 1)}
     if fitted.is_by_likelihood:
-        names = ["null_deviance", "deviance"]
-    elif (sums := fitted.require_sums()).slope is None:
+        return counts | {name: display.value_of(fitted.measure(name).answer) for name in ("null_deviance", "deviance")}
+    if (sums := fitted.require_sums()).slope is None:
         return {**counts, "sse": sums.sse, "sst": sums.sst}
-    else:
-        counts, names = {"n": counts["n"]}, ["xbar", "ybar", "sxx", "sxy", "syy"]
-    return counts | {name: display.value_of(fitted.measure(name).answer) for name in names}
+    x, y = fitted.line.x, fitted.line.y
+    centred = {"sxx": sums.centred(x, x), "sxy": sums.centred(x, y), "syy": sums.centred(y, y)}
+    return {"n": counts["n"], "xbar": sums.mean(x), "ybar": sums.mean(y), **centred}
 
 
 def name_in_a_line(fit: Fit, coefficient: str) -> str | None:
