@@ -17,6 +17,8 @@ MAX_POWER = 1000
 LOGARITHM = "log "  # starts the name of an atom such as 'log dollar', which has no dimension
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
+# That of 'in dollars'. Before these words it is the inch.
+_PREPOSITION = re.compile(r"(?i)^in (?=[\w$€£¥%°])(?!(?:per|of|squared|cubed|hg|h2o|lbf)\b)")
 _TOKEN = re.compile(
     r"""\s*(?:
     (?P<power>(?:\^|\*\*)\s*(?:[({]\s*[-−]?\d+(?:/\d+)?\s*[)}]|[-−]?\d+(?:\.\d+)?)|⁻?[⁰¹²³⁴-⁹]+)
@@ -324,7 +326,7 @@ def read_phrase(text: str) -> Phrase:
     """
     if len(text) > MAX_LENGTH:
         raise UnitError(f"a unit is limited to {MAX_LENGTH} characters")
-    return _Reader(" ".join(text.split())).read()
+    return _Reader(_PREPOSITION.sub("", " ".join(text.split()))).read()
 
 
 @lru_cache(maxsize=4096)

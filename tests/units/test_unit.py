@@ -116,3 +116,11 @@ def test_a_malformed_unit_is_refused(text):
 )
 def test_a_root_cancels_a_written_power(square, root):
     assert str(Unit(square) ** Fraction(1, 2)) == root
+
+
+@pytest.mark.parametrize(
+    ("text", "other", "factor"),
+    [("in thousands of dollars", "dollars", 1000), ("in hours", "minutes", 60), ("in per year", "cm per year", 2.54)],
+)
+def test_in_before_a_unit_is_no_inch(text, other, factor):
+    assert float(Unit(text).factor_to(Unit(other))) == factor

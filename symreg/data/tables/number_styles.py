@@ -33,6 +33,7 @@ _NOTHING = rf"^\s*(?:[{CURRENCIES}]\s*[-{_MINUS}]|[-{_MINUS}]\s*[{CURRENCIES}])\
 OTHER_CURRENCY = re.compile(
     r"(?<![A-Z])(?![KMB]+\$)[A-Z]{1,3}\$|[฿₠-₫₭-₿]|(?<![^\W\d])(?:CHF|[kK]r\.?|zł|Kč)(?![^\W\d])"
 )
+_SHORT_MULTIPLE = re.compile(r"(?i)(?:in )?(?:[kmb]|m[mn]|bn|mio|mil)\.?")  # (m) above amounts is no metre
 _SAMPLE = 1000  # rows
 
 
@@ -155,6 +156,9 @@ class StyledCells(TextCells):
         stated, note = unit_in(self.heading), stem_and_note(self.heading)[1]
         if self.signs == ["%"]:
             return stated if stated and re.search("%|(?i:percent)", note) else Unit("percent")
+        if _SHORT_MULTIPLE.fullmatch(note):
+            problem = f"the amounts of column {self.heading} could be in full, or in a multiple"
+            raise DataError(problem, hint="Spell the unit out in the heading, as in (millions of dollars).")
         words = {Unit(word) for word in re.findall(rf"[{CURRENCIES}]|[^\W\d]+", note) if is_familiar(word)}
         named = [sign for sign in CURRENCIES if Unit(sign) in words]
         if stated and named and (own := "".join(self.signs) or self.printed.currency)[-1] not in named:

@@ -192,6 +192,7 @@ def test_an_unclear_decimal_mark_must_be_named(fit_file, content):
         ("x,y ($)\n1,50¢\n2,75¢\n", "50¢"),
         ("town,x,y\nRome,1,3\nOslo,2,5\nSource: Census,12,2020\n", "a note or an observation"),
         ("x,y\n10°C,2\n20°C,4\n10°C,3\n", "not a plain number"),
+        ("x,y (bn)\n1,$2\n2,$3\n", "or in a multiple"),
         ("x,y\n1,R$2\n2,$3\n", "among amounts in R"),
         ("a,b\n1,2\n", "columns are: a, b"),
         ("x,y\n", "no rows"),
