@@ -5,7 +5,7 @@
 
 Inputs are drawn anew unless a seed is given, and SymPy's cache is cleared before each run. Only the work whose name
 holds one of the words is timed. It prints tables, the widest gap first, and exits with 1 if a target is missed.
-Slopes are timed only under "polars<2", which marginaleffects needs.
+marginaleffects fails with Polars 2. To time slopes, install "polars<2" over it, and give the word "slope".
 """
 
 import argparse

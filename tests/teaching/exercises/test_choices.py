@@ -42,6 +42,8 @@ def test_the_right_number_is_not_the_one_that_is_repeated():
     [
         (Question("slope", formula=True, choices=True), {"model": "y = 4 + 3x + 2x^2"}),
         (Question("fitted_value", choices=True), {"model": "y = 2x - 6", "inputs": {"x": 3}}),
+        # The slope, 1.46, is also what 20.26 - 18.76 gives once the latter is rounded.
+        (Question("difference", choices=True), {"model": "y = 16 + 1.3x + 0.04x^2", "inputs": {"x": 2}}),
         (Question("multiple_r", choices=True), {"statistics": {"r_squared": 0.4}}),
         (Question("r_squared", choices=True), {"statistics": {"sse": 5, "sst": 5}}),
         (Question("df", choices=True), {"statistics": {"n": 3, "k": 1}}),

@@ -45,13 +45,12 @@ def _pool(problem: Problem, form: Form | None, mistakes: Sequence[Mistake] | Non
         right, pool = candidates.of_formula(results[0], of_each[0], problem.digits, dice)
         return right, [each for each in pool if not (problem.marking.tolerance and problem.grade(each.text))]
     named = choices.mistaken_values(of_each)
-    is_plain = results[0].recipe is None and not problem.marking.tolerance and problem.digits > 2
-    ranges = [] if is_plain else [reach(each, problem.marking) for each in results]
+    ranges = [reach(each, problem.marking) for each in results]
     slack = Fraction(5, 10 ** max(problem.digits, 3))
 
     def is_accepted(values: candidates.Values) -> bool:
         """Whether it could be taken for the right answer, even once it is rounded."""
-        return bool(ranges) and all(
+        return all(
             low - abs(low) * slack <= value <= high + abs(high) * slack
             for value, (low, high) in zip(values, ranges, strict=True)
         )

@@ -21,7 +21,7 @@ def reach(result: Result, marking: Marking) -> tuple[Fraction, Fraction]:
     """Bounds on what is accepted. They take one pass in intervals, where the key tries each way of rounding."""
     exact = display.value_of(result.answer)
     found = [exact * (1 - marking.tolerance), exact * (1 + marking.tolerance)]
-    for route in routes(result) if result.recipe is not None else ():
+    for route in routes(result):
         try:
             found += intervals.ends(_along(route, marking.digits))
         except SymregError:
