@@ -179,6 +179,7 @@ def of_results(generator, rows):
         name = f"{work}, {rows:,} rows"
         return Case(name, lambda f, _: ours(f), peer, lambda _, r: theirs(r), draw, target, agree)
 
+    @cache
     def middle():
         return data()[["x0", "x1"]].median().round(2).to_dict()
 
