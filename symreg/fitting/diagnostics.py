@@ -80,6 +80,8 @@ class ByRow:
     def _residual(self, row: int) -> Fraction:
         """From the columns as they were fitted."""
         sums = self.fit.require_sums()
+        if sums.is_made_perfect:
+            return Fraction(0)
         response, *x = self.fit.leverage.calculator.in_rows([sums.response, *sums.terms], np.array([row]))
         return response.item(0) - sums.gram.between({j: own.item(0) for j, own in enumerate(x)}, sums.with_response)
 

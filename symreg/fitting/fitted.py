@@ -261,6 +261,8 @@ class Fitted:
 
     def residuals(self) -> values.Values:
         fitted, form = self.fitted_values(), self.form
+        if self.sums and self.sums.is_made_perfect and self.n == len(fitted) and not self.is_by_likelihood:
+            return replace(fitted, formula=tree.ZERO)
         observed = form.family.observed if form.family else form.equation.response or tree.Name(form.outcome)
         observed = responses.formula(fitted.rows) if self.is_by_likelihood else observed
         return replace(fitted, formula=tree.difference(observed, tree.Group(fitted.formula)))

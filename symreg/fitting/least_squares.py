@@ -75,6 +75,11 @@ class Sample:
         return is_possible and self.gram.between(sums, sums) == self.total_weight
 
     @property
+    def is_made_perfect(self) -> bool:
+        """Whether what the rounding of its columns leaves of its residuals counts as 0."""
+        return self.rows is not None and self.rows.is_refined and not self.sse
+
+    @property
     def is_weighted(self) -> bool:
         return self.rows is not None and self.rows.weights is not None
 

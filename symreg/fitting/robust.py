@@ -64,7 +64,8 @@ def with_covariance(form: Form, sample: Sample, kind: str) -> Form:
         return replace(form, estimates=estimates)
     coefficients = [display.value_of(form.values[name]) for name in estimates.names]
     products = (tree.Product((tree.number(-b), term)) for b, term in zip(coefficients, sample.terms, strict=True))
-    residual, rows = tree.Sum((sample.response, *products)), sample.require_rows().counted
+    residual = tree.ZERO if sample.is_made_perfect else tree.Sum((sample.response, *products))
+    rows = sample.require_rows().counted
     bits = math.lcm(*(b.denominator for b in coefficients)).bit_length()
     middle = _exactly(sample, rows, residual, kind, bits) or _from_floats(sample, rows, residual, kind)
     covariance = Covariance(sample.gram, correction(kind, sample.n, sample.df), middle)

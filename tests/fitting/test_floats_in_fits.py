@@ -146,8 +146,10 @@ def test_a_response_that_hardly_varies():
     close([fit("log(y) ~ x", {"x": range(6), "y": y}).coefficient("x")], estimates[1:])
 
 
-def test_a_geometric_series_fits_perfectly_on_the_log_scale():
-    fitted = fit("log(y) ~ x + I(x^2)", {"x": range(6), "y": [100 * 2**k for k in range(6)]})
+@pytest.mark.parametrize("covariance", [None, "HC3"])
+def test_a_geometric_series_fits_perfectly_on_the_log_scale(covariance):
+    fitted = fit("log(y) ~ x + I(x^2)", {"x": range(6), "y": [100 * 2**k for k in range(6)]}, covariance=covariance)
+    assert [float(fitted.press), *np.asarray(fitted.residuals)] == [0] * 7
     assert (float(fitted.sse), float(fitted.coefficient("x^2"))) == (0, 0)
     close(map(fitted.coefficient, ("1", "x")), [math.log(100), math.log(2)])
     assert "there is no t or p value" in str(fitted.summary())
