@@ -9,8 +9,9 @@ from symreg.algebra.numeric.intervals import Value
 from symreg.catalogue.problems import Path, Problem
 from symreg.catalogue.quantities import SHARING_A_SIGN
 from symreg.errors import ConflictError, ModelError
-from symreg.notation import numbers, tree
+from symreg.notation import numbers
 from symreg.working import display
+from symreg.working.formulas import bounds_at
 
 _BOUNDED = ("r", "r_squared", "sse", "sxx", "syy", "df", "phat", "phat_1", "phat_2", "ss_extra", "ss_lack_of_fit")
 _NEAR = 2  # moves, within which a bounded quantity is tried
@@ -58,15 +59,7 @@ def _with_rounded_inputs(path: Path, possible: Mapping[str, Value]) -> Value | N
     values = dict(possible)
     for formula in path.formulas:
         try:
-            if formula.look_up is None:
-                values[formula.name] = display.require_value(formula.right, values)
-                continue
-            own = tree.names(formula.right)
-            corners = [
-                {name: tree.Group(tree.number(intervals.ends(values[name])[end])) for name in own} for end in (0, 1)
-            ]
-            ends = [display.value_of(formula.look_up(tree.substitute(formula.right, corner))) for corner in corners]
-            values[formula.name] = intervals.Interval(min(ends), max(ends))
+            values[formula.name] = bounds_at(formula, values)
         except ModelError:
             return None
     return values[path.formulas[-1].name]

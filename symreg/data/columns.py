@@ -94,16 +94,12 @@ class Column:
         total = Wide.combination([column.numerators for column in columns], whole)
         return Column(total, common, all(own.is_exact for own in columns), max(own.noise for own in columns))
 
-    def _with(self, other: Column, numerators: Wide, denominator: int) -> Column:
-        return Column(numerators, denominator, self.is_exact and other.is_exact, max(self.noise, other.noise))
-
     def __add__(self, other: Column) -> Column:
-        common = math.lcm(self.denominator, other.denominator)
-        total = self.numerators.times(common // self.denominator) + other.numerators.times(common // other.denominator)
-        return self._with(other, total, common)
+        return Column.combination([self, other], [Fraction(1), Fraction(1)])
 
     def __mul__(self, other: Column) -> Column:
-        return self._with(other, self.numerators * other.numerators, self.denominator * other.denominator)
+        numerators, denominator = self.numerators * other.numerators, self.denominator * other.denominator
+        return Column(numerators, denominator, self.is_exact and other.is_exact, max(self.noise, other.noise))
 
     def __neg__(self) -> Column:
         return replace(self, numerators=self.numerators.times(-1))

@@ -16,7 +16,7 @@ from symreg.data.sources import Rows
 from symreg.derive import groups, logarithms
 from symreg.derive.results.result import Result
 from symreg.derive.results.subjects import Kind, Subject
-from symreg.derive.values import Values
+from symreg.derive.values import Values, calculator
 from symreg.errors import ModelError
 from symreg.fitting.fitted import Fitted
 from symreg.fitting.likelihood import means
@@ -115,7 +115,7 @@ def _calculator(fit: Fitted) -> Calculator:
     """For a fit that is not exact, no time is spent on exact roots and ratios."""
     rows = _rows(fit)
     columns = {name: replace(own, is_exact=own.is_exact and fit.form.is_exact) for name, own in rows.numbers.items()}
-    return Calculator(columns, len(rows), rows.row_numbers, is_refined=rows.is_refined)
+    return calculator(replace(rows, numbers=columns))
 
 
 def _stated(fit: Fitted, values: Sequence[Fraction], notes: Sequence[str]) -> list[Formula]:

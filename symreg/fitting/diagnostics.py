@@ -187,10 +187,9 @@ def _vif(form: Form, inflation: Fraction) -> Result:
 
 def _place_of(fit: Fitted, term: object) -> int:
     sums, form = fit.require_sums(), fit.outline
-    assert form.estimates is not None
     for factor in (factor for factor in form.factors if factor.name == form.spelled(term)):
         term = form.predictor(factor.name)
-    name, names = terms.find_coefficient(form, term), form.estimates.names
+    name, names = terms.find_coefficient(form, term), fit.outlined.names
     if tree.ONE not in sums.terms:
         raise ModelError("a variance inflation factor needs a model with an intercept")
     if name not in names or sums.terms[j := names.index(name)] == tree.ONE:

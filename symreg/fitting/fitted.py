@@ -76,17 +76,22 @@ class Fitted:
         return self.form.estimates
 
     @property
+    def outlined(self) -> Estimates:
+        """The outline's estimates, which differ from the exact ones only in their values and what follows from SSE."""
+        assert self.outline.estimates is not None
+        return self.outline.estimates
+
+    @property
     def n(self) -> int:
         return self.require_sums().n if self.rows is None else len(self.rows.counted)
 
     @property
     def df(self) -> int | None:
-        assert self.outline.estimates is not None
-        return self.outline.estimates.df
+        return self.outlined.df
 
     @property
     def robust(self) -> str:
-        return "" if self.outline.estimates is None else self.outline.estimates.robust
+        return self.outlined.robust
 
     @property
     def dropped(self) -> tuple[int, ...]:
@@ -110,9 +115,8 @@ class Fitted:
 
     def _in_weighted_unit(self, power: int) -> Unit | None:
         """That of a power of a residual, with the root of its weight."""
-        form = self.outline
-        assert form.estimates is not None
-        return form.estimates.making.weighted(form.response_unit and form.response_unit**power, Fraction(power, 2))
+        unit = self.outline.response_unit
+        return self.outlined.making.weighted(unit and unit**power, Fraction(power, 2))
 
     def require_least_squares(self) -> None:
         if self.is_by_likelihood:
@@ -182,10 +186,10 @@ class Fitted:
 
     def nearly_standard_error(self, key: object) -> Result | None:
         """That of a coefficient of an outline."""
-        (sums, estimates), name = (self._wide, self.outline.estimates), terms.find_coefficient(self.outline, key)
-        if sums is None or estimates is None or name not in estimates.names:
+        sums, names, name = self._wide, self.outlined.names, terms.find_coefficient(self.outline, key)
+        if sums is None or name not in names:
             return None
-        (square,) = sums.gram.squares_within([sums.gram.units[estimates.names.index(name)]], stand_ins.LASTING_BITS)
+        (square,) = sums.gram.squares_within([sums.gram.units[names.index(name)]], stand_ins.LASTING_BITS)
         root = stand_ins.lasting(intervals.power(square * sums.within[1] * Fraction(1, sums.df), Fraction(1, 2)))
         unit = predictions.coefficient(self.outline, name).unit
         return None if root is None else statistic(self.outline, "SE", "v", {"v": root}, unit, shows_names=False)
@@ -299,7 +303,7 @@ def _no_data() -> ModelError:
 
 def _less_log_weights(criterion: Plan, rows: Rows) -> Plan:
     """Each row's variance is σ²/w, which adds half of ln w to the log-likelihood."""
-    total = numeral(numbers.of_float(float(np.log(weighting.as_floats(rows)).sum())))
+    total = numeral(numbers.of_float(np.log(weighting.as_floats(rows)).sum()))
     logs = Formula("L_w", total, note="the sum of the logarithms of the weights", is_stated=True)
     (formula,) = criterion.formulas
     right = tree.Sum((*tree.terms_of(formula.right), tree.Negative(tree.Name(logs.name))))

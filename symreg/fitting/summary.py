@@ -32,7 +32,7 @@ _OF_A_LIKELIHOOD: dict[str, Cell] = {"null_deviance": "null deviance", "deviance
 
 
 def summary(fit: Fitted) -> Document:
-    form, estimates = fit.printed, _estimates(fit)
+    form, estimates = fit.printed, fit.outlined
     own, units, rows, note = terms.by_coefficient(form.on_link_scale), coefficient_units.of(form), [], ""
     values, shown, bounds = form.values, digits.for_estimates(form), _bounds_on_variances(estimates)
     for name in estimates.names:
@@ -51,12 +51,6 @@ def summary(fit: Fitted) -> Document:
     grid = Grid([header[at] for at in kept], [[row[at] for at in kept] for row in rows], alignment)
     blocks: list[Block] = [fit.equation, grid, *([Paragraph(f"{note[0].upper()}{note[1:]}.")] if note else [])]
     return Document([*blocks, *_measures(fit)])
-
-
-def _estimates(fit: Fitted) -> Estimates:
-    """All but their values and their covariance are the same in the outline."""
-    assert fit.outline.estimates is not None
-    return fit.outline.estimates
 
 
 def _bounds_on_variances(estimates: Estimates) -> dict[str, Value]:
@@ -101,7 +95,7 @@ def _measures(fit: Fitted) -> Iterator[Block]:
     with contextlib.suppress(ModelError):
         rows.append(["rows", f"{fit.n:,}"])
         rows += [["rows dropped for missing values", f"{len(fit.dropped):,}"]] if fit.dropped else []
-        is_by_groups = _estimates(fit).robust and fit.df != fit.n - len(_estimates(fit).names)
+        is_by_groups = fit.outlined.robust and fit.df != fit.n - len(fit.outlined.names)
         label = "degrees of freedom of the tests" if is_by_groups else "residual degrees of freedom"
         rows += [[label, f"{fit.df:,}"]] if fit.df is not None else []
     for quantity, title in (_OF_A_LIKELIHOOD if fit.is_by_likelihood else _MEASURES).items():
@@ -120,17 +114,17 @@ def _measures(fit: Fitted) -> Iterator[Block]:
             yield Paragraph(
                 f"The effects of {factor.name} sum to zero, so that of {factor.omitted} is minus the others' sum."
             )
-    if not _estimates(fit).is_exact:
+    if not fit.outlined.is_exact:
         yield Paragraph(
             "These results are approximate: they rest on numbers that were computed or printed to a limited precision."
         )
-    elif not _estimates(fit).is_covariance_exact:
+    elif not fit.outlined.is_covariance_exact:
         yield Paragraph("The standard errors, and all that follows from them, are approximate.")
 
 
 def _method(fit: Fitted) -> Iterator[Cell]:
     """How the fit differs from ordinary least squares."""
-    family, rows, estimates = fit.outline.family, fit.rows, _estimates(fit)
+    family, rows, estimates = fit.outline.family, fit.rows, fit.outlined
     if family is not None and fit.is_by_likelihood:
         opening = f"The family is {family.name}, with the {family.link} link, and "
         yield opening, tree.Name(fit.outline.outcome), " is the mean of ", family.observed, "."

@@ -36,9 +36,7 @@ class Covariance:
 
     def among(self, sums: Sequence[Vector]) -> Square:
         assert isinstance(self.factor, Fraction)
-        found = self.gram.among(list(map(self._original, sums)), self.middle)
-        lower = [[self.factor * entry for entry in row[: j + 1]] for j, row in enumerate(found)]
-        return tuple(tuple(lower[max(j, k)][min(j, k)] for k in range(len(lower))) for j in range(len(lower)))
+        return self.gram.among(list(map(self._original, sums)), self.middle, factor=self.factor)
 
     def nearly_among(self, sums: Sequence[Vector], bits: int) -> Square:
         assert isinstance(self.factor, Fraction)

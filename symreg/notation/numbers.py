@@ -45,7 +45,7 @@ def exact(value: object) -> Fraction | None:
 
 def of_float(value: float) -> Fraction:
     """A finite float as the decimal that Python prints for it."""
-    return Fraction(str(value))
+    return Fraction(str(float(value)))
 
 
 def unit_in_place(places: int) -> Fraction:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from symreg.algebra.numeric import surds
+from symreg.algebra.numeric import intervals, surds
+from symreg.algebra.numeric.intervals import Value
 from symreg.errors import ModelError
 from symreg.notation import numbers, printing, tree
 from symreg.notation.from_sympy import numeral
@@ -226,6 +227,17 @@ def value_at(formula: Formula, values: Mapping[str, Node]) -> Node:
         return numeral(fraction)
     root = tree.Function("sqrt", (numeral(abs(square)),))
     return root if square > 0 else tree.Negative(root)
+
+
+def bounds_at(formula: Formula, values: Mapping[str, Value]) -> Value:
+    """All that a formula can be where its inputs may be intervals. A table is looked up at their two ends."""
+    if formula.look_up is None:
+        return display.require_value(formula.right, values)
+    names = tree.names(formula.right)
+    corners = dict.fromkeys(tuple(intervals.ends(values[name])[end] for name in names) for end in (0, 1))
+    points = (dict(zip(names, map(tree.number, corner), strict=True)) for corner in corners)
+    ends = [display.value_of(value_at(formula, point)) for point in points]
+    return intervals.between(min(ends), max(ends))
 
 
 def worked_out(

@@ -164,8 +164,8 @@ class Gram:
         whole, denominator = self._as_middle(middle)
         return as_fraction((self._solution(first).transpose() * (whole * self._solution(second)))[0, 0] / denominator)
 
-    def among(self, vectors: Sequence[Vector], middle: Gram | None = None) -> Square:
-        """``between`` for every pair."""
+    def among(self, vectors: Sequence[Vector], middle: Gram | None = None, *, factor: Fraction | int = 1) -> Square:
+        """``between`` for every pair, times a factor."""
         self._require_quick(len(vectors) * _PER_ENTRY * (1 if middle is None else 3))
         whole, denominators = self._in_whole_numbers(vectors)
         solutions, common = self._solve(whole).numer_denom()
@@ -175,7 +175,7 @@ class Gram:
             inner, denominator = self._as_middle(middle)
             found, common = solutions.transpose() * (inner * solutions), common**2 * denominator
         lower = [
-            [Fraction(int(found[j, k]), int(common * own * denominators[k])) for k in range(j + 1)]
+            [factor * Fraction(int(found[j, k]), int(common * own * denominators[k])) for k in range(j + 1)]
             for j, own in enumerate(denominators)
         ]
         return tuple(tuple(lower[max(j, k)][min(j, k)] for k in range(len(lower))) for j in range(len(lower)))

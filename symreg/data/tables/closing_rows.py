@@ -118,13 +118,20 @@ class _Row:
         return self.is_set_off or (not self.is_full and bool(_PROSE.match(label)))
 
 
-def require_no_summary(body: Body, labels: pl.Series) -> None:
+def suspects_in(body: Body, labels: pl.Series) -> dict[int, str]:
+    """The first labels that hold a word such as 'total' or 'SD', by their lines. One that is plainly so is refused."""
+    worded = (labels >= "A").arg_true()  # digits sort before letters
+    _require_no_summary(body, labels, worded)
+    rows = worded.filter(labels.gather(worded).str.contains(NAMES_A_STATISTIC))[:SAMPLE]
+    return {int(body.lines[at]): labels[at] for at in rows}
+
+
+def _require_no_summary(body: Body, labels: pl.Series, worded: pl.Series) -> None:
     """Refuse a summary row, such as a mean, at either end of the table, and a total anywhere.
 
     A label that occurs in several rows is a level of a factor, and is allowed.
     """
     ends = range(len(body))
-    worded = (labels >= "A").arg_true()  # digits sort before letters
     totals = worded.filter(body.frame.to_series().gather(worded).is_in(_TOTALS))
     for at in (*ends[:1], *ends[-3:], *totals[:1]):
         word = next((cell for cell in body.cells(at) if cell and not is_number(cell)), "")
@@ -135,10 +142,3 @@ def require_no_summary(body: Body, labels: pl.Series) -> None:
         if count == 1 or label.lower().startswith("sub"):
             problem = f"row {body.lines[at]} is labelled {label!r}, so it may be no observation"
             raise DataError(problem, hint="Delete it, or label it otherwise.")
-
-
-def statistics_named(body: Body, labels: pl.Series) -> dict[int, str]:
-    """The first labels that hold a word such as 'total' or 'SD', by their lines."""
-    worded = (labels >= "A").arg_true()
-    rows = worded.filter(labels.gather(worded).str.contains(NAMES_A_STATISTIC))[:SAMPLE]
-    return {int(body.lines[at]): labels[at] for at in rows}

@@ -11,7 +11,7 @@ from symreg.data.cells import MISSING
 from symreg.data.headings import matching
 from symreg.data.notes import is_transformation
 from symreg.data.tables.body import SAMPLE, Body
-from symreg.data.tables.closing_rows import notes_start, require_no_summary, statistics_named
+from symreg.data.tables.closing_rows import notes_start, suspects_in
 from symreg.data.tables.number_styles import STORED_POINT, is_number
 from symreg.errors import DataError
 from symreg.units import is_familiar
@@ -78,8 +78,7 @@ class Table:
         end = start + notes_start(body[start:], used)
         body, labels = body[start:end], labels[start:end]
         self._require_width(body)
-        require_no_summary(body, labels)
-        return replace(body, frame=body.frame[:, : len(units)], suspects=statistics_named(body, labels)), units
+        return replace(body, frame=body.frame[:, : len(units)], suspects=suspects_in(body, labels)), units
 
     def _require_width(self, body: Body) -> None:
         width = len(self.header.headings)

@@ -95,9 +95,9 @@ def _wald(estimates: Estimates, weights: list[dict[str, Fraction]], gaps: list[F
     gram, vector = Gram.of_sums(rows[:-1]), dict(enumerate(rows[-1]))
     if not gram.is_positive_definite or (is_long and max(gram.most_inflations) > _MOST_INFLATION):
         raise ModelError("the model fits every row exactly, or its covariance is singular, so there is no F statistic")
-    return intervals.middle(gram.squares_within([vector], _KEPT_BITS)[0]) if is_long else gram.between(
-        vector, vector
-    ), is_long
+    if is_long:
+        return intervals.middle(gram.squares_within([vector], _KEPT_BITS)[0]), True
+    return gram.between(vector, vector), False
 
 
 def _rational(number: sympy.Expr) -> Fraction:

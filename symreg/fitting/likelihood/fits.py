@@ -139,16 +139,12 @@ class ByLikelihood(Fitted):
 
 
 def stated(plan: Plan, name: str, value: float, note: str, unit: Unit | None = None) -> Plan:
-    return plan.followed_by(Formula(name, numeral(_exact(value)), unit, note=note, is_stated=True))
+    return plan.followed_by(Formula(name, numeral(numbers.of_float(value)), unit, note=note, is_stated=True))
 
 
 def _of_the_likelihood(family: Family) -> tuple[str, ...]:
     law = {"gaussian": "normal", "poisson": "Poisson"}.get(family.name, family.name)
     return INDEPENDENT_ROWS, f"the response is {law}"
-
-
-def _exact(value: float) -> Fraction:
-    return numbers.of_float(float(value))
 
 
 def _linear(form: Form, rows: Rows) -> tuple[Form, Sample]:
@@ -168,7 +164,7 @@ def fitted(form: Form, rows: Rows, covariance: str | None) -> ByLikelihood:
     (offset,) = calculator.arrays([tree.difference(responses.OBSERVED, tree.Group(sample.response))])
     problem = Problem(form.family, responses.proportions(counted), columns, offset, weighting.as_floats(counted))
     point = maximum(problem, partial(_require_no_separation, form, counted))
-    found = dict(zip(form.free, basis.in_terms([list(map(_exact, point.coefficients))])[0], strict=True))
+    found = dict(zip(form.free, basis.in_terms([list(map(numbers.of_float, point.coefficients))])[0], strict=True))
     known = tuple((name, numeral(found[name]) if name in found else form.values[name]) for name in form.coefficients)
     assert linear.estimates is not None
     estimates = _estimates(linear.estimates, point, basis, counted, covariance)
@@ -232,5 +228,5 @@ def _estimates(linear: Estimates, point: Point, basis: Basis, rows: Rows, covari
     if not df and (covariance or family.name == "gaussian"):
         return estimates
     matrix = _sandwich(point, covariance, rows, df) if covariance else _inverse_information(point, df)
-    once = basis.in_terms([list(map(_exact, row)) for row in (matrix + matrix.T) / 2])
+    once = basis.in_terms([list(map(numbers.of_float, row)) for row in (matrix + matrix.T) / 2])
     return replace(estimates, covariance=basis.in_terms(list(zip(*once, strict=True))))

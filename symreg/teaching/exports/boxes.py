@@ -45,7 +45,7 @@ def decimal(value: Fraction) -> str:
 
 def _coefficients(line: str, x: str) -> tuple[Fraction, ...]:
     """The intercept and the slope of a straight line, or nothing if it has other names."""
-    return line_of(read(line, frozenset([x])), x) or ()
+    return line_of(read(line, frozenset([x])), x)
 
 
 def _in_coefficients(key: Key) -> Key:

@@ -8,11 +8,10 @@ from symreg.algebra.numeric import intervals
 from symreg.algebra.numeric.intervals import Value
 from symreg.derive.results.result import Result
 from symreg.errors import SymregError
-from symreg.notation import tree
 from symreg.teaching.exercises.sheets import Marking
 from symreg.teaching.grading.carrying import Route, rounded, routes
 from symreg.working import display
-from symreg.working.formulas import value_at
+from symreg.working.formulas import bounds_at
 
 _SPARE_DIGITS = 6
 
@@ -43,13 +42,5 @@ def _along(route: Route, digits: int) -> Value:
     is_fitted = route.result.form.estimates is not None
     values = {name: _or_rounded(own, digits) if is_fitted else own for name, own in route.numbers.items()}
     for formula in route.formulas:
-        if formula.look_up is None:
-            found = display.require_value(formula.right, values)
-        else:
-            names = tree.names(formula.right)
-            corners = {tuple(intervals.ends(values[name])[end] for name in names) for end in (0, 1)}
-            points = (dict(zip(names, map(tree.number, corner), strict=True)) for corner in corners)
-            ends = [display.value_of(value_at(formula, point)) for point in points]
-            found = intervals.between(min(ends), max(ends))
-        values[formula.name] = _or_rounded(found, digits)
+        values[formula.name] = _or_rounded(bounds_at(formula, values), digits)
     return values[route.formulas[-1].name]
